@@ -1,0 +1,27 @@
+# Third-party code, as `vendor::NAME`. Archives come first: vaultc starts before every command an
+# agent issues, and loading shared libraries would cost more than the decision.
+
+function(vaultc_vendor name header)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "ARCHIVE" "")
+  find_path(${name}_INCLUDE ${header} REQUIRED)
+  add_library(vendor::${name} INTERFACE IMPORTED)
+  target_include_directories(vendor::${name} INTERFACE ${${name}_INCLUDE})
+  if(arg_ARCHIVE)
+    find_library(${name}_LIBRARY NAMES lib${arg_ARCHIVE}.a ${arg_ARCHIVE} REQUIRED)
+    target_link_libraries(vendor::${name} INTERFACE ${${name}_LIBRARY})
+  endif()
+endfunction()
+
+vaultc_vendor(asio asio.hpp)
+vaultc_vendor(fmt fmt/core.h)
+vaultc_vendor(json nlohmann/json.hpp)
+vaultc_vendor(re2 re2/re2.h ARCHIVE re2)
+vaultc_vendor(toml toml++/toml.h)
+vaultc_vendor(tommath tommath.h ARCHIVE tommath)
+vaultc_vendor(utf8proc utf8proc.h ARCHIVE utf8proc)
+if(VAULTC_SYSTEM STREQUAL linux)
+  vaultc_vendor(seccomp seccomp.h ARCHIVE seccomp)
+endif()
+if(VAULTC_TESTS)
+  vaultc_vendor(doctest doctest/doctest.h)
+endif()

@@ -1,0 +1,25 @@
+# Makes the current folder's sources the library `vaultc_NAME`.
+#   USES     the project folders that it may include; tests/e2e/test_layering.py holds it to that
+#   VENDOR   third-party libraries from Libraries.cmake
+#   EXCLUDE  sources that belong to another target
+function(vaultc_folder name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;VENDOR;EXCLUDE")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(REMOVE_ITEM sources ${arg_EXCLUDE} "")
+  list(TRANSFORM arg_USES PREPEND vaultc_)
+  list(TRANSFORM arg_VENDOR PREPEND vendor::)
+  add_library(vaultc_${name} STATIC ${sources})
+  target_include_directories(vaultc_${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
+  target_link_libraries(vaultc_${name} PUBLIC ${arg_USES} ${arg_VENDOR})
+endfunction()
+
+# Makes the current folder's sources the doctest program `unit_NAME`.
+function(vaultc_unit_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES")
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(TRANSFORM arg_USES PREPEND vaultc_)
+  add_executable(unit_${name} ${sources})
+  target_link_libraries(unit_${name} PRIVATE unit_support ${arg_USES})
+  add_test(NAME unit_${name} COMMAND unit_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  set_tests_properties(unit_${name} PROPERTIES LABELS unit TIMEOUT 600)
+endfunction()

@@ -1,0 +1,93 @@
+#pragma once
+
+// What may be done to a path. `check`, redirections and every back end ask this one table.
+
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "access/lattice.hpp"
+#include "access/path_pattern.hpp"
+
+namespace vaultc::access {
+
+enum class Access : std::uint8_t { read, write, execute, connect };
+
+inline constexpr Access every_access[] = {Access::read, Access::write, Access::execute,
+                                          Access::connect};
+
+std::string_view name_of(Access access);
+std::optional<Access> parse_access(std::string_view name);
+
+class AccessSet {
+ public:
+  constexpr AccessSet() = default;
+  constexpr AccessSet(std::initializer_list<Access> members) {
+    for (Access member : members) add(member);
+  }
+
+  constexpr void add(Access access) { bits_ |= bit(access); }
+  constexpr bool has(Access access) const { return (bits_ & bit(access)) != 0; }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr bool includes(AccessSet other) const { return (other.bits_ & ~bits_) == 0; }
+  std::vector<std::string> names() const;
+
+  bool operator==(const AccessSet&) const = default;
+
+ private:
+  static constexpr unsigned bit(Access access) { return 1U << static_cast<unsigned>(access); }
+
+  unsigned bits_ = 0;
+};
+
+// What a rule with no `access` speaks of.
+inline constexpr AccessSet file_access = {Access::read, Access::write, Access::execute};
+
+struct PathEntry {
+  PathPattern pattern;
+  std::vector<PathPattern> unless;
+  AccessSet access;
+  Decision decision = Decision::allow;
+  Standing standing = Standing::trusted;
+  RuleRef rule;
+};
+
+// Whether `grant` names what `protection` guards, or something inside it, and so overrides it.
+bool lifts(const PathEntry& grant, const PathEntry& protection, PathStyle style);
+
+// Where no entry matches, reading and executing fall back to `read_fallback`, and writing and
+// connecting are forbidden. What cannot be read cannot be written or executed; a grant to write or
+// execute counts as one to read against the fallback, but not against an entry.
+class Files {
+ public:
+  explicit Files(PathStyle style = PathStyle::posix,
+                 Fallback read_fallback = Fallback::of(Decision::allow));
+
+  void add(PathEntry entry);
+
+  // `path` is normal. Links are the caller's to resolve.
+  Ruling decide(std::string_view path, Access access) const;
+  // What is allowed outright; a prompt that nobody answered is not.
+  AccessSet allowed(std::string_view path) const;
+  // The entries that cover `path`, without the protections that are lifted for `access`.
+  std::vector<const PathEntry*> covering(std::string_view path, Access access) const;
+
+  const std::vector<PathEntry>& entries() const { return entries_; }
+  PathStyle style() const { return style_; }
+  Fallback read_fallback() const { return read_fallback_; }
+
+ private:
+  std::vector<const PathEntry*> covering(std::string_view path) const;
+  std::string index_key(std::string_view path) const;
+
+  PathStyle style_;
+  Fallback read_fallback_;
+  std::vector<PathEntry> entries_;
+  std::unordered_multimap<std::string, std::size_t> by_root_;
+};
+
+}  // namespace vaultc::access

@@ -1,0 +1,92 @@
+#pragma once
+
+// Which hosts may be reached. `check`, URLs in commands and the gateway ask this one table.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "access/address.hpp"
+#include "access/lattice.hpp"
+
+namespace vaultc::access {
+
+// Lower case with no final dot or brackets, and an address in its usual form. Nothing if `host`
+// is neither a name nor an address.
+std::optional<std::string> normal_host(std::string_view host);
+
+struct Endpoint {
+  std::string host;  // normal
+  std::uint16_t port = 0;
+
+  // "HOST:PORT" or "[IPV6]:PORT"; the port may be left out only if there is a default.
+  static std::optional<Endpoint> parse(std::string_view text,
+                                       std::optional<std::uint16_t> default_port = std::nullopt);
+  std::string text() const;
+
+  auto operator<=>(const Endpoint&) const = default;
+};
+
+struct HostPattern {
+  enum class Kind : std::uint8_t { any, name, subdomains, block };
+
+  Kind kind = Kind::any;
+  std::string name;  // for `name` and `subdomains`
+  AddressBlock block;
+
+  static std::optional<HostPattern> parse(std::string_view text);
+  bool matches(std::string_view normal_host) const;
+  std::string text() const;
+
+  bool operator==(const HostPattern&) const = default;
+};
+
+struct PortRange {
+  std::uint16_t first = 0;
+  std::uint16_t last = 0;
+
+  bool operator==(const PortRange&) const = default;
+};
+
+struct Ports {
+  std::vector<PortRange> ranges;  // none means every port
+
+  bool is_any() const { return ranges.empty(); }
+  bool contains(std::uint16_t port) const;
+  std::string text() const;  // "*", "443" or "80,8000-8100"
+
+  bool operator==(const Ports&) const = default;
+};
+
+std::optional<std::uint16_t> parse_port(std::string_view text);
+
+struct HostEntry {
+  HostPattern host;
+  Ports ports;
+  std::vector<HostPattern> unless;
+  Decision decision = Decision::allow;
+  Standing standing = Standing::trusted;
+  RuleRef rule;
+
+  bool matches(const Endpoint& endpoint) const;
+};
+
+struct Hosts {
+  std::vector<HostEntry> entries;  // without the plain catch-alls,
+  Fallback fallback;               // which set this
+  std::vector<RuleRef> catch_alls;
+
+  // By the name or address that the client gave.
+  Ruling decide(const Endpoint& endpoint) const;
+  // For the address that a permitted name resolved to. A public one is allowed. An internal one
+  // needs a rule on addresses; a catch-all is not enough.
+  Ruling decide_resolved(const Address& address, std::uint16_t port) const;
+  // Whether a connection to `name` on some port could be allowed or asked about.
+  bool may_permit(std::string_view name) const;
+  // Whether nothing can be allowed or asked about, so that no gateway is needed.
+  bool is_closed() const;
+};
+
+}  // namespace vaultc::access

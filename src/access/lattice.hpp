@@ -1,0 +1,78 @@
+#pragma once
+
+// The one lattice: allow < prompt < forbidden. Rules are joined by taking the strictest, which is
+// commutative and associative, so the order of rules and files cannot matter. A default is not
+// part of the join; it applies only where no rule matches.
+//
+// A project's policy that is not yet trusted may only raise a result. So every question is
+// answered twice, by the trusted rules alone and by all rules, and the stricter answer stands.
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vaultc::access {
+
+enum class Decision : std::uint8_t { allow, prompt, forbidden };
+
+std::string_view name_of(Decision decision);
+// Also takes "allowed" and "deny".
+std::optional<Decision> parse_decision(std::string_view name);
+
+constexpr Decision strictest(Decision a, Decision b) { return std::max(a, b); }
+
+// Where a rule's authority comes from.
+enum class Standing : std::uint8_t {
+  base,        // a grant of the base profile
+  protection,  // a restriction of the base profile; yields to a rule that names the same thing
+  trusted,     // written in a trusted policy
+  raise_only,  // written, but never a reason to permit anything
+};
+
+// What applies where no rule matches.
+struct Fallback {
+  Decision trusted = Decision::forbidden;
+  Decision joined = Decision::forbidden;  // with the defaults of untrusted files too
+
+  static constexpr Fallback of(Decision decision) { return {decision, decision}; }
+};
+
+// Joins the rules that match one question.
+class Join {
+ public:
+  void add(Decision decision, Standing standing);
+  Decision result(Fallback fallback) const;
+  bool empty() const { return !all_; }
+
+ private:
+  std::optional<Decision> trusted_;
+  std::optional<Decision> all_;
+};
+
+// A rule as people are told of it. Its address is its identity.
+struct RuleInfo {
+  std::string file;  // empty for the base profile
+  std::uint32_t line = 0;
+  std::string summary;  // such as `path_rule("**/.env", decision = "forbidden")`
+  std::string justification;
+  Decision decision = Decision::allow;
+
+  bool is_written() const { return !file.empty(); }
+  std::string place() const;  // "rules.star:4" or "base profile"
+};
+
+using RuleRef = std::shared_ptr<const RuleInfo>;
+
+struct Ruling {
+  Decision decision = Decision::forbidden;
+  std::vector<RuleRef> rules;  // all that matched, strictest first; none if a default decided
+};
+
+// The ruling of `join`, to which the rules in `matched` were added.
+Ruling conclude(const Join& join, Fallback fallback, std::vector<RuleRef> matched);
+
+}  // namespace vaultc::access

@@ -1,0 +1,1 @@
+vaultc_folder(base VENDOR fmt json utf8proc)

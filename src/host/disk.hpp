@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/path.hpp"
+
+namespace vaultc::host {
+
+struct FileStatus {
+  FileKind kind = FileKind::missing;
+  std::uint64_t device = 0;
+  std::uint64_t inode = 0;
+  std::uint64_t names = 1;  // hard links
+};
+
+struct FolderEntry {
+  std::string_view name;
+  FileKind kind = FileKind::missing;
+  std::uint64_t inode = 0;
+};
+
+// The shape of a file system. Nothing here follows a final link.
+class Disk {
+ public:
+  virtual ~Disk() = default;
+
+  virtual FileStatus status(const std::string& path) const = 0;
+  virtual std::string link_target(const std::string& path) const = 0;
+  // In no particular order. False if the folder cannot be listed.
+  virtual bool list(const std::string& folder,
+                    const std::function<void(const FolderEntry&)>& visit) const = 0;
+  // The start of a regular file, enough for Git's pointer files; empty if it cannot be read.
+  virtual std::string read_start(const std::string& path) const = 0;
+};
+
+const Disk& real_disk();
+// Holds nothing: stands for another machine's disk.
+const Disk& empty_disk();
+
+struct Resolved {
+  std::string path;  // holds no link; what is missing is kept as written
+  FileKind kind = FileKind::missing;
+  std::vector<std::string> links;  // every link followed on the way
+};
+
+// `path` is absolute. A loop of links resolves to something missing.
+Resolved resolve(const Disk& disk, std::string_view path);
+
+}  // namespace vaultc::host

@@ -1,0 +1,36 @@
+#pragma once
+
+// Each back end says how faithfully it enforces each rule, so nothing is ever silently weaker.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "plan/plan.hpp"
+
+namespace vaultc::plan {
+
+// From best to worst.
+enum class Fidelity : std::uint8_t { exact, stricter, at_launch, not_enforced };
+
+std::string_view name_of(Fidelity fidelity);
+
+struct RuleFidelity {
+  access::RuleRef rule;
+  Fidelity fidelity = Fidelity::not_enforced;
+  std::string reason;  // empty where it is exact
+};
+
+// One line for each of `rules_of(plan)`, in that order.
+using FidelityReport = std::vector<RuleFidelity>;
+
+// What layers achieve when applied together: the best for each rule, except that a layer which
+// withholds part of a grant makes the whole stricter.
+FidelityReport combine(std::span<const FidelityReport> layers);
+
+// The written rules that nothing enforces; `run` refuses and `compile --strict` fails on any.
+FidelityReport unenforced(const FidelityReport& report);
+
+}  // namespace vaultc::plan

@@ -1,0 +1,94 @@
+#pragma once
+
+// The Plan: what one launch may touch, with `when`, `~`, `$NAME` and links already resolved. It
+// says nothing of how. It holds the file rules twice: `files` as patterns, for back ends that
+// judge paths as they are used, and `places` as the files that exist now, for those that attach
+// rights to them.
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "access/files.hpp"
+#include "access/hosts.hpp"
+#include "access/syscalls.hpp"
+#include "access/variables.hpp"
+#include "base/path.hpp"
+
+namespace vaultc::plan {
+
+enum class Platform : std::uint8_t { gnu_linux, macos, windows };
+
+std::string_view name_of(Platform platform);
+PathStyle style_of(Platform platform);
+
+enum class Backing : std::uint8_t {
+  host,       // the host's own file
+  created,    // a folder granted for writing that the executor makes first
+  temporary,  // a shared temporary folder (Linux), which the command gets a private, empty copy of
+};
+
+// A path at which rights change. They hold beneath it, down to the next place.
+struct Place {
+  std::string path;  // holds no link
+  // Never `link`. It is `missing` only where `created`, or where the Plan is for another machine.
+  FileKind kind = FileKind::folder;
+  Backing backing = Backing::host;
+  access::AccessSet allowed;
+  std::vector<access::RuleRef> rules;  // why this is a place
+};
+
+// A protected name in a writable folder that no mount can hold: it is missing, or it is a link.
+struct Watch {
+  enum class Response : std::uint8_t { set_aside, report };
+
+  std::string path;         // its existing ancestors hold no link
+  std::string link_target;  // what it points to now; empty if it is missing
+  Response response = Response::set_aside;
+  access::RuleRef rule;
+};
+
+struct Plan {
+  Platform platform = Platform::gnu_linux;
+  std::string workspace;
+  std::string home;
+  std::string working_folder;
+  std::vector<std::string> command;  // may be empty
+
+  access::Files files;
+  access::RuleRef read_only_rule;    // the `defaults` call that chose "read-only", if one did
+  access::RuleRef read_inside_rule;  // the one that chose `read_outside = False`
+  std::vector<Place> places;         // parents before children; on POSIX the first is "/"
+  std::vector<Watch> watches;
+  // Protected patterns whose later matches nothing can stop, to be dealt with when they appear.
+  struct WatchedPattern {
+    access::PathPattern pattern;
+    Watch::Response response = Watch::Response::set_aside;
+    access::RuleRef rule;
+  };
+  std::vector<WatchedPattern> watched_patterns;
+
+  access::Hosts hosts;
+  std::vector<std::uint16_t> published_ports;
+  access::Variables variables;
+  access::Syscalls syscalls;
+
+  // The nearest place at or above `path`, or null.
+  const Place* place_of(std::string_view path) const;
+};
+
+enum class RuleKind : std::uint8_t { path, host, variable, syscall };
+
+struct PlannedRule {
+  access::RuleRef rule;
+  RuleKind kind = RuleKind::path;
+};
+
+// Every rule in the Plan once, the base profile's included, in a reproducible order.
+std::vector<PlannedRule> rules_of(const Plan& plan);
+
+// The versioned JSON of `compile --target plan`.
+std::string to_json(const Plan& plan);
+
+}  // namespace vaultc::plan

@@ -1,0 +1,111 @@
+#pragma once
+
+// A loaded policy: plain data, as written. Nothing here depends on a workspace or a command.
+
+#include <cstddef>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "access/files.hpp"
+#include "access/hosts.hpp"
+#include "access/lattice.hpp"
+#include "access/syscalls.hpp"
+#include "base/source.hpp"
+#include "policy/pattern.hpp"
+
+namespace vaultc::policy {
+
+using access::Decision;
+using access::Standing;
+
+// What every rule has.
+struct Rule {
+  Decision decision = Decision::allow;
+  Standing standing = Standing::trusted;
+  std::string justification;
+  Span call;       // the builtin's call, which may be inside a function or an `@std` module
+  Span statement;  // the outermost call that led to it; the same for a rule written directly
+};
+
+// A `match` or `not_match` example.
+struct Example {
+  std::vector<std::string> words;
+  bool should_match = true;
+};
+
+struct CommandRule : Rule {
+  Pattern pattern;
+  std::vector<Pattern> unless;
+  std::vector<Example> examples;
+};
+
+// An index into `Policy::conditions`.
+using When = std::optional<std::size_t>;
+
+struct HostRule : Rule {
+  access::HostPattern host;
+  access::Ports ports;
+  std::vector<access::HostPattern> unless;
+  When when;
+
+  // The plain catch-all, which sets the default instead of joining the lattice.
+  bool is_catch_all() const;
+};
+
+struct PathRule : Rule {
+  std::string path;  // as written: absolute, relative, or from `~` or `$NAME`
+  access::AccessSet access = access::file_access;
+  std::vector<std::string> unless;
+  When when;
+};
+
+struct VariableRule : Rule {
+  std::string name;  // a glob
+  When when;
+};
+
+struct SyscallRule : Rule {
+  std::string name;
+};
+
+// One call of `defaults`; only the arguments given count.
+struct Defaults : Rule {
+  std::optional<Decision> command;
+  std::optional<bool> read_only;
+  std::optional<bool> read_outside;
+  std::optional<access::UnlistedSyscall> unlisted_syscall;
+};
+
+struct Policy {
+  std::vector<CommandRule> commands;  // in order of definition
+  std::vector<HostRule> hosts;
+  std::vector<PathRule> paths;
+  std::vector<VariableRule> variables;
+  std::vector<SyscallRule> syscalls;
+  std::vector<Defaults> defaults;
+  std::vector<Pattern> conditions;  // the distinct `when` patterns
+  // From `host_executable` in trusted files: a program's name to the paths that it may have.
+  std::map<std::string, std::vector<std::string>, std::less<>> executables;
+
+  std::vector<std::shared_ptr<const Source>> sources;  // keeps every Span above alive
+  std::vector<std::string> files;  // absolute; all that were read from disk, modules included
+
+  // The default for commands: the strictest that was set, or `prompt`.
+  access::Fallback command_fallback() const;
+  bool sets_command_default() const;
+};
+
+// The rule as one line of Starlark, without examples or justification.
+std::string summary(const CommandRule& rule);
+std::string summary(const HostRule& rule, const Policy& policy);
+std::string summary(const PathRule& rule, const Policy& policy);
+std::string summary(const VariableRule& rule, const Policy& policy);
+std::string summary(const SyscallRule& rule);
+std::string summary(const Defaults& call);
+
+access::RuleRef describe(const Rule& rule, std::string summary);
+
+}  // namespace vaultc::policy
