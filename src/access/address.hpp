@@ -18,6 +18,7 @@ struct Address {
   static Address from_v4(std::uint32_t host_order);
 
   bool is_v4() const;
+  std::uint32_t v4() const;  // the last four bytes, in host order
   bool is_loopback() const;
   // Loopback, private, link-local, unspecified and the like: not somewhere on the Internet.
   bool is_internal() const;
@@ -33,6 +34,7 @@ struct AddressBlock {
   // An address, or CIDR notation.
   static std::optional<AddressBlock> parse(std::string_view text);
 
+  Address last() const;
   bool contains(const Address& address) const;
   std::string text() const;
 

@@ -54,14 +54,19 @@ struct PathEntry {
   Decision decision = Decision::allow;
   Standing standing = Standing::trusted;
   RuleRef rule;
+
+  // A restriction on reading restricts writing and executing too.
+  bool restricts(Access wanted) const;
+  // An allow, or a prompt, that can open something. One to write or execute opens reading too.
+  bool grants(Access wanted) const;
 };
 
-// Whether `grant` names what `protection` guards, or something inside it, and so overrides it.
+// Whether `grant` names what `protection` guards, or something inside it, and so overrides it
+// where both apply.
 bool lifts(const PathEntry& grant, const PathEntry& protection, PathStyle style);
 
-// Where no entry matches, reading and executing fall back to `read_fallback`, and writing and
-// connecting are forbidden. What cannot be read cannot be written or executed; a grant to write or
-// execute counts as one to read against the fallback, but not against an entry.
+// Where no entry matches, reading falls back to `read_fallback`, executing follows reading, and
+// writing and connecting are forbidden. What cannot be read cannot be written or executed.
 class Files {
  public:
   explicit Files(PathStyle style = PathStyle::posix,
@@ -73,15 +78,15 @@ class Files {
   Ruling decide(std::string_view path, Access access) const;
   // What is allowed outright; a prompt that nobody answered is not.
   AccessSet allowed(std::string_view path) const;
-  // The entries that cover `path`, without the protections that are lifted for `access`.
-  std::vector<const PathEntry*> covering(std::string_view path, Access access) const;
+  // The entries that cover `path`, whatever access they speak of.
+  std::vector<const PathEntry*> covering(std::string_view path) const;
 
   const std::vector<PathEntry>& entries() const { return entries_; }
   PathStyle style() const { return style_; }
   Fallback read_fallback() const { return read_fallback_; }
 
  private:
-  std::vector<const PathEntry*> covering(std::string_view path) const;
+  Ruling decide(const std::vector<const PathEntry*>& found, Access access) const;
   std::string index_key(std::string_view path) const;
 
   PathStyle style_;

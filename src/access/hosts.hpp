@@ -17,6 +17,11 @@ namespace vaultc::access {
 // is neither a name nor an address.
 std::optional<std::string> normal_host(std::string_view host);
 
+bool is_localhost(std::string_view normal_host);
+
+// "HOST:PORT" or "[IPV6]:PORT" in its two parts; the second is absent where there is no port.
+std::pair<std::string_view, std::optional<std::string_view>> split_port(std::string_view text);
+
 struct Endpoint {
   std::string host;  // normal
   std::uint16_t port = 0;
@@ -46,6 +51,8 @@ struct HostPattern {
 struct PortRange {
   std::uint16_t first = 0;
   std::uint16_t last = 0;
+
+  std::string text() const;
 
   bool operator==(const PortRange&) const = default;
 };
@@ -83,6 +90,8 @@ struct Hosts {
   // For the address that a permitted name resolved to. A public one is allowed. An internal one
   // needs a rule on addresses; a catch-all is not enough.
   Ruling decide_resolved(const Address& address, std::uint16_t port) const;
+  // One port from each stretch in which every rule treats all ports alike.
+  std::vector<std::uint16_t> telling_ports() const;
   // Whether a connection to `name` on some port could be allowed or asked about.
   bool may_permit(std::string_view name) const;
   // Whether nothing can be allowed or asked about, so that no gateway is needed.

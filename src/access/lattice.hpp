@@ -46,6 +46,10 @@ class Join {
  public:
   void add(Decision decision, Standing standing);
   Decision result(Fallback fallback) const;
+  // Where what was joined are defaults; `unset` stands in if there were no trusted ones.
+  Fallback as_fallback(Decision unset) const {
+    return {trusted_.value_or(unset), result(Fallback::of(unset))};
+  }
   bool empty() const { return !all_; }
 
  private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -8,6 +9,22 @@
 #include "access/lattice.hpp"
 
 namespace vaultc::access {
+
+enum class Architecture : std::uint8_t { x86_64, aarch64 };
+
+struct Syscall {
+  std::string_view name;
+  std::int16_t x86_64;  // -1 where the architecture lacks it
+  std::int16_t aarch64;
+  bool in_base_profile;
+
+  int number(Architecture architecture) const {
+    return architecture == Architecture::x86_64 ? x86_64 : aarch64;
+  }
+};
+
+// Our own table: Debian's libseccomp does not know the newest calls.
+std::span<const Syscall> every_syscall();
 
 struct SyscallEntry {
   std::string name;
@@ -25,6 +42,7 @@ struct Syscalls {
   RuleRef unlisted_rule;  // the `defaults` call that chose `kill`, if one did
 
   Ruling decide(std::string_view name) const;
+  Ruling decide(const Syscall& call) const;
 };
 
 // Every name that `syscall_rule` accepts.

@@ -9,7 +9,7 @@
 namespace vaultc::access {
 
 struct VariableEntry {
-  std::string name;  // a glob; a protection's ignores case
+  std::string name;  // a glob; a protection's is in lower case and ignores case
   Decision decision = Decision::allow;
   Standing standing = Standing::trusted;
   RuleRef rule;
@@ -21,6 +21,8 @@ struct Variables {
 
   // A protection yields only to a trusted allow that spells the whole name.
   Ruling decide(std::string_view name) const;
+  // The "NAME=value" entries that the command receives.
+  std::vector<std::string> filter(std::vector<std::string> environment) const;
 };
 
 }  // namespace vaultc::access

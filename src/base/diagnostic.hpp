@@ -58,6 +58,9 @@ class Error : public std::exception {
   Diagnostic diagnostic_;
 };
 
+// An error in a file as a whole.
+Error file_error(std::string file, std::string code, std::string message, std::string fix = {});
+
 // Throws "cannot ACTION: " and the text of `errno`, with the code "system".
 [[noreturn]] void throw_system_error(std::string_view action);
 

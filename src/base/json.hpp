@@ -6,9 +6,9 @@
 #include <string>
 #include <string_view>
 
-namespace vaultc {
+#include "base/json_fwd.hpp"
 
-using Json = nlohmann::ordered_json;
+namespace vaultc {
 
 // Bytes that are not UTF-8 become U+FFFD. An `indent` below zero gives one line.
 std::string dump_json(const Json& value, int indent = -1);

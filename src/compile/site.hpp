@@ -17,6 +17,8 @@ struct Site {
   std::string workspace;
   std::string home;
   std::string working_folder;
+  std::string temporary_folder = "/tmp";
+  bool workspace_is_writable = true;         // not where it is the home folder only by default
   std::vector<std::string> protected_files;  // beyond the policy's own
   const host::Disk* disk = &host::empty_disk();
   // For `$NAME` in paths; if unset, no variable has a value.

@@ -47,7 +47,15 @@ struct Resolved {
   std::vector<std::string> links;  // every link followed on the way
 };
 
-// `path` is absolute. A loop of links resolves to something missing.
-Resolved resolve(const Disk& disk, std::string_view path);
+// `path` is absolute. A loop of links resolves to something missing. `real_folder` is known to
+// hold no link, which saves looking at it again.
+Resolved resolve(const Disk& disk, std::string_view path, std::string_view real_folder = "/");
+
+// The same on the real disk, for a path that may be relative to the current folder.
+Resolved locate(const std::string& path);
+
+// Is given an entry and the folder that holds it, and says whether to look inside the entry.
+using Visitor = std::function<bool(const std::string& folder, const FolderEntry&)>;
+void walk(const Disk& disk, const std::string& folder, const Visitor& visit);
 
 }  // namespace vaultc::host

@@ -3,11 +3,15 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace vaultc::host {
 
 // Nothing if it is unset or empty.
 std::optional<std::string> variable(std::string_view name);
+
+// Every variable, as "NAME=value".
+std::vector<std::string> environment();
 
 std::string current_folder();
 // From `HOME`; throws if that is not an absolute path.

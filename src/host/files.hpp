@@ -23,6 +23,9 @@ std::optional<std::string> read_file_if_present(const std::string& path,
 // Atomic. Writes through a link, and keeps an existing file's mode and owner.
 void replace_file(const std::string& path, std::string_view content, mode_t new_mode = 0666);
 
+// Adds to the end in one write, so that concurrent writers never interleave. Makes it private.
+void append_to_file(const std::string& path, std::string_view content);
+
 void make_folders(const std::string& path, mode_t mode = 0777);
 
 // Waits for an exclusive advisory lock on an existing file or folder; closing releases it.

@@ -16,8 +16,9 @@ class Terminal {
 
   void say(std::string_view text) const;
   // Drops what was typed ahead, shows `question`, and gives the trimmed answer in lower case.
-  std::string ask(std::string_view question) const;
-  bool confirm(std::string_view question) const;
+  // Gives up, with no answer, if the descriptor `cancel` becomes readable.
+  std::string ask(std::string_view question, int cancel = -1) const;
+  bool confirm(std::string_view question, int cancel = -1) const;
 
  private:
   explicit Terminal(Descriptor device) : device_(std::move(device)) {}

@@ -3,20 +3,19 @@
 // Policy files to a Policy. Any fault throws; a broken policy is never an empty one.
 
 #include <functional>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/source.hpp"
-#include "policy/policy.hpp"
-
-namespace vaultc::eval {
-class Module;
-}
+#include "load/assertions.hpp"
+#include "load/rule_builtins.hpp"
 
 namespace vaultc::load {
+
+inline constexpr std::size_t source_size_limit = std::size_t{32} << 20;  // of all files together
 
 // The files that `POLICY` arguments name: a folder gives its `*.rules` and `*.star`, sorted.
 std::vector<std::string> policy_files(std::span<const std::string> arguments);
@@ -24,38 +23,64 @@ std::vector<std::string> policy_files(std::span<const std::string> arguments);
 struct LoadOptions {
   // Also try the examples inside `@std` modules, which CI has tried already.
   bool check_embedded_examples = false;
-  // Try examples as Codex does, word for word.
-  bool literal_examples = false;
+  // Treat examples and `host_executable` as Codex does.
+  bool as_codex = false;
   // Receives each `print`. Unset, they go to standard error.
   std::function<void(std::string_view)> print;
+};
+
+struct LoadedModule {
+  const Source* source = nullptr;
+  const eval::Module* module = nullptr;
 };
 
 // Evaluates files one after another into one Policy. Files share no variables.
 class Loader {
  public:
   explicit Loader(LoadOptions options = {});
-  ~Loader();
 
   // `name` is the path for messages; its folder bounds `load`.
   void add_file(const std::string& name, policy::Standing standing = policy::Standing::trusted);
   // The same for text that is already in memory.
   void add_text(const std::string& name, std::string text,
                 policy::Standing standing = policy::Standing::trusted);
-  // Adds the embedded `cautious` posture.
-  void add_default_posture();
+  void add_embedded(const std::string& name, policy::Standing standing = policy::Standing::trusted);
+  // Makes what was added as `raise_only` trusted.
+  void trust_everything();
 
-  // What has been added so far.
-  policy::Policy& policy();
-  policy::Policy finish() &&;
+  const policy::Policy& policy() const { return draft_.policy; }
+  const std::vector<LoadedModule>& modules() const { return modules_; }
+
+  // The `test_*` functions of the files on disk, in order.
+  std::vector<const eval::Global*> tests() const;
+  // Throws where an assertion fails.
+  void run_test(const eval::Global& test, Oracle oracle);
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  void begin(const std::string& name, policy::Standing standing);
+  const eval::Module& load(const Source& from, const std::string& name);
+  const eval::Module& load_embedded(const std::string& name);
+  // `key` is the file's real path, or a name that no file has.
+  const eval::Module& run(const std::string& key, const std::string& name,
+                          const std::function<std::string()>& read);
+  void try_examples();
+
+  LoadOptions options_;
+  Draft draft_;
+  Oracle oracle_;
+  eval::Interpreter interpreter_;
+  std::string boundary_;
+  std::size_t bytes_read_ = 0;
+  std::map<std::string, const eval::Module*> by_key_;  // null while it is being run
+  std::vector<std::string> chain_;
+  std::vector<LoadedModule> modules_;
 };
 
 // The policy of `POLICY` arguments alone.
-policy::Policy load_policy(std::span<const std::string> arguments, LoadOptions options = {});
-policy::Policy load_text(const std::string& name, std::string text, LoadOptions options = {});
+std::unique_ptr<Loader> load_policy(std::span<const std::string> arguments,
+                                    LoadOptions options = {});
+std::unique_ptr<Loader> load_text(const std::string& name, std::string text,
+                                  LoadOptions options = {});
 
 // The base profile's paths and variables, evaluated on first use.
 const policy::Policy& base_profile();

@@ -3,6 +3,7 @@
 // Each back end says how faithfully it enforces each rule, so nothing is ever silently weaker.
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,6 +26,16 @@ struct RuleFidelity {
 
 // One line for each of `rules_of(plan)`, in that order.
 using FidelityReport = std::vector<RuleFidelity>;
+
+struct Grade {
+  Fidelity fidelity = Fidelity::exact;
+  std::string reason;
+};
+
+FidelityReport grade_rules(const Plan& plan, const std::function<Grade(const PlannedRule&)>& grade);
+
+// For a back end that attaches rights to the files that exist at launch, and can express `rule`.
+Grade grade_at_launch(const Plan& plan, const PlannedRule& rule);
 
 // What layers achieve when applied together: the best for each rule, except that a layer which
 // withholds part of a grant makes the whole stricter.

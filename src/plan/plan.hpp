@@ -29,7 +29,7 @@ enum class Backing : std::uint8_t {
   temporary,  // a shared temporary folder (Linux), which the command gets a private, empty copy of
 };
 
-// A path at which rights change. They hold beneath it, down to the next place.
+// A path that a rule names. Its rights hold beneath it, down to the next place.
 struct Place {
   std::string path;  // holds no link
   // Never `link`. It is `missing` only where `created`, or where the Plan is for another machine.
@@ -37,6 +37,8 @@ struct Place {
   Backing backing = Backing::host;
   access::AccessSet allowed;
   std::vector<access::RuleRef> rules;  // why this is a place
+
+  bool can(access::Access access) const { return allowed.has(access); }
 };
 
 // A protected name in a writable folder that no mount can hold: it is missing, or it is a link.
@@ -49,25 +51,32 @@ struct Watch {
   access::RuleRef rule;
 };
 
+// A protected glob, whose later matches nothing can stop.
+struct WatchedPattern {
+  access::PathPattern pattern;
+  access::RuleRef rule;
+};
+
+struct Link {
+  std::string path;
+  std::string target;
+};
+
 struct Plan {
   Platform platform = Platform::gnu_linux;
   std::string workspace;
   std::string home;
   std::string working_folder;
+  std::string temporary_folder;
   std::vector<std::string> command;  // may be empty
 
   access::Files files;
   access::RuleRef read_only_rule;    // the `defaults` call that chose "read-only", if one did
   access::RuleRef read_inside_rule;  // the one that chose `read_outside = False`
-  std::vector<Place> places;         // parents before children; on POSIX the first is "/"
+  std::vector<Place> places;         // sorted, so parents come first; on POSIX "/" is one
   std::vector<Watch> watches;
-  // Protected patterns whose later matches nothing can stop, to be dealt with when they appear.
-  struct WatchedPattern {
-    access::PathPattern pattern;
-    Watch::Response response = Watch::Response::set_aside;
-    access::RuleRef rule;
-  };
   std::vector<WatchedPattern> watched_patterns;
+  std::vector<Link> links;  // on the way to what is granted
 
   access::Hosts hosts;
   std::vector<std::uint16_t> published_ports;
@@ -76,6 +85,8 @@ struct Plan {
 
   // The nearest place at or above `path`, or null.
   const Place* place_of(std::string_view path) const;
+  // The nearest one strictly above it, or null.
+  const Place* parent_of(const Place& place) const;
 };
 
 enum class RuleKind : std::uint8_t { path, host, variable, syscall };
@@ -83,6 +94,8 @@ enum class RuleKind : std::uint8_t { path, host, variable, syscall };
 struct PlannedRule {
   access::RuleRef rule;
   RuleKind kind = RuleKind::path;
+  std::vector<const access::PathEntry*> paths;  // none for a `defaults` call
+  const access::HostEntry* host = nullptr;      // null for a catch-all
 };
 
 // Every rule in the Plan once, the base profile's included, in a reproducible order.

@@ -8,11 +8,12 @@
 
 #include "access/files.hpp"
 #include "policy/policy.hpp"
+#include "policy/program.hpp"
 #include "policy/verdict.hpp"
 
 namespace vaultc::policy {
 
-class Programs;  // what vaultc knows of programs and wrappers; `load::programs()` gives it
+struct Court;
 
 // Where commands would run.
 struct Surroundings {
@@ -36,8 +37,7 @@ class Judge {
   Verdict script(std::string_view text) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  std::unique_ptr<Court> court_;
 };
 
 // Whether some reading of `words` meets `rule` and none of its `unless`: the test of `match`.

@@ -25,6 +25,8 @@ class Wildcard {
   Kind kind() const { return kind_; }
   const std::string& text() const { return text_; }
   bool matches(std::string_view word) const;
+  std::string call_text() const;  // as Starlark
+  std::size_t weight() const;     // roughly, in bytes
 
   bool operator==(const Wildcard& other) const {
     return kind_ == other.kind_ && text_ == other.text_;
@@ -46,6 +48,7 @@ struct Element {
   static Element literal(std::string word);
   // Whether it can stand for this one word.
   bool matches(std::string_view word, bool ignore_case = false) const;
+  std::string text() const;
 
   bool operator==(const Element&) const = default;
 };
@@ -57,6 +60,31 @@ struct Pattern {
 
   // Word for word, with no knowledge of programs.
   bool matches(std::span<const std::string> words) const;
+  // The same for `count` words that only `fits(element, index)` knows.
+  template <typename Fits>
+  bool matches_each(std::size_t count, const Fits& fits) const {
+    // Only the latest `any_args` is ever revisited, as with a glob's `*`.
+    std::size_t element = 0;
+    std::size_t retry_element = 0;
+    for (std::size_t word = 0, retry_word = 0;
+         element < elements.size() || (exact && word < count);) {
+      if (element < elements.size() && elements[element].kind == Element::Kind::any_args) {
+        retry_element = ++element;
+        retry_word = word;
+      } else if (element < elements.size() && word < count && fits(elements[element], word)) {
+        ++element;
+        ++word;
+      } else if (retry_element > 0 && retry_word < count) {
+        element = retry_element;
+        word = ++retry_word;
+      } else {
+        return false;
+      }
+    }
+    return true;
+  }
+  // Whether one of its literals is `word`.
+  bool spells(std::string_view word) const;
   // As a Starlark list.
   std::string text() const;
 

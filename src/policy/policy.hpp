@@ -30,16 +30,13 @@ struct Rule {
   Span statement;  // the outermost call that led to it; the same for a rule written directly
 };
 
-// A `match` or `not_match` example.
-struct Example {
-  std::vector<std::string> words;
-  bool should_match = true;
-};
-
 struct CommandRule : Rule {
   Pattern pattern;
   std::vector<Pattern> unless;
-  std::vector<Example> examples;
+  bool has_example = false;  // a `match` one
+
+  // Roughly what matching one word against it costs.
+  std::size_t weight() const;
 };
 
 // An index into `Policy::conditions`.
@@ -79,6 +76,9 @@ struct Defaults : Rule {
   std::optional<access::UnlistedSyscall> unlisted_syscall;
 };
 
+// From `host_executable`: a program's name to the paths that it may have.
+using Executables = std::map<std::string, std::vector<std::string>, std::less<>>;
+
 struct Policy {
   std::vector<CommandRule> commands;  // in order of definition
   std::vector<HostRule> hosts;
@@ -87,11 +87,11 @@ struct Policy {
   std::vector<SyscallRule> syscalls;
   std::vector<Defaults> defaults;
   std::vector<Pattern> conditions;  // the distinct `when` patterns
-  // From `host_executable` in trusted files: a program's name to the paths that it may have.
-  std::map<std::string, std::vector<std::string>, std::less<>> executables;
+  Executables executables;          // from trusted files only
 
   std::vector<std::shared_ptr<const Source>> sources;  // keeps every Span above alive
-  std::vector<std::string> files;  // absolute; all that were read from disk, modules included
+  // All that were read from disk, modules included, by absolute path.
+  std::map<std::string, const Source*> files;
 
   // The default for commands: the strictest that was set, or `prompt`.
   access::Fallback command_fallback() const;

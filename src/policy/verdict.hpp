@@ -28,6 +28,8 @@ struct Reason {
   std::string message;                        // such as "reads as `git push`"; may be empty
   const CommandRule* command_rule = nullptr;  // for `rule` and `possible`
   access::RuleRef access_rule;                // for `path` and `host`, if a rule decided
+
+  bool operator==(const Reason&) const = default;
 };
 
 struct CommandVerdict {
@@ -43,5 +45,12 @@ struct Verdict {
   bool possibly_forbidden = false;
   Conditions conditions;
 };
+
+// The rule behind a reason, or null.
+access::RuleRef rule_of(const Reason& reason);
+// Such as "`git -C x push` reads as `git push`, forbidden by rules.star:4". Safe for a terminal.
+std::string explain(const CommandVerdict& command, const Reason& reason);
+// The reasons that decided, one a line, each with its justification.
+std::string explain(const Verdict& verdict);
 
 }  // namespace vaultc::policy

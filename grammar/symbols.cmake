@@ -1,0 +1,20 @@
+# Reads the generated parser in FOLDER, checks that it is LL(1), and writes symbols.hpp.
+file(READ ${FOLDER}/StarlarkParser.cpp code)
+if(code MATCHES "adaptivePredict")
+  message(FATAL_ERROR "The grammar is no longer LL(1), which makes parsing several times slower.")
+endif()
+
+file(READ ${FOLDER}/StarlarkParser.tokens tokens)
+string(REGEX REPLACE "=([0-9]+)\n" " = \\1, " tokens "${tokens}")
+file(READ ${FOLDER}/StarlarkParser.h header)
+string(REGEX MATCHALL "Rule[A-Za-z]+ = [0-9]+" rules "${header}")
+list(TRANSFORM rules REPLACE "^Rule" "")
+list(JOIN rules ", " rules)
+
+file(WRITE ${FOLDER}/symbols.hpp "// Generated from StarlarkParser.g4.
+#pragma once
+namespace vaultc::grammar {
+enum class Token : unsigned char { End = 0, ${tokens}};
+enum class Rule : unsigned char { ${rules} };
+}
+")

@@ -1,0 +1,162 @@
+#include "access/hosts.hpp"
+
+#include "base/text.hpp"
+
+namespace vaultc::access {
+namespace {
+
+bool excepts(const HostEntry& entry, std::string_view host) {
+  return std::ranges::any_of(entry.unless,
+                             [&](const HostPattern& other) { return other.matches(host); });
+}
+
+// `localhost`, `127.0.0.1` and `::1` are three spellings of one place, to a restriction.
+bool restricts_localhost(const HostEntry& entry, const Endpoint& endpoint) {
+  return entry.decision != Decision::allow && entry.host.kind == HostPattern::Kind::name &&
+         entry.host.name == "localhost" && is_localhost(endpoint.host) &&
+         entry.ports.contains(endpoint.port);
+}
+
+}  // namespace
+
+std::optional<std::string> normal_host(std::string_view host) {
+  if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
+  if (host.ends_with('.')) host.remove_suffix(1);
+  if (const auto address = Address::parse(host)) return address->text();
+  const auto is_label = [](std::string_view label) {
+    return !label.empty() && label.size() <= 63 &&
+           std::ranges::all_of(label, [](char c) { return is_name_character(c) || c == '-'; });
+  };
+  if (host.size() > 253 || !std::ranges::all_of(split(host, '.'), is_label)) return std::nullopt;
+  return ascii_lower(host);
+}
+
+bool is_localhost(std::string_view host) { return is_listed("localhost 127.0.0.1 ::1", host); }
+
+std::optional<std::uint16_t> parse_port(std::string_view text) {
+  const auto port = parse_number<std::uint16_t>(text);
+  return port == 0 ? std::nullopt : port;
+}
+
+std::pair<std::string_view, std::optional<std::string_view>> split_port(std::string_view text) {
+  const std::size_t colon = text.rfind(':');
+  if (colon == std::string_view::npos || (text.find(':') != colon && text[colon - 1] != ']'))
+    return {text, std::nullopt};
+  return {text.substr(0, colon), text.substr(colon + 1)};
+}
+
+std::optional<Endpoint> Endpoint::parse(std::string_view text,
+                                        std::optional<std::uint16_t> default_port) {
+  const auto [host_text, port_text] = split_port(text);
+  const auto host = normal_host(host_text);
+  const auto port = port_text ? parse_port(*port_text) : default_port;
+  if (!host || !port) return std::nullopt;
+  return Endpoint{*host, *port};
+}
+
+std::string Endpoint::text() const {
+  return (contains(host, ':') ? "[" + host + "]" : host) + ":" + std::to_string(port);
+}
+
+std::optional<HostPattern> HostPattern::parse(std::string_view text) {
+  if (text == "*") return HostPattern{};
+  const bool subdomains = text.starts_with("*.");
+  const std::optional<std::string> host = normal_host(text.substr(subdomains ? 2 : 0));
+  if (const auto block = AddressBlock::parse(host.value_or(std::string(text)))) {
+    if (subdomains) return std::nullopt;
+    return HostPattern{.kind = Kind::block, .block = *block};
+  }
+  if (!host) return std::nullopt;
+  return HostPattern{.kind = subdomains ? Kind::subdomains : Kind::name, .name = *host};
+}
+
+bool HostPattern::matches(std::string_view host) const {
+  switch (kind) {
+    case Kind::any: return true;
+    case Kind::name: return host == name;
+    case Kind::subdomains:
+      return host.size() > name.size() && host.ends_with(name) &&
+             host[host.size() - name.size() - 1] == '.';
+    case Kind::block: break;
+  }
+  const std::optional<Address> address = Address::parse(host);
+  return address && block.contains(*address);
+}
+
+std::string HostPattern::text() const {
+  if (kind == Kind::block) return block.text();
+  return kind == Kind::any ? "*" : kind == Kind::subdomains ? "*." + name : name;
+}
+
+bool Ports::contains(std::uint16_t port) const {
+  return is_any() || std::ranges::any_of(ranges, [&](PortRange range) {
+           return range.first <= port && port <= range.last;
+         });
+}
+
+std::string PortRange::text() const {
+  return std::to_string(first) + (first == last ? "" : "-" + std::to_string(last));
+}
+
+std::string Ports::text() const {
+  std::string out;
+  for (PortRange range : ranges) out.append(out.empty() ? "" : ",").append(range.text());
+  return is_any() ? "*" : out;
+}
+
+bool HostEntry::matches(const Endpoint& endpoint) const {
+  return ports.contains(endpoint.port) && host.matches(endpoint.host) &&
+         !excepts(*this, endpoint.host);
+}
+
+Ruling Hosts::decide(const Endpoint& endpoint) const {
+  Join join;
+  std::vector<RuleRef> matched;
+  for (const HostEntry& entry : entries) {
+    if (!entry.matches(endpoint) && !restricts_localhost(entry, endpoint)) continue;
+    join.add(entry.decision, entry.standing);
+    matched.push_back(entry.rule);
+  }
+  return conclude(join, fallback, join.empty() ? catch_alls : matched);
+}
+
+Ruling Hosts::decide_resolved(const Address& address, std::uint16_t port) const {
+  if (!address.is_internal()) return {.decision = Decision::allow};
+  const Endpoint endpoint{address.text(), port};
+  Join join;
+  std::vector<RuleRef> matched;
+  for (const HostEntry& entry : entries) {
+    if (entry.host.kind != HostPattern::Kind::block || !entry.matches(endpoint)) continue;
+    join.add(entry.decision, entry.standing);
+    matched.push_back(entry.rule);
+  }
+  return conclude(join, Fallback::of(Decision::forbidden), matched);
+}
+
+std::vector<std::uint16_t> Hosts::telling_ports() const {
+  std::vector<std::uint16_t> ports = {443, 1};
+  for (const HostEntry& entry : entries) {
+    for (PortRange range : entry.ports.ranges) {
+      ports.push_back(range.first);
+      if (range.last < 65535) ports.push_back(range.last + 1);
+    }
+  }
+  std::sort(ports.begin() + 1, ports.end());
+  ports.erase(std::unique(ports.begin(), ports.end()), ports.end());
+  return ports;
+}
+
+bool Hosts::may_permit(std::string_view name) const {
+  return std::ranges::any_of(telling_ports(), [&](std::uint16_t port) {
+    return decide({std::string(name), port}).decision != Decision::forbidden;
+  });
+}
+
+bool Hosts::is_closed() const {
+  return fallback.trusted == Decision::forbidden &&
+         std::ranges::none_of(entries, [](const HostEntry& entry) {
+           return entry.decision != Decision::forbidden && entry.standing == Standing::trusted;
+         });
+}
+
+}  // namespace vaultc::access

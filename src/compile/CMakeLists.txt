@@ -1,0 +1,1 @@
+vaultc_folder(compile USES policy plan host)

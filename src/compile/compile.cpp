@@ -1,0 +1,34 @@
+#include "compile/compile.hpp"
+
+#include "compile/file_table.hpp"
+#include "compile/places.hpp"
+
+namespace vaultc::compile {
+
+plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, const Site& site,
+                   const Launch& launch) {
+  FileTable table = file_table(policy, base, site, launch);
+  plan::Plan plan{.platform = site.platform,
+                  .workspace = site.workspace,
+                  .home = site.home,
+                  .working_folder = site.working_folder,
+                  .temporary_folder = site.temporary_folder,
+                  .command = launch.command,
+                  .files = std::move(table.files),
+                  .read_only_rule = table.read_only_rule,
+                  .read_inside_rule = table.read_inside_rule,
+                  .watches = std::move(table.protected_links),
+                  .hosts = hosts_under(policy, launch.conditions),
+                  .published_ports = launch.published_ports,
+                  .variables = variables_under(policy, base, launch.conditions),
+                  .syscalls = syscalls_of(policy)};
+  std::ranges::sort(table.granted_links);
+  for (const std::string& link : table.granted_links) {
+    if (plan.links.empty() || plan.links.back().path != link)
+      plan.links.push_back({link, site.disk->link_target(link)});
+  }
+  find_places(plan, site);
+  return plan;
+}
+
+}  // namespace vaultc::compile

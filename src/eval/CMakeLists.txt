@@ -1,0 +1,1 @@
+vaultc_folder(eval USES ast VENDOR tommath)

@@ -1,0 +1,1 @@
+vaultc_folder(lexer USES base grammar)

@@ -1,0 +1,223 @@
+#include "load/loader.hpp"
+
+#include <unistd.h>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "host/disk.hpp"
+#include "host/environment.hpp"
+#include "host/files.hpp"
+#include "load/embedded.hpp"
+#include "load/programs.hpp"
+#include "parser/parser.hpp"
+#include "policy/codex_match.hpp"
+#include "policy/judge.hpp"
+
+namespace vaultc::load {
+namespace {
+
+using policy::Standing;
+
+constexpr std::string_view std_prefix = "@std//";
+constexpr std::size_t load_depth_limit = 50;
+
+std::string real_path(const std::string& path) { return host::locate(path).path; }
+
+bool example_matches(const Example& example, const policy::Policy& policy, bool as_codex) {
+  const policy::CommandRule& rule = policy.commands[example.rule];
+  const auto matches = [&](const policy::Pattern& pattern) {
+    return pattern.matches(example.words);
+  };
+  if (matches(rule.pattern)) return std::ranges::none_of(rule.unless, matches);
+  if (as_codex)
+    return !match_as_codex({&rule, 1}, policy.executables, example.words, host::current_folder(),
+                           host::variable("HOME").value_or("/"))
+                .empty();
+  return example.should_match && matches_some_reading(rule, example.words, policy, programs());
+}
+
+}  // namespace
+
+std::vector<std::string> policy_files(std::span<const std::string> arguments) {
+  std::vector<std::string> files;
+  for (const std::string& argument : arguments) {
+    const auto first = static_cast<std::ptrdiff_t>(files.size());
+    const bool is_folder = host::real_disk().list(argument, [&](const host::FolderEntry& entry) {
+      if (entry.kind != FileKind::folder &&
+          (entry.name.ends_with(".rules") || entry.name.ends_with(".star")) &&
+          !entry.name.starts_with(".#")) {
+        files.push_back(child_path(argument, entry.name));
+      }
+    });
+    if (!is_folder) files.push_back(argument);
+    std::sort(files.begin() + first, files.end());
+  }
+  return files;
+}
+
+Loader::Loader(LoadOptions options)
+    : options_(std::move(options)),
+      interpreter_(
+          {.print = options_.print
+                        ? options_.print
+                        : [](std::string_view
+                                 line) { write_all(STDERR_FILENO, printable(line) + "\n"); },
+           .load = [this](const Source& from, const std::string& name) -> const eval::Module& {
+             return load(from, name);
+           }}) {
+  draft_.last_executable_wins = options_.as_codex;
+  define_rule_builtins(interpreter_, draft_);
+  define_assertions(interpreter_, oracle_);
+}
+
+void Loader::begin(const std::string& name, Standing standing) {
+  draft_.standing = standing;
+  boundary_ = name;
+}
+
+void Loader::add_file(const std::string& name, Standing standing) {
+  begin(name, standing);
+  // Codex evaluates a file as often as it is named.
+  if (options_.as_codex) by_key_.erase(real_path(name));
+  run(real_path(name), name, [&] { return host::read_file(name, source_size_limit); });
+  try_examples();
+}
+
+void Loader::add_text(const std::string& name, std::string text, Standing standing) {
+  begin(name, standing);
+  run("text " + std::to_string(by_key_.size()), name, [&] { return std::move(text); });
+  try_examples();
+}
+
+void Loader::add_embedded(const std::string& name, Standing standing) {
+  begin(name, standing);
+  load_embedded(name);
+  try_examples();
+}
+
+const eval::Module& Loader::load_embedded(const std::string& name) {
+  const EmbeddedModule* embedded = find_embedded(name);
+  if (embedded == nullptr) {
+    std::vector<std::string_view> known;
+    for (const EmbeddedModule& module : embedded_modules()) known.push_back(module.name);
+    throw Error("bad-load", format_text("the standard library has no `{}`", shorten(name)),
+                suggest(name, known));
+  }
+  const std::string full_name = std::string(std_prefix) + name;
+  return run(full_name, full_name, [&] {
+    return std::string(options_.check_embedded_examples ? embedded->text : embedded->lean_text);
+  });
+}
+
+const eval::Module& Loader::load(const Source& from, const std::string& name) {
+  if (name.starts_with(std_prefix)) {
+    const std::string module = name.substr(std_prefix.size());
+    if (module.starts_with("private/") && !from.is_embedded())
+      throw Error("bad-load", "this module is private to the standard library");
+    return load_embedded(module);
+  }
+  const std::string_view folder = parent_path(from.name());
+  const std::string shown = folder == "." ? name : child_path(folder, name);
+  const host::Resolved found = host::locate(shown);
+  if (is_absolute(name) || contains(name, '\0') ||
+      !is_within(found.path, real_path(std::string(parent_path(boundary_))))) {
+    throw Error("bad-load", format_text("`{}` is outside the policy's own folder", shorten(name)),
+                "load only `@std//` modules, and files at or below that folder");
+  }
+  const auto read = [&] {
+    return host::read_file_if_present(found.path, source_size_limit).value_or("");
+  };
+  if (found.kind != FileKind::file)
+    throw Error("bad-load", format_text("there is no file `{}`", shorten(shown)));
+  return run(found.path, shown, read);
+}
+
+const eval::Module& Loader::run(const std::string& key, const std::string& name,
+                                const std::function<std::string()>& read) {
+  const auto [entry, is_new] = by_key_.emplace(key, nullptr);
+  if (entry->second != nullptr) return *entry->second;
+  chain_.push_back(name);
+  if (!is_new)
+    throw Error("load-cycle", "these files load each other: " + join(chain_, " -> "),
+                "move what they share into a third file");
+  if (chain_.size() > load_depth_limit)
+    throw Error("limit", format_text("loads nest more than {} deep", load_depth_limit));
+
+  // A file on disk cannot pass for part of the standard library.
+  const bool is_impostor = name.starts_with(std_prefix) && !key.starts_with(std_prefix);
+  const Source& source = *draft_.policy.sources.emplace_back(
+      std::make_shared<Source>(is_impostor ? "./" + name : name, read()));
+  if ((bytes_read_ += source.text().size()) > source_size_limit)
+    throw file_error(name, "limit", "the policy's files are larger than 32 MiB together");
+  if (is_absolute(key)) draft_.policy.files[key] = &source;
+  parser::Parser parser(source);
+  entry->second = &interpreter_.run([&] { return parser.next(); });
+  chain_.pop_back();
+  modules_.push_back({&source, entry->second});
+  return *entry->second;
+}
+
+void Loader::try_examples() {
+  for (const Example& example : std::exchange(draft_.examples, {})) {
+    if (example_matches(example, draft_.policy, options_.as_codex) == example.should_match)
+      continue;
+    throw Error(example.span, "example",
+                format_text("`{}` {} {}", shorten(shell_join(example.words)),
+                            example.should_match ? "does not match" : "matches",
+                            shorten(draft_.policy.commands[example.rule].pattern.text())),
+                "change the pattern or the example");
+  }
+}
+
+void Loader::trust_everything() {
+  policy::Policy& policy = draft_.policy;
+  const auto trust = [](auto&... lists) {
+    (std::ranges::for_each(lists, [](policy::Rule& rule) { rule.standing = Standing::trusted; }),
+     ...);
+  };
+  trust(policy.commands, policy.hosts, policy.paths, policy.variables, policy.syscalls,
+        policy.defaults);
+  for (const auto& [name, paths] : std::exchange(draft_.untrusted_executables, {}))
+    std::ranges::copy(paths, std::back_inserter(policy.executables[name]));
+}
+
+std::vector<const eval::Global*> Loader::tests() const {
+  std::vector<const eval::Global*> found;
+  for (const LoadedModule& loaded : modules_) {
+    for (const eval::Global& global : loaded.module->globals) {
+      if (global.name.starts_with("test_") && global.value.is(eval::Kind::function) &&
+          !global.loaded)
+        found.push_back(&global);
+    }
+  }
+  return found;
+}
+
+void Loader::run_test(const eval::Global& test, Oracle oracle) {
+  draft_.is_closed = true;
+  oracle_ = std::move(oracle);
+  interpreter_.run(test);
+}
+
+std::unique_ptr<Loader> load_policy(std::span<const std::string> arguments, LoadOptions options) {
+  auto loader = std::make_unique<Loader>(std::move(options));
+  for (const std::string& file : policy_files(arguments)) loader->add_file(file);
+  return loader;
+}
+
+std::unique_ptr<Loader> load_text(const std::string& name, std::string text, LoadOptions options) {
+  auto loader = std::make_unique<Loader>(std::move(options));
+  loader->add_text(name, std::move(text));
+  return loader;
+}
+
+const policy::Policy& base_profile() {
+  static const std::unique_ptr<Loader> loader = [] {
+    auto made = std::make_unique<Loader>();
+    made->add_embedded("private/base.star", Standing::base);
+    return made;
+  }();
+  return loader->policy();
+}
+
+}  // namespace vaultc::load

@@ -1,0 +1,38 @@
+#pragma once
+
+// The builtins that make rules.
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "eval/interpreter.hpp"
+#include "policy/policy.hpp"
+
+namespace vaultc::load {
+
+inline constexpr std::size_t rule_limit = 250'000;
+
+// A `match` or `not_match` example. It waits until its file has finished.
+struct Example {
+  std::size_t rule = 0;  // in `Policy::commands`
+  std::vector<std::string> words;
+  bool should_match = true;
+  Span span;
+};
+
+// A policy being made.
+struct Draft {
+  policy::Policy policy;
+  policy::Standing standing = policy::Standing::trusted;  // of the file being run
+  bool is_closed = false;                                 // while tests run
+  bool last_executable_wins = false;                      // as in Codex
+  std::size_t rule_count = 0;
+  std::vector<Example> examples;
+  policy::Executables untrusted_executables;
+  std::map<std::string, std::size_t> condition_indices;
+};
+
+void define_rule_builtins(eval::Interpreter& interpreter, Draft& draft);
+
+}  // namespace vaultc::load

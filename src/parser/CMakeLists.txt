@@ -1,0 +1,2 @@
+vaultc_folder(parser USES lexer ast)
+target_link_libraries(vaultc_parser PRIVATE generated_parser)

@@ -1,0 +1,60 @@
+#include "plan/plan.hpp"
+
+#include <unordered_map>
+
+namespace vaultc::plan {
+
+std::string_view name_of(Platform platform) {
+  constexpr std::string_view names[] = {"linux", "macos", "windows"};
+  return names[static_cast<int>(platform)];
+}
+
+PathStyle style_of(Platform platform) {
+  return platform == Platform::windows ? PathStyle::windows : PathStyle::posix;
+}
+
+const Place* Plan::place_of(std::string_view path) const {
+  if (platform == Platform::windows) {
+    const Place* nearest = nullptr;
+    for (const Place& place : places) {
+      if (is_within(path, place.path, PathStyle::windows) &&
+          (nearest == nullptr || place.path.size() > nearest->path.size()))
+        nearest = &place;
+    }
+    return nearest;
+  }
+  for (;; path = parent_path(path)) {
+    const auto found = std::ranges::lower_bound(places, path, {}, &Place::path);
+    if (found != places.end() && found->path == path) return &*found;
+    if (parent_path(path) == path) return nullptr;
+  }
+}
+
+const Place* Plan::parent_of(const Place& place) const {
+  return parent_path(place.path) == place.path ? nullptr : place_of(parent_path(place.path));
+}
+
+std::vector<PlannedRule> rules_of(const Plan& plan) {
+  std::vector<PlannedRule> rules;
+  std::unordered_map<const access::RuleInfo*, std::size_t> indices;
+  for (const access::PathEntry& entry : plan.files.entries()) {
+    const auto [found, is_new] = indices.emplace(entry.rule.get(), rules.size());
+    if (is_new) rules.push_back({entry.rule});
+    rules[found->second].paths.push_back(&entry);
+  }
+  for (const access::RuleRef& rule : {plan.read_only_rule, plan.read_inside_rule}) {
+    if (rule) rules.push_back({rule});
+  }
+  for (const access::HostEntry& entry : plan.hosts.entries)
+    rules.push_back({.rule = entry.rule, .kind = RuleKind::host, .host = &entry});
+  for (const access::RuleRef& rule : plan.hosts.catch_alls) rules.push_back({rule, RuleKind::host});
+  for (const access::VariableEntry& entry : plan.variables.entries)
+    rules.push_back({entry.rule, RuleKind::variable});
+  for (const access::SyscallEntry& entry : plan.syscalls.entries)
+    rules.push_back({entry.rule, RuleKind::syscall});
+  if (plan.syscalls.unlisted_rule)
+    rules.push_back({plan.syscalls.unlisted_rule, RuleKind::syscall});
+  return rules;
+}
+
+}  // namespace vaultc::plan

@@ -1,0 +1,1 @@
+vaultc_folder(policy USES shell access VENDOR re2)

@@ -1,0 +1,125 @@
+#include "policy/policy.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+
+namespace vaultc::policy {
+namespace {
+
+std::string decision_argument(const Rule& rule) {
+  return rule.decision == Decision::allow
+             ? ""
+             : format_text(", decision = \"{}\"", name_of(rule.decision));
+}
+
+std::string when_argument(When when, const Policy& policy) {
+  return when ? ", when = " + policy.conditions[*when].text() : "";
+}
+
+std::string unless_argument(const std::vector<std::string>& texts) {
+  return texts.empty() ? "" : ", unless = " + starlark_list(texts);
+}
+
+std::string port_argument(const access::Ports& ports) {
+  std::vector<std::string> ranges;
+  for (access::PortRange range : ports.ranges)
+    ranges.push_back(range.first == range.last ? range.text() : starlark_quote(range.text()));
+  return ranges.empty()
+             ? ""
+             : ", port = " + (ranges.size() == 1 ? ranges[0] : "[" + join(ranges, ", ") + "]");
+}
+
+}  // namespace
+
+std::size_t CommandRule::weight() const {
+  std::size_t total = 0;
+  const auto add = [&](const Pattern& part) {
+    for (const Element& element : part.elements) {
+      total += 1 + element.literals.size() * (part.ignore_case ? 16 : 1);
+      for (const Wildcard& wildcard : element.wildcards) total += wildcard.weight() / 8;
+    }
+  };
+  add(pattern);
+  std::ranges::for_each(unless, add);
+  return total * 8;
+}
+
+bool HostRule::is_catch_all() const {
+  return host.kind == access::HostPattern::Kind::any && ports.is_any() && unless.empty();
+}
+
+access::Fallback Policy::command_fallback() const {
+  access::Join join;
+  for (const Defaults& call : defaults) {
+    if (call.command) join.add(*call.command, call.standing);
+  }
+  return join.as_fallback(Decision::prompt);
+}
+
+bool Policy::sets_command_default() const {
+  return std::ranges::any_of(defaults,
+                             [](const Defaults& call) { return call.command.has_value(); });
+}
+
+std::string summary(const CommandRule& rule) {
+  std::vector<std::string> unless(rule.unless.size());
+  std::ranges::transform(rule.unless, unless.begin(), &Pattern::text);
+  return format_text("{}_rule({}{}{})", rule.pattern.exact ? "exact" : "prefix",
+                     rule.pattern.text(), decision_argument(rule),
+                     unless.empty() ? "" : ", unless = [" + join(unless, ", ") + "]");
+}
+
+std::string summary(const HostRule& rule, const Policy& policy) {
+  std::vector<std::string> unless(rule.unless.size());
+  std::ranges::transform(rule.unless, unless.begin(), &access::HostPattern::text);
+  return "network_rule(" + starlark_quote(rule.host.text()) + decision_argument(rule) +
+         port_argument(rule.ports) + unless_argument(unless) + when_argument(rule.when, policy) +
+         ")";
+}
+
+std::string summary(const PathRule& rule, const Policy& policy) {
+  const std::vector<std::string> names = rule.access.names();
+  const std::string access =
+      rule.access == access::file_access
+          ? ""
+          : ", access = " + (names.size() == 1 ? starlark_quote(names[0]) : starlark_list(names));
+  return "path_rule(" + starlark_quote(rule.path) + access + decision_argument(rule) +
+         unless_argument(rule.unless) + when_argument(rule.when, policy) + ")";
+}
+
+std::string summary(const VariableRule& rule, const Policy& policy) {
+  return "env_rule(" + starlark_quote(rule.name) + decision_argument(rule) +
+         when_argument(rule.when, policy) + ")";
+}
+
+std::string summary(const SyscallRule& rule) {
+  return "syscall_rule(" + starlark_quote(rule.name) + decision_argument(rule) + ")";
+}
+
+std::string summary(const Defaults& call) {
+  std::vector<std::string> parts;
+  if (call.command) parts.push_back(format_text("command = \"{}\"", name_of(*call.command)));
+  if (call.read_only)
+    parts.emplace_back(*call.read_only ? "sandbox = \"read-only\""
+                                       : "sandbox = \"workspace-write\"");
+  if (call.read_outside)
+    parts.emplace_back(*call.read_outside ? "read_outside = True" : "read_outside = False");
+  if (call.unlisted_syscall)
+    parts.emplace_back(call.unlisted_syscall == access::UnlistedSyscall::kill
+                           ? "unlisted_syscall = \"kill\""
+                           : "unlisted_syscall = \"errno\"");
+  return "defaults(" + join(parts, ", ") + ")";
+}
+
+access::RuleRef describe(const Rule& rule, std::string summary) {
+  const bool is_written =
+      rule.standing == Standing::trusted || rule.standing == Standing::raise_only;
+  return std::make_shared<access::RuleInfo>(
+      access::RuleInfo{.file = is_written ? rule.call.source->name() : "",
+                       .line = is_written ? rule.call.line() : 0,
+                       .summary = std::move(summary),
+                       .justification = rule.justification,
+                       .decision = rule.decision});
+}
+
+}  // namespace vaultc::policy

@@ -1,0 +1,35 @@
+# Ready starting points. No later rule can loosen a restriction, so each posture takes `unless`:
+# patterns that its restrictions on commands do not cover.
+load("@std//git.star", "git_destructive", "git_read_only")
+load("@std//private/packages.star", "MANAGERS", "grant")
+load("@std//unix.star", "unix_destructive", "unix_read_only")
+
+def _package_managers(caches):
+    for when in [grant(name, caches = caches) for name in MANAGERS] + [["git", ["clone", "fetch", "pull", "push"]]]:
+        network_rule("*", None, "prompt", "Allow this host with network_rule() if it is yours.", when = when)
+
+def permissive(unless = [], caches = True):
+    """Runs anything in the sandbox, and asks only about the destructive."""
+    defaults(command = "allow")
+    unix_destructive("prompt", unless)
+    git_destructive("prompt", unless)
+    _package_managers(caches)
+
+def cautious(unless = [], caches = True):
+    """Runs read-only commands, and asks about the rest."""
+    defaults(command = "prompt")
+    unix_read_only()
+    git_read_only()
+    unix_destructive("prompt", unless)
+    git_destructive("prompt", unless)
+    _package_managers(caches)
+
+def paranoid(unless = [], readable = []):
+    """Forbids the dangerous, hides what is outside the workspace but for `readable`."""
+    defaults(command = "prompt", read_outside = False, unlisted_syscall = "kill")
+    unix_read_only()
+    git_read_only()
+    unix_destructive("forbidden", unless)
+    git_destructive("forbidden", unless)
+    for path in readable + ["~/.gitconfig", "~/.config/git/config", "~/.config/git/ignore"]:
+        path_rule(path, "read")

@@ -1,0 +1,388 @@
+# What vaultc knows of programs. Only the entry that a command needs is parsed, so each one starts
+# a line with `program("NAMES"` and uses no variables. Strings are lists with spaces between.
+#
+# Syntax
+#   options     `-f|--force` are aliases; a final `=` takes a value, `?` only an attached one
+#   commands    "NAME ALIAS" to its options, or to `command(...)` with any of these fields
+#   depth       how many subcommands follow, where `commands` does not list them all
+#   harmless    global options that an allow holds through
+#   unsafe      global options that no allow holds through, unless it spells them
+#   aliasing    how an unsafe option's value starts if it can redefine a subcommand
+#   traits      abbreviates (long options), short-commands, floating (options go anywhere),
+#               long-options (with one dash), stops (options end at an operand), plus-options,
+#               dashed (`git-push`), optional (a subcommand that can be left out)
+# Wrappers
+#   runs        command, script (the joined operands), first (operand), shell, find, module,
+#               separated (what follows `--`), or foreign (a shell that vaultc cannot read)
+#   skip        operands before the command
+#   *_options   those whose value is a script, or a module to run; that start a shell; with which
+#               nothing runs (idle); that name a placeholder
+#   traits      transparent (allows hold through it), builtin, later, bash, assignments, appends,
+#               splits, packages (`name@version`)
+# Network clients
+#   network     what the operands are: urls, host, repository, copies, or packages
+#   *_options   those that hold a URL or the port, or that reroute the connection
+# Shell builtins
+#   effect      inert, none (inert, but needs a rule), moves, options, declare, sets, exec, or hides
+#   name_options  those that name a variable to set
+
+# harmless: an allow holds behind them. influential: they change what programs do.
+# steering: they change how the shell reads later commands. hiding: they can run code unseen.
+variables(
+    harmless = """CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE TERM COLUMNS LINES TZ LANG LANGUAGE
+        LC_* DEBUG VERBOSE NODE_ENV RUST_LOG RUST_BACKTRACE CARGO_TERM_COLOR PYTHONUNBUFFERED
+        PYTHONDONTWRITEBYTECODE PYTHONHASHSEED GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS CGO_ENABLED
+        GOOS GOARCH""",
+    influential = """PATH path LD_* DYLD_* GIT_* SSH_* XDG_* *_PROXY *_proxy *PAGER LESS* EDITOR VISUAL
+        SHELL TMPDIR NODE_* NPM_* npm_* PYTHON* PERL* RUBY* CARGO_* RUST* GOFLAGS GOPROXY JAVA_*
+        MAKEFLAGS CC CXX *_CONFIG *_CONFIG_* KUBECONFIG DOCKER_* AWS_* GCONV_PATH""",
+    steering = "IFS HOME CDPATH cdpath fpath BASH_* POSIXLY_CORRECT PROMPT_COMMAND RANDOM SRANDOM OPTIND HISTCMD",
+    hiding = "BASH_ENV ENV ZDOTDIR PS4 SHELLOPTS BASHOPTS BASH_FUNC_* GIT_CONFIG_KEY_* GIT_CONFIG_PARAMETERS",
+)
+
+# Shell builtins
+
+program(": exit return break continue shift", effect = "inert")
+
+program("true false", effect = "none")
+
+program("test", effect = "none", options = "-v=", name_options = "-v", traits = "long-options")
+
+program("printf", effect = "none", options = "-v=", name_options = "-v", traits = "stops")
+
+program("wait", effect = "inert", options = "-p= -n -f", name_options = "-p")
+
+program("cd pushd popd", effect = "moves", options = "-L -P -n")
+
+program("set", effect = "options", options = "-e -u -x -v -f -E -C -o= +e +u +x +v +f +o=", harmless = "errexit nounset pipefail xtrace noglob noclobber errtrace", traits = "stops plus-options")
+
+program("export local declare typeset readonly", effect = "declare", options = "-a -A -g -r -x -p", traits = "stops")
+
+program("read", effect = "sets", options = "-r -s -a= -d= -n= -N= -p= -t= -u=", name_options = "-a", traits = "stops")
+
+program("mapfile readarray", effect = "sets", options = "-t -d= -n= -O= -s= -u=", traits = "stops")
+
+program("unset", effect = "sets", options = "-v -f", traits = "stops")
+
+program("source . alias shopt setopt emulate enable hash fc let getopts compgen complete bind", effect = "hides")
+
+program("eval", runs = "script", traits = "stops transparent builtin bash")
+
+program("trap", runs = "first", effect = "inert", options = "-l -p", traits = "stops transparent builtin bash later")
+
+program("command builtin noglob nocorrect", runs = "command", options = "-p -v -V", harmless = "-p", idle_options = "-v -V", traits = "stops transparent builtin")
+
+program("exec", runs = "command", effect = "exec", options = "-a= -c -l", traits = "stops transparent")
+
+# Shells
+
+program("bash zsh",
+    runs = "shell",
+    options = "-c -l|--login -e -u -x -v -f -n -s -i -o= -O= +o= +O= --noprofile --norc --rcfile|--init-file= --version --help",
+    harmless = "-c -l -e -u -x -v -f -s -o --noprofile --norc",
+    idle_options = "--version --help",
+    traits = "stops transparent bash plus-options",
+)
+
+program("sh dash ash ksh mksh", runs = "shell", options = "-c -l -e -u -x -v -f -n -s -i -o= +o=", harmless = "-c -l -e -u -x -v -f -s -o", traits = "stops transparent plus-options")
+
+program("fish csh tcsh nu pwsh powershell cmd", runs = "foreign")
+
+# Wrappers
+
+program("env",
+    runs = "command",
+    options = "-i|--ignore-environment -0|--null -u|--unset= -C|--chdir= -S|--split-string= -a|--argv0= -P= -v|--debug",
+    harmless = "-u",
+    script_options = "-S",
+    traits = "stops abbreviates transparent assignments splits",
+)
+
+program("sudo",
+    runs = "command",
+    options = """-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir= -R|--chroot= -r|--role=
+        -t|--type= -T|--command-timeout= -U|--other-user= -E|--preserve-env? -H|--set-home -n|--non-interactive
+        -S|--stdin -A|--askpass -b|--background -k -i|--login -s|--shell""",
+    shell_options = "-i -s",
+    traits = "stops abbreviates assignments",
+)
+
+program("doas pkexec", runs = "command", options = "-u|--user= -C= -n -s", shell_options = "-s", traits = "stops")
+
+program("su runuser script", options = "-c|--command|--session-command= -s|--shell= -g= -u= -l -q", script_options = "-c", traits = "abbreviates")
+
+program("timeout", runs = "command", skip = 1, options = "-s|--signal= -k|--kill-after= --foreground --preserve-status -v|--verbose", harmless = "-s -k --foreground --preserve-status -v", traits = "stops abbreviates transparent")
+
+program("nice", runs = "command", options = "-n|--adjustment= -1? -2? -3? -4? -5? -6? -7? -8? -9?", harmless = "-n -1 -2 -3 -4 -5 -6 -7 -8 -9", traits = "stops abbreviates transparent")
+
+program("ionice", runs = "command", options = "-c|--class= -n|--classdata= -t", harmless = "-c -n -t", traits = "stops transparent")
+
+program("nohup", runs = "command", traits = "stops transparent")
+
+program("time", runs = "command", options = "-p|--portability -v|--verbose -f|--format= -o|--output= -a", harmless = "-p -v -f", traits = "stops abbreviates transparent")
+
+program("stdbuf", runs = "command", options = "-i|--input= -o|--output= -e|--error=", harmless = "-i -o -e", traits = "stops abbreviates transparent")
+
+program("setsid", runs = "command", options = "-f|--fork -w|--wait -c|--ctty", harmless = "-f -w", traits = "stops abbreviates transparent")
+
+program("xargs",
+    runs = "command",
+    options = """-0|--null -r|--no-run-if-empty -t|--verbose -x|--exit -p -o -a|--arg-file= -d|--delimiter= -E= -e|--eof?
+        -I= -J= -i|--replace? -L= -l|--max-lines? -n|--max-args= -P|--max-procs= -s|--max-chars= --process-slot-var=""",
+    harmless = "-0 -r -t -x -a -d -E -e -I -i -L -l -n -P -s",
+    placeholder_options = "-I -J -i",
+    traits = "stops abbreviates transparent appends",
+)
+
+program("watch", runs = "script", options = "-n|--interval= -d|--differences? -t|--no-title -c|--color -g|--chgexit -e -b -p -x|--exec -q|--equexit=", harmless = "-n -d -t -c -g -e -b -p", traits = "stops abbreviates transparent")
+
+program("flock", runs = "command", skip = 1, options = "-s -x|-e -u -n|--nonblock|--nb -o -F -w|--wait|--timeout= -E|--conflict-exit-code= -c|--command=", script_options = "-c --command", traits = "stops abbreviates")
+
+program("chroot taskset chrt repeat", runs = "command", skip = 1, traits = "stops")
+
+program("busybox toybox strace ltrace valgrind unshare nsenter setpriv prlimit fakeroot caffeinate arch xcrun unbuffer chronic xvfb-run systemd-run", runs = "command", traits = "stops")
+
+program("parallel", runs = "command", options = "-j|--jobs= -k", traits = "stops appends")
+
+program("npx bunx pnpx uvx", runs = "command", options = "-y|--yes --no --no-install -q|--quiet -p|--package= --from= --with= -c|--call=", script_options = "-c", traits = "stops packages")
+
+program("python python3", runs = "module", options = "-m= -c= -W= -X= -u -B -E -I -O -s -S -q", run_options = "-m", traits = "stops")
+
+program("poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle mise asdf rbenv pyenv direnv",
+    commands = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "stops packages")},
+)
+
+program("vaultc", commands = {"run": command(runs = "separated")})
+
+program("find",
+    runs = "find",
+    options = """-name= -iname= -path= -ipath= -wholename= -regex= -iregex= -lname= -type= -xtype= -perm= -size= -user=
+        -group= -newer= -mtime= -mmin= -atime= -ctime= -maxdepth= -mindepth= -printf= -delete""",
+    traits = "long-options",
+)
+
+# Files
+
+program("rm", options = "-r|-R|--recursive -f|--force -i -I -d|--dir -v|--verbose --interactive? --no-preserve-root --one-file-system", traits = "abbreviates")
+
+program("cp", options = "-r|-R|--recursive -f|--force -a|--archive -i|--interactive -n|--no-clobber -l|--link -s|--symbolic-link -u|--update? -v|--verbose -t|--target-directory= -T|--no-target-directory -S|--suffix=", traits = "abbreviates")
+
+program("mv ln", options = "-f|--force -i|--interactive -n|--no-clobber -s|--symbolic -u|--update? -v|--verbose -t|--target-directory= -T|--no-target-directory -S|--suffix=", traits = "abbreviates")
+
+program("chmod chown chgrp", options = "-R|--recursive -f|--silent|--quiet -v|--verbose -c|--changes --reference=", traits = "abbreviates")
+
+program("sort", options = "-o|--output= -k|--key= -t|--field-separator= -S|--buffer-size= -T|--temporary-directory= --compress-program= -r|--reverse -n|--numeric-sort -u|--unique", traits = "abbreviates")
+
+program("uniq", options = "-f|--skip-fields= -s|--skip-chars= -w|--check-chars= -c|--count -d -u -i", traits = "abbreviates")
+
+program("sed", options = "-n|--quiet|--silent -e|--expression= -f|--file= -i|-I|--in-place? -E|-r|--regexp-extended", traits = "abbreviates")
+
+program("grep", options = "-e|--regexp= -f|--file= -r|--recursive -A|--after-context= -B|--before-context= -C|--context= -m|--max-count=", traits = "abbreviates")
+
+program("rg", options = "-e|--regexp= -f|--file= -g|--glob= -t|--type= -T|--type-not= -A= -B= -C= -m= --pre= --hostname-bin=")
+
+program("date", options = "-s|--set= -d|--date= -f|--file= -r|--reference= -I?", traits = "abbreviates")
+
+program("file", options = "-C|--compile -m|--magic-file=", traits = "abbreviates")
+
+# Version control
+
+program("git",
+    options = """-C= -c= --config-env= --git-dir= --work-tree= --namespace= --attr-source= --exec-path? -P|--no-pager
+        -p|--paginate --bare --no-optional-locks --no-replace-objects --literal-pathspecs --no-advice""",
+    harmless = "-C -P --no-optional-locks --no-replace-objects --literal-pathspecs --no-advice",
+    unsafe = "-c --config-env --exec-path",
+    aliasing = "alias. include help.autocorrect",
+    traits = "abbreviates dashed",
+    commands = {
+        "push": command(network = "repository", options = "-f|--force --force-with-lease? -d|--delete -u|--set-upstream -n|--dry-run -o|--push-option= -q|--quiet -v|--verbose --repo= --receive-pack|--exec= --tags --all --mirror --prune --no-verify", url_options = "--repo"),
+        "clone": command(network = "repository", options = "-b|--branch= -o|--origin= -c|--config= -u|--upload-pack= -j|--jobs= --depth= --filter= --reference= --template= --separate-git-dir= --shallow-since="),
+        "fetch": command(network = "repository", options = "-f|--force -p|--prune -t|--tags -j|--jobs= --depth= --deepen= --filter= --upload-pack="),
+        "pull": command(network = "repository", options = "-f|--force -r|--rebase? -s|--strategy= -X|--strategy-option= --depth= --upload-pack="),
+        "ls-remote": command(network = "repository", options = "--upload-pack="),
+        "commit": "-m|--message= -F|--file= -C|--reuse-message= -c|--reedit-message= -t|--template= -a|--all -n|--no-verify -s|--signoff -S|--gpg-sign? -u|--untracked-files? --author= --date= --fixup= --squash= --trailer= --amend",
+        "log show diff shortlog rev-list blame": "-n|--max-count= -S= -G= -L= -O= --grep= --author= --committer= --since|--after= --until|--before= --output= --format? --pretty?",
+        "grep": "-e= -f= -A= -B= -C= -m= -O|--open-files-in-pager?",
+        "reset": "--hard --soft --mixed --merge --keep -q|--quiet",
+        "clean": "-f|--force -n|--dry-run -e|--exclude= -d -x -X",
+        "checkout": "-f|--force -b= -B= -t|--track? --orphan=",
+        "switch": "-f|--force|--discard-changes -c|--create= -C|--force-create=",
+        "restore": "-s|--source= -S|--staged -W|--worktree",
+        "branch": "-d|--delete -D -f|--force -m|--move -M -a|--all -r|--remotes -u|--set-upstream-to=",
+        "tag": "-d|--delete -f|--force -a|--annotate -m|--message= -F|--file=",
+        "merge rebase cherry-pick revert": "-m|--message= -s|--strategy= -X|--strategy-option= -x|--exec= -i|--interactive --onto=",
+        "add stage": "-f|--force -A|--all -u|--update -p|--patch",
+        "rm": "-f|--force -r --cached",
+        "config": "-f|--file= -l|--list --global --system --local",
+        "stash": command(options = "-m|--message= -u|--include-untracked", commands = {"push save": "-m|--message= -u|--include-untracked"}),
+        "remote": command(options = "-v|--verbose", commands = {"remove rm": ""}),
+        "submodule": command(commands = {"add": command(network = "repository", options = "-b|--branch= --name="), "foreach": command(runs = "script", traits = "stops")}),
+        "bisect": command(commands = {"run": command(runs = "command", traits = "stops")}),
+        "worktree": command(commands = {"remove add": "-f|--force -b="}),
+        "reflog notes lfs": command(depth = 1),
+    },
+)
+
+program("gh",
+    options = "-R|--repo= --hostname= -t|--title= -b|--body= -F|--body-file= -q|--jq= --json= -y|--yes",
+    harmless = "-R",
+    traits = "floating",
+    commands = {
+        "api": "-X|--method= -H|--header= -f|--raw-field= -F|--field= --input=",
+        "pr": command(commands = {"create new": "", "list ls": "", "merge": "-d|--delete-branch -m|--merge -s|--squash -r|--rebase"}),
+        "issue": command(commands = {"create new": "", "list ls": ""}),
+        "secret variable": command(commands = {"delete remove": ""}),
+        "repo release run workflow auth gist label cache ssh-key extension": command(depth = 1),
+    },
+)
+
+# Package managers
+
+program("npm",
+    options = """--registry= -C|--prefix= -w|--workspace= --workspaces --cache= --userconfig= --loglevel= --tag= --access= --otp=
+        --omit= --include= -g|--global -s|--silent -q|--quiet -f|--force -D|--save-dev -S|--save -y|--yes --dry-run
+        --ignore-scripts --no-audit --no-fund --json --script-shell= --node-options=""",
+    harmless = "-s -q --loglevel --no-audit --no-fund --json",
+    url_options = "--registry",
+    traits = "floating abbreviates short-commands",
+    commands = {
+        "install i in add isntall": command(network = "packages"),
+        "ci clean-install ic": "",
+        "uninstall un unlink remove rm r": "",
+        "update up upgrade": "",
+        "test t tst": "",
+        "run run-script rum urn": "",
+        "exec x": command(runs = "command", options = "-c|--call= -p|--package=", script_options = "-c", traits = "stops packages"),
+        "publish": "",
+        "unpublish": "",
+        "deprecate": "",
+        "login adduser": "",
+        "config c": command(depth = 1),
+    },
+)
+
+program("pnpm yarn bun",
+    options = "-C|--dir|--cwd= -F|--filter= --registry= --tag= --access= -r|--recursive -w|--workspace-root -g|--global -s|--silent -D|--save-dev|--dev",
+    harmless = "-s",
+    url_options = "--registry",
+    traits = "floating",
+    commands = {
+        "install i": "",
+        "add": command(network = "packages"),
+        "remove rm uninstall un": "",
+        "test t": "",
+        "exec dlx x": command(runs = "command", traits = "stops packages"),
+        "npm recursive": command(depth = 1, traits = "optional"),
+    },
+)
+
+program("pip pip3",
+    options = "--proxy= --python= --cache-dir= --log= --timeout= --retries= --cert= -q|--quiet -v|--verbose --isolated --no-input --no-cache-dir --disable-pip-version-check",
+    harmless = "-q -v --no-input --no-cache-dir --disable-pip-version-check",
+    url_options = "--proxy",
+    traits = "floating abbreviates",
+    commands = {
+        "install download wheel": command(network = "packages", options = "-r|--requirement= -c|--constraint= -e|--editable -t|--target= -U|--upgrade -i|--index-url= --extra-index-url= --user", url_options = "-i --extra-index-url"),
+        "uninstall": "-y|--yes -r|--requirement=",
+    },
+)
+
+program("uv",
+    options = "--directory= --project= --cache-dir= --config-file= --color= -p|--python= --index-url= -q|--quiet -v|--verbose -n|--no-cache --offline",
+    harmless = "-q -v --color --offline",
+    url_options = "--index-url",
+    traits = "floating",
+    commands = {
+        "run": command(runs = "command", options = "--with= --with-requirements= --extra= --group= --package= --env-file= --frozen --locked --no-sync --no-project -m|--module", traits = "stops"),
+        "tool": command(commands = {"run": command(runs = "command", options = "--from= --with=", traits = "stops packages")}),
+        "pip python cache": command(depth = 1),
+    },
+)
+
+program("cargo",
+    options = "-C= -Z= --config= --color= --manifest-path= -p|--package= -F|--features= --target= --registry= -q|--quiet -v|--verbose --offline --locked --frozen",
+    harmless = "-q -v --color --offline --locked --frozen",
+    unsafe = "--config",
+    aliasing = "alias.",
+    traits = "floating plus-options dashed",
+    commands = {"build b": "-r|--release", "check c": "", "test t": "-r|--release", "run r": "-r|--release", "doc d": "", "remove rm": ""},
+)
+
+program("go", options = "-C=", traits = "long-options", commands = {"build test run vet install": "-o= -run= -tags= -exec= -toolexec= -ldflags=", "mod work tool": command(depth = 1)})
+
+# Containers and clouds
+
+program("docker podman",
+    options = "-H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tlscacert= --tlscert= --tlskey= --tls --tlsverify",
+    harmless = "-l -D",
+    commands = {
+        "run create": command(
+            options = """-e|--env= --env-file= -v|--volume= --mount= -p|--publish= -u|--user= -w|--workdir= -l|--label= -m|--memory= -h|--hostname=
+                --name= --network|--net= --entrypoint= --cap-add= --device= --pid= --platform= --security-opt= --restart= --gpus=
+                -i|--interactive -t|--tty -d|--detach --rm --init --read-only --privileged""",
+            traits = "stops",
+        ),
+        "exec": command(options = "-e|--env= -u|--user= -w|--workdir= -i|--interactive -t|--tty -d|--detach --privileged", traits = "stops"),
+        "rm rmi": "-f|--force -v|--volumes",
+        "container image": command(depth = 1, traits = "optional"),
+        "compose": command(options = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory=", commands = {"down": "-v|--volumes"}),
+        "system volume network buildx": command(commands = {"prune": "-a|--all -f|--force", "rm remove": "-f|--force"}),
+    },
+)
+
+program("kubectl oc",
+    options = """-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v= -o|--output=
+        -l|--selector= -c|--container= -A|--all-namespaces --all --force --insecure-skip-tls-verify""",
+    harmless = "-n --request-timeout -v",
+    traits = "floating",
+    commands = {"apply delete create replace": "-f|--filename= -k|--kustomize=", "config rollout auth set": command(depth = 1)},
+)
+
+program("terraform tofu terragrunt",
+    options = "-chdir=",
+    harmless = "-chdir",
+    traits = "long-options",
+    commands = {"plan apply destroy": "-var= -var-file= -target= -out= -auto-approve -destroy", "state workspace": command(depth = 1)},
+)
+
+program("aws",
+    depth = 2,
+    options = "--profile= --region= --output= --query= --endpoint-url= --color= --ca-bundle= --cli-read-timeout= --cli-connect-timeout= --no-cli-pager --no-paginate --no-verify-ssl --no-sign-request --debug",
+    harmless = "--region --output --query --color --no-cli-pager --no-paginate",
+    url_options = "--endpoint-url",
+    traits = "floating abbreviates",
+)
+
+# Network clients
+
+program("curl",
+    network = "urls",
+    options = """-X|--request= -H|--header= -d|--data= --data-raw= --data-binary= --data-ascii= --data-urlencode= --json= -F|--form=
+        --form-string= -T|--upload-file= -o|--output= --output-dir= -u|--user= -A|--user-agent= -e|--referer= -b|--cookie=
+        -c|--cookie-jar= -D|--dump-header= -m|--max-time= --connect-timeout= --retry= --retry-delay= --retry-max-time=
+        --max-redirs= --max-filesize= --limit-rate= -w|--write-out= -r|--range= -C|--continue-at= -z|--time-cond= -E|--cert=
+        --key= --cacert= --capath= --proto= --noproxy= --oauth2-bearer= --stderr= --trace= --trace-ascii= --url= -x|--proxy=
+        --socks5= --socks5-hostname= --preproxy= --doh-url= -K|--config= --resolve= --connect-to= --unix-socket=
+        -O|--remote-name -L|--location -k|--insecure -s|--silent -S|--show-error -f|--fail -I|--head -G|--get -v|--verbose""",
+    url_options = "--url -x --socks5 --socks5-hostname --preproxy --doh-url",
+    rerouting_options = "-K --resolve --connect-to --unix-socket",
+    traits = "abbreviates",
+)
+
+program("wget",
+    network = "urls",
+    options = """-O|--output-document= -o|--output-file= -a|--append-output= -P|--directory-prefix= -U|--user-agent= -t|--tries=
+        -T|--timeout= -w|--wait= -l|--level= -A|--accept= -R|--reject= --header= --user= --password= --post-data= --post-file=
+        --method= --body-data= -i|--input-file= -e|--execute= -n= -q|--quiet -r|--recursive -c|--continue""",
+    rerouting_options = "-i -e",
+    traits = "abbreviates",
+)
+
+program("ssh", network = "host", options = "-p= -l= -i= -o= -F= -J= -L= -R= -D= -W= -b= -B= -c= -e= -E= -m= -O= -S= -w=", port_options = "-p", rerouting_options = "-J -F -W")
+
+program("scp sftp", network = "copies", options = "-P= -i= -o= -F= -J= -S= -c= -l= -b= -r", port_options = "-P", rerouting_options = "-J -F -S")
+
+program("rsync",
+    network = "copies",
+    options = "-e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --files-from= --chown= --chmod= --rsync-path= --port= -a|--archive -r|--recursive -v|--verbose -z|--compress -n|--dry-run --delete|--del",
+)
