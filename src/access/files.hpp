@@ -69,8 +69,8 @@ bool lifts(const PathEntry& grant, const PathEntry& protection, PathStyle style)
 // writing and connecting are forbidden. What cannot be read cannot be written or executed.
 class Files {
  public:
-  explicit Files(PathStyle style = PathStyle::posix,
-                 Fallback read_fallback = Fallback::of(Decision::allow));
+  Files() : Files(PathStyle::posix) {}
+  explicit Files(PathStyle style, Fallback read_fallback = Fallback::of(Decision::allow));
 
   void add(PathEntry entry);
 

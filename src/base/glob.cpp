@@ -82,6 +82,24 @@ bool glob_matches(std::string_view glob, std::string_view text) {
 
 std::string glob_escape(std::string_view text) { return escape_each(text, "*?[\\"); }
 
+std::string glob_sample(std::string_view glob) {
+  std::string out;
+  for (std::size_t at = 0; at < glob.size(); ++at) {
+    const std::size_t length = glob[at] == '[' ? class_length(glob.substr(at)) : 0;
+    if (length > 0) {
+      out += class_contains(glob.substr(at + 1, length - 2), 'x') ? 'x'
+             : glob[at + 1] == '!'                                ? '_'
+                                                                  : glob[at + 1];
+      at += length - 1;
+    } else {
+      out += glob[at] == '*' || glob[at] == '?'         ? 'x'
+             : glob[at] == '\\' && at + 1 < glob.size() ? glob[++at]
+                                                        : glob[at];
+    }
+  }
+  return out;
+}
+
 std::string regex_escape(std::string_view text) { return escape_each(text, ".^$*+?()[]{}|\\"); }
 
 std::string component_regex(std::string_view glob) {

@@ -15,6 +15,9 @@ bool glob_matches(std::string_view glob, std::string_view text);
 // A glob that matches `text` alone.
 std::string glob_escape(std::string_view text);
 
+// Text that the glob most likely matches.
+std::string glob_sample(std::string_view glob);
+
 // The same glob as an unanchored POSIX extended expression for one path component.
 std::string component_regex(std::string_view glob);
 std::string regex_escape(std::string_view text);

@@ -9,6 +9,12 @@ std::string dump_json(const Json& value, int indent) {
   return value.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
+std::string json_string(std::string_view text) {
+  const auto needs_care = [](unsigned char c) { return c < ' ' || c > '~' || c == '\\'; };
+  return std::ranges::any_of(text, needs_care) ? dump_json(text)
+                                               : '"' + replace_all(text, "\"", "\\\"") + '"';
+}
+
 Json parse_json(std::string_view text, const std::string& name) {
   // An ordered object finds a key by scanning, so the number of keys is capped too.
   constexpr int depth_limit = 100;

@@ -46,12 +46,32 @@ struct Command {
   // The exit code when `run` throws, or the arguments are wrong; `main` prints the diagnostic.
   int error_status = 2;
   bool takes_command = false;  // after `--`
-  // The operand at this index starts the command even without `--`.
+  // Codex's way: after this many operands, the first word that is no option starts the command.
   std::optional<std::size_t> command_starts_at;
   int (*run)(const Arguments&) = nullptr;
 };
 
+Command check_command();
+Command run_command();
+Command compile_command();
+Command lint_command();
+Command test_command();
+Command diff_command();
+Command eval_command();
+Command execpolicy_command();
+Command hook_command();
+Command init_command();
+Command trust_command();
+Command import_command();
+Command doctor_command();
+Command help_command();
+
 std::vector<Command> all_commands();
+// Throws an Error with the code "usage" if there is none.
+Command find_command(std::string_view name);
+
+// The whole program: gives the exit code.
+int dispatch(std::span<char*> words);
 
 // Throws an Error with the code "usage".
 Arguments parse_arguments(const Command& command, std::span<char*> words);

@@ -2,16 +2,14 @@
 
 // A policy in its place: joins loading, deciding and compiling for the subcommands.
 
-#include <memory>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "cli/command.hpp"
-#include "compile/compile.hpp"
-#include "compile/site.hpp"
+#include "compile/file_table.hpp"
 #include "load/discovery.hpp"
-#include "plan/plan.hpp"
 #include "policy/judge.hpp"
 
 namespace vaultc::cli {
@@ -23,29 +21,52 @@ struct ContextOptions {
   std::optional<std::string> working_folder;  // default: the current folder
   std::optional<plan::Platform> platform;     // default: this system's
   bool unconfined = false;                    // see policy::Surroundings
+  bool is_hook = false;
+  load::Trust trust = load::Trust::as_recorded;
+  load::LoadOptions load;
 
   // The operands as `POLICY`, with `--workspace` and `--home`.
   static ContextOptions from(const Arguments& arguments);
 };
 
+// Where a policy would apply, before any settings are read. `workspace` is also the project.
+compile::Site find_site(const ContextOptions& options);
+
+// The same for `options.platform`, which may be a machine that we cannot look at.
+compile::Site foreign_site(const ContextOptions& options);
+
 class Context {
  public:
   explicit Context(const ContextOptions& options);
-  ~Context();
+  Context(const Context&) = delete;
+  // One that lives until the process ends: freeing a large policy takes time that a user feels.
+  static const Context& lasting(const ContextOptions& options);
 
-  const load::Discovered& discovered() const;
-  const policy::Policy& policy() const;
-  const compile::Site& site() const;
-  const policy::Judge& judge() const;
+  const load::Discovered& discovered() const { return discovered_; }
+  const policy::Policy& policy() const { return discovered_.loader->policy(); }
+  const compile::Site& site() const { return site_; }
+  const policy::Judge& judge() const { return judge_; }
+  // For a policy that differs from this one only in its command rules.
+  policy::Surroundings surroundings(bool unconfined = false) const;
 
+  // Says on standard error if the project's policy is not trusted.
+  void mention_trust() const;
+  // The conditions while `command` runs; none if it is empty.
+  policy::Conditions conditions_of(const std::vector<std::string>& command) const;
   // `path` may be relative to the working folder. Links are followed.
   access::Ruling judge_path(const std::string& path, access::Access access,
                             const policy::Conditions& conditions = {}) const;
-  plan::Plan plan(const compile::Launch& launch) const;
+  // Throws for text that is not HOST:PORT.
+  access::Ruling judge_host(const std::string& endpoint,
+                            const policy::Conditions& conditions = {}) const;
 
  private:
-  struct State;
-  std::unique_ptr<State> state_;
+  load::Discovered find_policy(const ContextOptions& options);
+
+  compile::Site site_;
+  load::Discovered discovered_;
+  policy::Judge judge_;
+  mutable std::map<policy::Conditions, access::Files> file_tables_;
 };
 
 }  // namespace vaultc::cli

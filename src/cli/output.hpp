@@ -1,17 +1,25 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
 #include "base/diagnostic.hpp"
+#include "base/json_fwd.hpp"
 
 namespace vaultc::cli {
 
-// To standard output, buffered. `main` flushes, and fails if anything could not be written.
+// To standard output, buffered.
 void print(std::string_view text);
-void flush_output();
+void print_json(const Json& value);
+// False if anything could not be written.
+bool flush_output();
 
 // To standard error.
 void print_error(std::string_view text);
+void notify(std::string_view message);  // "vaultc: MESSAGE", made safe for a terminal
 void report(const Diagnostic& diagnostic);
+
+Json to_json(const Diagnostic& diagnostic);
+std::string error_json(const Diagnostic& diagnostic);
 
 }  // namespace vaultc::cli

@@ -30,6 +30,8 @@ std::vector<std::string> environment() {
   return entries;
 }
 
+void replace_environment(char** entries) { environ = entries; }
+
 std::string current_folder() {
   std::array<char, PATH_MAX> path;
   if (getcwd(path.data(), path.size()) == nullptr) throw_system_error("find the current folder");

@@ -13,6 +13,9 @@ std::optional<std::string> variable(std::string_view name);
 // Every variable, as "NAME=value".
 std::vector<std::string> environment();
 
+// For a process that is about to exec.
+void replace_environment(char** entries);
+
 std::string current_folder();
 // From `HOME`; throws if that is not an absolute path.
 std::string home_folder();

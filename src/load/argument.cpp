@@ -4,13 +4,12 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "eval/repr.hpp"
+#include "load/rule_builtins.hpp"
 
 namespace vaultc::load {
 namespace {
 
 using eval::Kind;
-
-constexpr std::size_t pattern_length_limit = 1000;
 
 // As Codex splits an example: quotes, backslashes and comments count, operators do not.
 std::optional<std::vector<std::string>> split_example(std::string_view text) {

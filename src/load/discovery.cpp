@@ -71,14 +71,15 @@ Discovered discover(const std::string& project, const std::string& home, Trust t
   add_trusted_folder(user_policy_folder(home), home, found);
   const auto trusted_files = policy.files;
 
-  for (const std::string& file : project_policy_files(project)) {
+  for (const std::string& file :
+       trust == Trust::left_out ? std::vector<std::string>{} : project_policy_files(project)) {
     checked_project_file(file, project);
     found.loader->add_file(relative_name(file), Standing::raise_only);
   }
   std::vector<Source> settings;
   for (const std::string& file :
        {child_path(project, "vault.toml"), child_path(project, ".vault/vault.toml")}) {
-    if (!is_present(file)) continue;
+    if (trust == Trust::left_out || !is_present(file)) continue;
     settings.emplace_back(
         file, host::read_file_if_present(checked_project_file(file, project), settings_size_limit)
                   .value_or(""));

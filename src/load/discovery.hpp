@@ -23,7 +23,7 @@ struct Discovered {
 };
 
 // How to treat the project's policy; `trust` looks at it in each way.
-enum class Trust : std::uint8_t { as_recorded, granted, withheld };
+enum class Trust : std::uint8_t { as_recorded, granted, withheld, left_out };
 
 // `project` is the real path of the Git work tree, else of the working folder.
 Discovered discover(const std::string& project, const std::string& home,

@@ -30,8 +30,8 @@ bool example_matches(const Example& example, const policy::Policy& policy, bool 
   };
   if (matches(rule.pattern)) return std::ranges::none_of(rule.unless, matches);
   if (as_codex)
-    return !match_as_codex({&rule, 1}, policy.executables, example.words, host::current_folder(),
-                           host::variable("HOME").value_or("/"))
+    return !policy::match_as_codex({&rule, 1}, policy.executables, example.words,
+                                   host::current_folder(), host::variable("HOME").value_or("/"))
                 .empty();
   return example.should_match && matches_some_reading(rule, example.words, policy, programs());
 }

@@ -126,6 +126,22 @@ policy::Programs& programs() {
   return known;
 }
 
+const std::vector<Hazard>& hazards() {
+  static const std::vector<Hazard> all = [] {
+    std::vector<Hazard> found;
+    run_entry(data().find("hazards("), "hazards", [&](eval::Call& call) {
+      for (const auto& [kind, commands] : call.arguments.named) {
+        for (const std::string_view command : split(commands.text(), ',')) {
+          const std::vector<std::string_view> words = split_words(command);
+          found.push_back({kind, {words.begin(), words.end()}});
+        }
+      }
+    });
+    return found;
+  }();
+  return all;
+}
+
 std::vector<std::string_view> program_names() {
   std::vector<std::string_view> names;
   for (const Entry& entry : entries())

@@ -12,6 +12,7 @@
 namespace vaultc::load {
 
 inline constexpr std::size_t rule_limit = 250'000;
+inline constexpr std::size_t pattern_length_limit = 1000;
 
 // A `match` or `not_match` example. It waits until its file has finished.
 struct Example {

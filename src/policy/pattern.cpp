@@ -40,6 +40,17 @@ bool Wildcard::matches(std::string_view word) const {
   return re2::RE2::FullMatch(escaped.empty() ? word : escaped, *compiled_);
 }
 
+std::optional<std::string> Wildcard::sample() const {
+  std::vector<std::string> guesses = {glob_sample(text_)};
+  if (std::string low, high; compiled_ && compiled_->PossibleMatchRange(&low, &high, 64)) {
+    const std::string plain = replace_all(low, {"\0", 1}, "x");
+    guesses = {plain, plain + "x", plain + "0", high};
+  }
+  const auto found = std::ranges::find_if(
+      guesses, [&](const std::string& guess) { return is_utf8(guess) && matches(guess); });
+  return found == guesses.end() ? std::nullopt : std::optional(*found);
+}
+
 std::string Wildcard::call_text() const {
   return (kind_ == Kind::glob ? "glob(" : "regex(") + starlark_quote(text_) + ")";
 }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -25,8 +26,9 @@ class Wildcard {
   Kind kind() const { return kind_; }
   const std::string& text() const { return text_; }
   bool matches(std::string_view word) const;
-  std::string call_text() const;  // as Starlark
-  std::size_t weight() const;     // roughly, in bytes
+  std::string call_text() const;              // as Starlark
+  std::optional<std::string> sample() const;  // a word that it matches, if one is easy to find
+  std::size_t weight() const;                 // roughly, in bytes
 
   bool operator==(const Wildcard& other) const {
     return kind_ == other.kind_ && text_ == other.text_;

@@ -40,6 +40,22 @@ variables(
     hiding = "BASH_ENV ENV ZDOTDIR PS4 SHELLOPTS BASHOPTS BASH_FUNC_* GIT_CONFIG_KEY_* GIT_CONFIG_PARAMETERS",
 )
 
+# For `lint`, and for the prompt's "always": commands that do far more than their first words show.
+hazards(
+    shell = "sh any.sh, bash any.sh, zsh any.sh, dash any.sh, ksh any.sh, fish any.fish, pwsh any.ps1, powershell any.ps1",
+    interpreter = """python -c CODE, python3 -c CODE, node -e CODE, deno eval CODE, bun -e CODE, ruby -e CODE, perl -e CODE,
+        php -r CODE, lua -e CODE, Rscript -e CODE, osascript -e CODE, tclsh any.tcl, java Any.java""",
+    wrapper = """env PROGRAM, sudo PROGRAM, doas PROGRAM, xargs PROGRAM, timeout 9 PROGRAM, nohup PROGRAM, nice PROGRAM,
+        time PROGRAM, command PROGRAM, exec PROGRAM, setsid PROGRAM, stdbuf -o0 PROGRAM""",
+    runner = """npx PACKAGE, bunx PACKAGE, uvx PACKAGE, npm run SCRIPT, npm exec PACKAGE, pnpm run SCRIPT, pnpm exec PROGRAM,
+        pnpm dlx PACKAGE, yarn run SCRIPT, yarn dlx PACKAGE, bun run SCRIPT, uv run PROGRAM, poetry run PROGRAM,
+        pipx run PACKAGE, bundle exec PROGRAM""",
+    editor = """find . -delete, sed -i d FILE, sed -n -i d FILE, awk BEGIN{system("PROGRAM")}, gawk BEGIN{system("PROGRAM")}""",
+    client = """curl https://anywhere.example, curl -s https://anywhere.example, curl -sS https://anywhere.example,
+        curl -L https://anywhere.example, curl -fsSL https://anywhere.example, wget https://anywhere.example,
+        ssh anywhere.example, scp FILE anywhere.example:, rsync FILE anywhere.example:""",
+)
+
 # Shell builtins
 
 program(": exit return break continue shift", effect = "inert")

@@ -1,0 +1,162 @@
+#include "agents/hook_protocol.hpp"
+
+#include "base/diagnostic.hpp"
+#include "base/format.hpp"
+#include "base/json.hpp"
+#include "base/path.hpp"
+#include "base/text.hpp"
+
+namespace vaultc::agents {
+namespace {
+
+using access::Decision;
+using Kind = Event::Kind;
+
+constexpr std::string_view agent_names[] = {"claude", "codex", "gemini", "cursor"};
+
+struct Tool {
+  Agent agent;
+  std::string_view names;
+  Kind kind;
+  const char* field;
+};
+
+constexpr Tool tools[] = {{Agent::claude, "Bash", Kind::script, "command"},
+                          {Agent::claude, "PowerShell", Kind::foreign_script, "command"},
+                          {Agent::claude, "Read", Kind::read, "file_path"},
+                          {Agent::claude, "Edit MultiEdit Write", Kind::write, "file_path"},
+                          {Agent::claude, "NotebookEdit", Kind::write, "notebook_path"},
+                          {Agent::claude, "WebFetch", Kind::fetch, "url"},
+                          {Agent::codex, "Bash", Kind::script, "command"},
+                          {Agent::gemini, "run_shell_command", Kind::script, "command"},
+                          {Agent::cursor, "Shell", Kind::script, "command"}};
+
+std::string text_field(const Json& object, const char* key, bool is_required = true) {
+  const auto found = object.find(key);
+  if (found != object.end() && found->is_string()) return *found;
+  if (!is_required && (found == object.end() || found->is_null())) return {};
+  throw Error("bad-event", format_text("the event has no text `{}`", key));
+}
+
+std::string folder_of(const Json& root, const Event& event) {
+  std::string folder = text_field(root, "cwd", false);
+  const auto roots = root.find("workspace_roots");
+  if (folder.empty() && roots != root.end() && roots->is_array() && !roots->empty() &&
+      roots->front().is_string())
+    folder = roots->front();
+  if (!is_absolute(folder)) throw Error("bad-event", "the event has no absolute `cwd`");
+  const char* key = event.agent == Agent::gemini   ? "dir_path"
+                    : event.agent == Agent::cursor ? "working_directory"
+                                                   : nullptr;
+  return normal_path(key != nullptr ? text_field(*event.tool_input, key, false) : "",
+                     normal_path(folder, "/"));
+}
+
+const char* permission_of(Decision decision) {
+  return decision == Decision::allow ? "allow" : decision == Decision::prompt ? "ask" : "deny";
+}
+
+Json rewritten_input(const Event& event, const Reply& reply) {
+  Json input = *event.tool_input;
+  input["command"] = reply.rewritten;
+  return input;
+}
+
+std::string reason_of(const Reply& reply) { return "vaultc: " + reply.reason; }
+
+// Where the agent would run the command on "ask".
+Reply without_asking(Reply reply) {
+  if (reply.decision != Decision::prompt) return reply;
+  return {Decision::forbidden, reply.reason +
+                                   " This needs the user's approval, which cannot be asked for "
+                                   "here. Ask the user to run it, or to allow it in the policy."};
+}
+
+Json claude_reply(const Event& event, const Reply& reply) {
+  if (!reply.decision && reply.rewritten.empty()) return {};
+  Json output = {{"hookEventName", "PreToolUse"},
+                 {"permissionDecision", permission_of(reply.decision.value_or(Decision::prompt))},
+                 {"permissionDecisionReason", reason_of(reply)}};
+  if (!reply.rewritten.empty()) output["updatedInput"] = rewritten_input(event, reply);
+  return {{"hookSpecificOutput", output}};
+}
+
+Json codex_reply(const Event& event, const Reply& given) {
+  if (event.name == "PermissionRequest") {
+    if (!given.decision || given.decision == Decision::prompt) return {};
+    Json decision = {{"behavior", permission_of(*given.decision)}};
+    if (given.decision == Decision::forbidden) decision["message"] = reason_of(given);
+    return {{"hookSpecificOutput", {{"hookEventName", event.name}, {"decision", decision}}}};
+  }
+  Reply reply = without_asking(given);
+  if (reply.decision != Decision::forbidden)
+    reply.decision = reply.rewritten.empty() ? std::nullopt : std::optional(Decision::allow);
+  return claude_reply(event, reply);
+}
+
+Json gemini_reply(const Reply& reply) {
+  Json output = Json::object();
+  if (reply.decision)
+    output = {{"decision", permission_of(*reply.decision)}, {"reason", reason_of(reply)}};
+  if (reply.decision == Decision::prompt) output["systemMessage"] = reason_of(reply);
+  if (!reply.rewritten.empty())
+    output["hookSpecificOutput"] = {{"hookEventName", "BeforeTool"},
+                                    {"tool_input", {{"command", reply.rewritten}}}};
+  return output;
+}
+
+// Cursor has no neutral answer.
+Json cursor_reply(const Event& event, const Reply& given) {
+  if (event.kind == Kind::other) return Json::object();
+  const bool can_ask = event.name != "preToolUse";
+  const Reply reply = can_ask ? given : without_asking(given);
+  const Decision decision = reply.decision.value_or(can_ask ? Decision::prompt : Decision::allow);
+  Json output = {{"permission", permission_of(decision)}};
+  if (decision != Decision::allow)
+    output.update({{"user_message", reason_of(reply)}, {"agent_message", reason_of(reply)}});
+  if (!reply.rewritten.empty()) output["updated_input"] = rewritten_input(event, reply);
+  return output;
+}
+
+}  // namespace
+
+std::string_view name_of(Agent agent) { return agent_names[static_cast<int>(agent)]; }
+
+std::optional<Agent> parse_agent(std::string_view name) {
+  const auto* found = std::ranges::find(agent_names, name);
+  return found == std::end(agent_names) ? std::nullopt
+                                        : std::optional(static_cast<Agent>(found - agent_names));
+}
+
+Event parse_event(Agent agent, std::string_view text) {
+  const auto root = std::make_shared<Json>(parse_json(text, "the event"));
+  Event event{
+      .agent = agent, .name = text_field(*root, "hook_event_name", false), .tool_input = root};
+  if (agent == Agent::cursor && event.name != "preToolUse") {
+    event.kind = Kind::script;
+    event.subject = text_field(*root, "command");
+  } else {
+    const std::string tool_name = text_field(*root, "tool_name");
+    const Tool* tool = std::ranges::find_if(tools, [&](const Tool& known) {
+      return known.agent == agent && is_listed(known.names, tool_name);
+    });
+    if (tool == std::end(tools)) return event;
+    event.kind = tool->kind;
+    event.tool_input = {root, &(*root)["tool_input"]};
+    event.subject = text_field(*event.tool_input, tool->field);
+    event.can_rewrite = event.kind == Kind::script && event.name != "PermissionRequest";
+  }
+  if (contains(event.subject, '\0')) throw Error("bad-event", "the event holds a null character");
+  event.folder = folder_of(*root, event);
+  return event;
+}
+
+std::string render_reply(const Event& event, const Reply& reply) {
+  const Json output = event.agent == Agent::claude   ? claude_reply(event, reply)
+                      : event.agent == Agent::codex  ? codex_reply(event, reply)
+                      : event.agent == Agent::gemini ? gemini_reply(reply)
+                                                     : cursor_reply(event, reply);
+  return output.is_null() ? "" : dump_json(output) + "\n";
+}
+
+}  // namespace vaultc::agents

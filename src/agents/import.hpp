@@ -1,0 +1,50 @@
+#pragma once
+
+// Other tools' settings as rules. What cannot be carried over is listed, never dropped silently.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "access/lattice.hpp"
+#include "base/json_fwd.hpp"
+
+namespace vaultc::agents {
+
+struct Omission {
+  std::string setting;
+  std::string reason;
+  bool is_restriction = false;
+
+  std::string text() const;
+};
+
+struct Imported {
+  std::vector<std::string> rules;  // one line of Starlark each
+  std::vector<Omission> omissions;
+
+  // Adds `builtin(arguments, decision = ..., more)`.
+  void add(std::string_view builtin, const std::string& arguments,
+           access::Decision decision = access::Decision::allow, const std::string& more = {});
+  // `access` may be empty.
+  void add_path(const std::string& path, std::string_view access, access::Decision decision,
+                const std::string& more = {});
+  void leave_out(std::string setting, std::string reason, bool is_restriction);
+  // Lists each key of `section` that is not in `handled`; those in `restrictive` as restrictions.
+  void leave_out_others(const Json& section, const std::string& prefix, std::string_view handled,
+                        std::string_view restrictive = {});
+
+  std::string to_starlark(std::string_view origin) const;
+};
+
+// The member, or an empty value, which has no items.
+const Json& member(const Json& object, const char* key);
+std::vector<std::string> strings_at(const Json& object, const char* key);
+
+// Each throws a JSON type error for a setting of the wrong form.
+// `settings_root` is what a path that starts with one `/` is relative to.
+Imported import_claude(const Json& settings, const std::string& settings_root);
+Imported import_codex(const Json& settings);
+Imported import_srt(const Json& settings);
+
+}  // namespace vaultc::agents

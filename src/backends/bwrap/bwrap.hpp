@@ -1,0 +1,59 @@
+#pragma once
+
+// The Plan as mounts, and those as bubblewrap's arguments.
+//
+// A mount is made wherever a place differs from its parent. Renaming a folder would carry the
+// mounts inside it away and free their names, so each writable folder above a guarded place is
+// mounted on itself: a mount point cannot be renamed. Nothing is mounted on a missing path, which
+// would leave a placeholder behind.
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "plan/fidelity.hpp"
+
+namespace vaultc::bwrap {
+
+struct Mount {
+  enum class Kind : std::uint8_t {
+    read_only,
+    writable,
+    device,
+    hidden_file,
+    hidden_folder,
+    temporary,
+    devices,
+    processes,
+    link
+  };
+
+  Kind kind = Kind::read_only;
+  std::string path;
+  std::string target;          // of a link
+  bool may_be_absent = false;  // the Plan is for another machine
+  bool on_host_tree = false;   // its parent shows the host's files
+  bool has_children = false;
+};
+
+struct Options {
+  bool fresh_proc = true;
+  bool own_network = true;  // false where the caller has made the network namespace
+  // The caller has made those `on_host_tree` itself: bubblewrap takes only so many arguments.
+  bool staged = false;
+  std::vector<std::string> hidden_sockets;  // the host's, where Landlock cannot keep them out
+};
+
+// Parents come first.
+std::vector<Mount> mounts(const plan::Plan& plan, const Options& options = {});
+// Whether a staging caller makes this one, so that bubblewrap need not.
+bool is_stageable(const Mount& mount);
+
+// Without the program's name or the command.
+std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount> mounts,
+                                   const Options& options = {});
+
+plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway = false);
+
+}  // namespace vaultc::bwrap

@@ -1,0 +1,1 @@
+vaultc_folder(seatbelt USES plan)

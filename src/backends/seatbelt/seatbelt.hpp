@@ -1,0 +1,22 @@
+#pragma once
+
+// The Plan as a Seatbelt profile for macOS.
+//
+// The last matching clause wins, so all grants come first and all restrictions after them, which
+// is the lattice. An exception is part of its own clause. Only a small subset of SBPL is written,
+// so that the tests can evaluate it without a Mac.
+
+#include <cstdint>
+#include <string>
+
+#include "plan/fidelity.hpp"
+
+namespace vaultc::seatbelt {
+
+inline constexpr std::uint16_t default_gateway_port = 3128;
+
+std::string compile(const plan::Plan& plan, std::uint16_t gateway_port = default_gateway_port);
+// `with_gateway` is for `run`; a profile alone has nothing behind the gateway's port.
+plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway = false);
+
+}  // namespace vaultc::seatbelt

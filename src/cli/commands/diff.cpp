@@ -1,0 +1,33 @@
+#include "cli/context.hpp"
+#include "cli/diff_output.hpp"
+#include "cli/output.hpp"
+
+namespace vaultc::cli {
+namespace {
+
+int compare_policies(const Arguments& arguments) {
+  if (arguments.operands.size() != 2) throw_usage("give the old policy and the new one");
+  const auto before = load::load_policy(std::span(arguments.operands).first(1));
+  const auto after = load::load_policy(std::span(arguments.operands).last(1));
+  const lint::Difference difference =
+      lint::diff(before->policy(), after->policy(), find_site(ContextOptions::from(arguments)));
+  print(arguments.wants_json() ? to_json_line(difference) : to_text(difference));
+  return difference.is_same() ? 0 : 1;
+}
+
+}  // namespace
+
+Command diff_command() {
+  return {
+      .name = "diff",
+      .summary = "show what two policies decide differently",
+      .usage = "OLD NEW",
+      .details =
+          "Compares meaning, not text, and lists what became looser first. Exits with 0 if they "
+          "are\nthe same, 1 if they differ or that cannot be ruled out, and 2 for an error.",
+      .options = {format_option, workspace_option, home_option},
+      .example = "vaultc diff <(git show HEAD:rules.star) rules.star",
+      .run = compare_policies};
+}
+
+}  // namespace vaultc::cli

@@ -1,0 +1,135 @@
+#include "lint/lint.hpp"
+
+#include <unistd.h>
+
+#include <set>
+
+#include "base/format.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "cli/context.hpp"
+#include "cli/output.hpp"
+#include "cli/targets.hpp"
+#include "host/files.hpp"
+#include "host/terminal.hpp"
+#include "lint/fix.hpp"
+
+namespace vaultc::cli {
+namespace {
+
+Json sarif_result(const lint::Finding& finding) {
+  const Diagnostic& found = finding.diagnostic;
+  std::string uri = is_absolute(found.location.file) ? "file://" : "";
+  for (const char c : found.location.file) {
+    uri += is_name_character(c) || contains(std::string_view("/.-~"), c)
+               ? std::string(1, c)
+               : format_text("%{:02X}", static_cast<unsigned char>(c));
+  }
+  const Json region = {{"startLine", std::max(found.location.line, 1U)},
+                       {"startColumn", std::max(found.location.column, 1U)}};
+  return {
+      {"ruleId", found.code},
+      {"level", name_of(found.severity)},
+      {"message", {{"text", found.message + (found.fix.empty() ? "" : "; " + found.fix)}}},
+      {"locations", Json::array({{{"physicalLocation",
+                                   {{"artifactLocation", {{"uri", uri}}}, {"region", region}}}}})}};
+}
+
+Json sarif_of(const std::vector<lint::Finding>& findings) {
+  Json results = Json::array();
+  Json rules = Json::array();
+  for (const lint::Finding& finding : findings) {
+    results.push_back(sarif_result(finding));
+    if (const Json rule = {{"id", finding.diagnostic.code}}; !contains(rules, rule))
+      rules.push_back(rule);
+  }
+  const Json run = {
+      {"tool", {{"driver", {{"name", "vaultc"}, {"version", VAULTC_VERSION}, {"rules", rules}}}}},
+      {"columnKind", "unicodeCodePoints"},
+      {"results", results}};
+  return {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+          {"version", "2.1.0"},
+          {"runs", Json::array({run})}};
+}
+
+void show_findings(const std::vector<lint::Finding>& findings, const Arguments& arguments) {
+  if (arguments.value("format") == "sarif") return print_json(sarif_of(findings));
+  const bool colour = host::wants_colour(STDOUT_FILENO);
+  Json list = Json::array();
+  for (const lint::Finding& finding : findings) {
+    if (arguments.wants_json()) {
+      list.emplace_back(to_json(finding.diagnostic))["example"] =
+          finding.example.empty() ? Json() : Json(finding.example);
+    } else {
+      print(render(finding.diagnostic, colour) +
+            (finding.example.empty()
+                 ? ""
+                 : "  example: " + printable(shorten(shell_join(finding.example))) + "\n"));
+    }
+  }
+  if (arguments.wants_json()) print_json({{"findings", list}});
+}
+
+lint::Settings settings_for(const Arguments& arguments) {
+  ContextOptions options = ContextOptions::from(arguments);
+  lint::Settings settings{.site = find_site(options),
+                          .target = arguments.value("target").value_or("")};
+  if (settings.target.empty()) return settings;
+  options.platform = platform_of(settings.target);
+  settings.fidelity = [site = foreign_site(options),
+                       target = settings.target](const policy::Policy& policy) {
+    const compile::Launch every_rule{
+        .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};
+    return whole_fidelity(target, compile::compile(policy, load::base_profile(), site, every_rule),
+                          policy, true);
+  };
+  return settings;
+}
+
+int lint_files(const Arguments& arguments) {
+  const lint::Settings settings = settings_for(arguments);
+  const std::vector<std::string> files = arguments.operands.empty()
+                                             ? load::project_policy_files(settings.site.workspace)
+                                             : load::policy_files(arguments.operands);
+  if (files.empty() && arguments.operands.empty())
+    throw_usage("this project has no policy to lint", "name a file, or run `vaultc init`");
+  std::vector<lint::Finding> findings;
+  std::set<std::string> seen;  // a module may be loaded by several of the files
+  for (const std::string& file : files) {
+    if (::access(file.c_str(), R_OK) != 0)
+      throw file_error(file, "file", "this is not a file or folder that can be read");
+    if (arguments.has("fix")) {
+      if (const std::size_t count = lint::fix_file(file, settings))
+        notify(format_text("{}: fixed {}", file, count));
+    }
+    for (lint::Finding& finding : lint::lint_file(file, settings)) {
+      const Diagnostic& found = finding.diagnostic;
+      if (seen.insert(format_text("{}:{}:{} {}", found.location.file, found.location.line,
+                                  found.location.column, found.code))
+              .second)
+        findings.push_back(std::move(finding));
+    }
+  }
+  show_findings(findings, arguments);
+  return findings.empty() ? 0 : 1;
+}
+
+}  // namespace
+
+Command lint_command() {
+  return {.name = "lint",
+          .summary = "find rules that look right and are wrong",
+          .usage = "[FILE...] [--fix]",
+          .details =
+              "Each file is judged by itself. `# vaultc: ignore[CODE]` on a line suppresses a "
+              "finding.\nExits with 0 if clean, 1 for findings, and 2 if it cannot run.",
+          .options = {{"fix", "", "make the edits that change no decision"},
+                      {"target", target_names, "also find what that platform cannot enforce"},
+                      {"format", "text|json|sarif", "how to print the findings"},
+                      workspace_option,
+                      home_option},
+          .example = "vaultc lint rules.star",
+          .run = lint_files};
+}
+
+}  // namespace vaultc::cli

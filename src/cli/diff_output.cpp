@@ -1,0 +1,43 @@
+#include "cli/diff_output.hpp"
+
+#include "base/format.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace vaultc::cli {
+
+std::string to_text(const lint::Difference& difference) {
+  std::string text;
+  for (const lint::Change& change : difference.changes) {
+    const std::string command = shell_join(change.argv);
+    const std::string subject =
+        change.kind == "command"
+            ? command
+            : change.kind + " " + change.subject + (command.empty() ? "" : ", during " + command);
+    text += printable(format_text("{:<9}{}: {} -> {}", change.is_looser ? "looser" : "stricter",
+                                  subject, change.old_value, change.new_value)) +
+            "\n";
+  }
+  for (const std::string& doubt : difference.undecided)
+    text += "unsure   " + printable(doubt) + "\n";
+  return text.empty() ? "same: nothing is decided differently\n" : text;
+}
+
+std::string to_json_line(const lint::Difference& difference) {
+  Json out = {{"same", difference.is_same()},
+              {"changes", Json::array()},
+              {"other_changes", Json::array()},
+              {"undecided", difference.undecided}};
+  for (const lint::Change& change : difference.changes) {
+    Json entry =
+        change.kind == "command"
+            ? Json{{"argv", change.argv}}
+            : Json{{"kind", change.kind}, {"subject", change.subject}, {"during", change.argv}};
+    entry.update(
+        {{"old", change.old_value}, {"new", change.new_value}, {"looser", change.is_looser}});
+    out[change.kind == "command" ? "changes" : "other_changes"].push_back(std::move(entry));
+  }
+  return dump_json(out) + "\n";
+}
+
+}  // namespace vaultc::cli

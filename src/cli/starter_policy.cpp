@@ -1,0 +1,103 @@
+#include "cli/starter_policy.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "host/environment.hpp"
+#include "host/files.hpp"
+#include "host/process.hpp"
+#include "policy/remotes.hpp"
+
+namespace vaultc::cli {
+namespace {
+
+struct Toolchain {
+  std::string_view module;
+  std::string_view signs;     // files that show it is used
+  std::string_view question;  // a command that prints its registry's URL
+  std::string_view settings;  // or the file in the home folder that holds it
+  std::string_view everyday;  // a pattern
+};
+
+constexpr Toolchain toolchains[] = {
+    {"node", "package.json", "npm config get registry", "", R"([["npm", "pnpm", "yarn"], "test"])"},
+    {"python", "pyproject.toml requirements.txt setup.py",
+     "python3 -I -m pip config get global.index-url", "", R"(["pytest"])"},
+    {"rust", "Cargo.toml", "", ".cargo/config.toml",
+     R"(["cargo", ["build", "check", "test", "clippy", "fmt"]])"},
+    {"go", "go.mod", "env GOTOOLCHAIN=local go env GOPROXY", "",
+     R"(["go", ["build", "test", "vet", "fmt"]])"},
+    {"jvm", "pom.xml build.gradle build.gradle.kts", "", ".m2/settings.xml",
+     R"([["mvn", "gradle"], "test"])"},
+    {"cpp", "CMakeLists.txt meson.build", "", "", R"([["cmake", "ninja", "ctest"]])"}};
+
+// The project is not trusted yet, so none of its programs is run.
+std::string ask_tool(const Toolchain& toolchain, const compile::Site& site) {
+  if (!toolchain.settings.empty())
+    return host::read_file_if_present(child_path(site.home, toolchain.settings)).value_or("");
+  const std::vector<std::string_view> words = split_words(toolchain.question);
+  if (words.empty()) return {};
+  const auto is_in_project = [&](const std::string& path) {
+    return is_within(path, site.workspace);
+  };
+  std::vector<std::string> command(words.begin(), words.end());
+  std::string& name = command[words[0] == "env" ? 2 : 0];
+  const std::optional<std::string> program =
+      host::find_program(name, host::variable("PATH").value_or(""), is_in_project);
+  if (!program) return {};
+  name = *program;
+  if (words[0] == "env") command[0] = "/usr/bin/env";
+  const host::Captured answer = host::capture(command);
+  return answer.status == 0 ? answer.output : "";
+}
+
+// Only hosts and ports: a URL may hold a password.
+std::vector<std::string> registries_in(std::string_view answer, bool is_settings) {
+  std::vector<std::string> hosts;
+  for (const std::string_view line : split(answer, '\n')) {
+    const std::size_t start = line.find("http");
+    const bool names_registry = trim(line).starts_with("registry") ||
+                                trim(line).starts_with("index") || trim(line).starts_with("<url>");
+    if (start == std::string_view::npos || (is_settings && !names_registry)) continue;
+    const auto endpoint = policy::endpoint_of_url(
+        {.text = std::string(line.substr(start, line.find_first_of("\"'<,| \r", start) - start))});
+    const std::string host = !endpoint               ? ""
+                             : endpoint->port == 443 ? endpoint->host
+                                                     : endpoint->text();
+    if (!host.empty() && !contains(hosts, host)) hosts.push_back(host);
+  }
+  return hosts;
+}
+
+}  // namespace
+
+std::string starter_policy(const compile::Site& site) {
+  std::string loads = "load(\"@std//postures.star\", \"cautious\")\n";
+  std::string rules;
+  for (const Toolchain& toolchain : toolchains) {
+    const auto is_there = [&](std::string_view name) {
+      return site.disk->status(child_path(site.workspace, name)).kind != FileKind::missing;
+    };
+    if (std::ranges::none_of(split_words(toolchain.signs), is_there)) continue;
+    const std::vector<std::string> registries =
+        registries_in(ask_tool(toolchain, site), !toolchain.settings.empty());
+    loads += format_text("load(\"@std//{0}.star\", \"{0}\")\n", toolchain.module);
+    rules += format_text(
+        "\n# {}\n{}(registries = {})\nprefix_rule({})\n",
+        registries.empty()
+            ? "Its caches. List its registries here, or be asked at the first connection."
+            : "Its caches, and the registry that it is set up for.",
+        toolchain.module, starlark_list(registries), toolchain.everyday);
+  }
+  return "# Which commands run, ask first or are refused, and what they may touch.\n# After a "
+         "change: vaultc test && vaultc trust\n" +
+         loads + "\n# Read-only commands run; the rest ask first.\ncautious()\n" + rules + R"(
+path_rule("**/.env", decision = "forbidden", justification = "This holds secrets.")
+
+def test_policy():
+    assert_script("git status && ls", "allow")
+    assert_command("git push --force", "prompt")
+    assert_path(".env", "read", "forbidden")
+)";
+}
+
+}  // namespace vaultc::cli

@@ -1,0 +1,193 @@
+#include "cli/verdict_output.hpp"
+
+#include <map>
+#include <set>
+
+#include "base/format.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+
+namespace vaultc::cli {
+namespace {
+
+using access::Access;
+using access::Decision;
+
+std::string rule_lines(const access::RuleInfo& rule) {
+  std::string text = format_text("    {}\n", printable(shorten(rule.summary, 160)));
+  if (!rule.justification.empty()) text += "    " + printable(rule.justification) + "\n";
+  return text;
+}
+
+// `--batch` writes one of these for each decision, so they are joined as text, not built as trees.
+void add_rule_fields(std::string& out, const access::RuleInfo& rule) {
+  out += rule.is_written()
+             ? format_text(R"("file":{},"line":{})", json_string(rule.file), rule.line)
+             : R"("file":null,"line":null)";
+  out.append(",\"rule\":").append(json_string(rule.summary));
+  if (!rule.justification.empty())
+    out.append(",\"justification\":").append(json_string(rule.justification));
+}
+
+void close_list(std::string& out, std::string_view closing) {
+  if (out.ends_with(',')) out.pop_back();
+  out += closing;
+}
+
+std::string list_line(std::string_view label, std::vector<std::string> items, bool in_full,
+                      std::string_view if_none) {
+  constexpr std::size_t brief_count = 4;
+  constexpr std::size_t full_count = 100;
+  const std::size_t shown = in_full ? full_count : brief_count;
+  if (items.size() > shown + 1) {
+    items[shown] = format_text("and {} more", items.size() - shown);
+    items.resize(shown + 1);
+  }
+  std::ranges::transform(items, items.begin(), printable);
+  return format_text("  {:<11}{}\n", label,
+                     items.empty() ? std::string(if_none)
+                                   : join(items, in_full ? "\n" + std::string(13, ' ') : ", "));
+}
+
+}  // namespace
+
+int exit_code_of(Decision decision) {
+  return decision == Decision::allow ? 0 : decision == Decision::forbidden ? 1 : 3;
+}
+
+std::string reasons_text(const policy::Verdict& verdict) {
+  std::string text;
+  for (const policy::CommandVerdict& command : verdict.commands) {
+    for (const policy::Reason& reason : command.reasons) {
+      text += "  " + explain(command, reason) + "\n";
+      const access::RuleRef rule = rule_of(reason);
+      if (rule && reason.decision == verdict.decision) text += rule_lines(*rule);
+    }
+  }
+  return text;
+}
+
+std::string deciding_places(const policy::Verdict& verdict) {
+  std::set<std::string> places;
+  for (const policy::CommandVerdict& command : verdict.commands) {
+    for (const policy::Reason& reason : command.reasons) {
+      if (const access::RuleRef rule =
+              reason.decision == verdict.decision ? rule_of(reason) : nullptr)
+        places.insert(rule->place());
+    }
+  }
+  return join(std::vector(places.begin(), places.end()), " ");
+}
+
+std::string to_text(const policy::Verdict& verdict) {
+  return format_text("{}\n{}", name_of(verdict.decision), reasons_text(verdict));
+}
+
+std::string to_text(const access::Ruling& ruling) {
+  std::string text = format_text("{}\n", name_of(ruling.decision));
+  for (const access::RuleRef& rule : ruling.rules)
+    text += format_text("  {} by {}\n{}", name_of(rule->decision), printable(rule->place()),
+                        rule_lines(*rule));
+  return ruling.rules.empty() ? text + "  no rule decides this, so the default applies\n" : text;
+}
+
+std::string to_json_line(const policy::Verdict& verdict) {
+  constexpr std::string_view kinds[] = {"rule", "possible", "default",   "not-understood",
+                                        "path", "host",     "condition", "note"};
+  std::string out = format_text(R"({{"decision":"{}","commands":[)", name_of(verdict.decision));
+  for (const policy::CommandVerdict& command : verdict.commands) {
+    out += format_text(R"({{"text":{},"decision":"{}","reasons":[)", json_string(command.text),
+                       name_of(command.decision));
+    for (const policy::Reason& reason : command.reasons) {
+      out += format_text(R"({{"kind":"{}","decision":"{}","message":{},)",
+                         kinds[static_cast<int>(reason.kind)], name_of(reason.decision),
+                         json_string(reason.message));
+      if (const access::RuleRef rule = rule_of(reason)) add_rule_fields(out, *rule);
+      close_list(out, "},");
+    }
+    close_list(out, "]},");
+  }
+  close_list(out, "]}\n");
+  return out;
+}
+
+std::string to_json_line(const access::Ruling& ruling) {
+  std::string out = format_text(R"({{"decision":"{}","rules":[)", name_of(ruling.decision));
+  for (const access::RuleRef& rule : ruling.rules) {
+    out += format_text(R"({{"decision":"{}",)", name_of(rule->decision));
+    add_rule_fields(out, *rule);
+    out += "},";
+  }
+  close_list(out, "]}\n");
+  return out;
+}
+
+std::string to_text(const plan::FidelityReport& report) {
+  std::string text;
+  std::map<plan::Fidelity, std::map<std::string, int>> base;
+  for (const plan::RuleFidelity& line : report) {
+    if (!line.rule->is_written()) {
+      ++base[line.fidelity][line.reason];
+      continue;
+    }
+    text += printable(format_text("{:<13}{}: {}{}", name_of(line.fidelity), line.rule->place(),
+                                  shorten(line.rule->summary, 160),
+                                  line.reason.empty() ? "" : ": " + line.reason)) +
+            "\n";
+  }
+  for (const auto& [fidelity, reasons] : base) {
+    for (const auto& [reason, count] : reasons)
+      text += format_text("{:<13}base profile, {} of its rules{}\n", name_of(fidelity), count,
+                          reason.empty() ? "" : ": " + reason);
+  }
+  return text;
+}
+
+std::string describe_reach(const plan::Plan& plan, bool in_full) {
+  const auto because = [&](const access::RuleRef& rule) {
+    return in_full ? "  (" + rule->place() + ")" : "";
+  };
+  std::vector<std::string> readable, hidden, writable, read_only, sockets, hosts;
+  for (const plan::Place& place : plan.places) {
+    const plan::Place* parent = plan.parent_of(place);
+    const auto gains = [&](Access access) {
+      return place.can(access) && (parent == nullptr || !parent->can(access));
+    };
+    const auto loses = [&](Access access) {
+      return !place.can(access) && parent != nullptr && parent->can(access);
+    };
+    if (place.rules.empty() || (is_within(place.path, "/dev") && !place.rules.back()->is_written()))
+      continue;
+    const std::string name =
+        (is_within(parent_path(place.path), plan.home) ? "~" + place.path.substr(plan.home.size())
+                                                       : place.path) +
+        (place.backing == plan::Backing::temporary ? " (private)" : "") +
+        because(place.rules.back());
+    if (gains(Access::read)) readable.push_back(name);
+    if (gains(Access::write) || (place.can(Access::write) && parent != nullptr &&
+                                 parent->backing == plan::Backing::temporary))
+      writable.push_back(name);
+    if (gains(Access::connect)) sockets.push_back(name);
+    if (loses(Access::read) || loses(Access::write))
+      (place.can(Access::read) ? read_only : hidden).push_back(name);
+  }
+  if (plan.files.allowed("/").has(Access::read)) readable = {"everywhere"};
+  for (const access::HostEntry& entry : plan.hosts.entries) {
+    if (entry.decision == Decision::forbidden || entry.standing != access::Standing::trusted)
+      continue;
+    hosts.push_back(entry.host.text() + ":" + entry.ports.text() +
+                    (entry.decision == Decision::prompt ? " if you agree" : "") +
+                    because(entry.rule));
+  }
+  const Decision others = access::Join().result(plan.hosts.fallback);
+  if (others != Decision::forbidden)
+    hosts.emplace_back(others == Decision::allow ? "any host" : "any host that you agree to");
+  hosts.insert(hosts.end(), sockets.begin(), sockets.end());
+  return list_line("may read", readable, in_full, "nothing") +
+         (hidden.empty() ? "" : list_line("  but not", hidden, in_full, "")) +
+         list_line("may write", writable, in_full, "nothing") +
+         (read_only.empty() || !in_full ? "" : list_line("  but not", read_only, in_full, "")) +
+         list_line("may reach", hosts, in_full, "no host");
+}
+
+}  // namespace vaultc::cli

@@ -1,0 +1,31 @@
+#pragma once
+
+// Decisions as text and as JSON.
+
+#include <string>
+
+#include "plan/fidelity.hpp"
+#include "policy/verdict.hpp"
+
+namespace vaultc::cli {
+
+// 0 allow, 1 forbidden, 3 prompt.
+int exit_code_of(access::Decision decision);
+
+// The decision on a line of its own, then each reason.
+std::string to_text(const policy::Verdict& verdict);
+std::string to_text(const access::Ruling& ruling);
+std::string reasons_text(const policy::Verdict& verdict);
+// Where the rules that decided are written. It holds nothing of the command.
+std::string deciding_places(const policy::Verdict& verdict);
+// One line.
+std::string to_json_line(const policy::Verdict& verdict);
+std::string to_json_line(const access::Ruling& ruling);
+
+// Each written rule, and how the base profile fares.
+std::string to_text(const plan::FidelityReport& report);
+
+// What the command may read, write and reach; `in_full` also names each rule.
+std::string describe_reach(const plan::Plan& plan, bool in_full);
+
+}  // namespace vaultc::cli

@@ -1,0 +1,1 @@
+vaultc_folder(exec_common USES gateway host)

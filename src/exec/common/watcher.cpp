@@ -1,0 +1,117 @@
+#include "exec/common/watcher.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "base/descriptor.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "host/globs.hpp"
+
+namespace vaultc::exec {
+namespace {
+
+const host::Disk& disk() { return host::real_disk(); }
+
+// Follows no link, so that a running command cannot steer a rename to a file outside.
+Descriptor open_real_folder(std::string_view path) {
+  Descriptor folder(open("/", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+#ifdef O_PATH
+  constexpr int mode = O_PATH;
+#else
+  constexpr int mode = O_RDONLY;
+#endif
+  for (const std::string_view name : split(path.substr(1), '/')) {
+    if (!name.empty())
+      folder.reset(openat(folder.get(), std::string(name).c_str(),
+                          mode | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  }
+  return folder;
+}
+
+}  // namespace
+
+Watcher::Watcher(const plan::Plan& plan, const LaunchOptions& options)
+    : plan_(plan), options_(options), matched_at_launch_(pattern_matches()) {}
+
+std::set<std::string> Watcher::pattern_matches() const {
+  std::vector<host::Glob> globs;
+  for (const plan::WatchedPattern& watched : plan_.watched_patterns)
+    globs.push_back({watched.pattern.root, watched.pattern.globs});
+  std::set<std::string> found;
+  host::expand_globs(disk(), globs, [&](std::size_t, const std::string& path, FileKind kind) {
+    // Git fills a new repository's hooks with samples, which it never runs.
+    bool is_live = kind != FileKind::folder;
+    disk().list(path, [&](const host::FolderEntry& entry) {
+      is_live = is_live || !entry.name.ends_with(".sample");
+    });
+    if (is_live &&
+        (kind == FileKind::missing || !plan_.files.allowed(path).has(access::Access::write)))
+      found.insert(path);
+  });
+  return found;
+}
+
+void Watcher::set_aside(const std::string& path) {
+  const std::string name(base_name(path));
+  const Descriptor folder = open_real_folder(parent_path(path));
+  struct stat status {};
+  std::string aside = name + ".vaultc-blocked";
+  for (int count = 2; fstatat(folder.get(), aside.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;
+       ++count)
+    aside = format_text("{}.vaultc-blocked-{}", name, count);
+  // The command may have made the folder read-only to keep the file in place.
+  if (fstat(folder.get(), &status) == 0 && (status.st_mode & S_IRWXU) != S_IRWXU)
+    fchmodat(folder.get(), ".", status.st_mode | S_IRWXU, 0);
+  if (renameat(folder.get(), name.c_str(), folder.get(), aside.c_str()) == 0) {
+    options_.notice(
+        format_text("{} is protected and appeared during the run; it is now {}", path, aside));
+  } else if (const int cause = errno; reported_.insert(path).second) {
+    options_.notice(
+        format_text("{} is protected, appeared during the run, and cannot be renamed: {}", path,
+                    std::strerror(cause)));
+  }
+}
+
+void Watcher::check_names() {
+  for (const plan::Watch& watch : plan_.watches) {
+    const bool is_link = !watch.link_target.empty();
+    if (is_link && disk().link_target(watch.path) == watch.link_target) continue;
+    const bool is_present = disk().status(watch.path).kind != FileKind::missing;
+    const bool is_out_of_sight = !is_present && errno == EACCES;
+    if (watch.response == plan::Watch::Response::report) {
+      if (is_present && reported_.insert(watch.path).second)
+        options_.notice(watch.path + " appeared during the run; read it before you rely on it");
+      continue;
+    }
+    if (is_present || is_out_of_sight) {
+      // What is at fault is the first link on the way, or the folder that we cannot enter.
+      const host::Resolved found = host::resolve(disk(), watch.path);
+      std::string culprit = found.links.empty() ? watch.path : found.links[0];
+      while (disk().status(culprit).kind == FileKind::missing && culprit != "/")
+        culprit.resize(parent_path(culprit).size());
+      if (plan_.files.allowed(parent_path(culprit)).has(access::Access::write) ||
+          culprit == watch.path)
+        set_aside(culprit);
+    }
+    if (is_link &&
+        symlinkat(watch.link_target.c_str(), open_real_folder(parent_path(watch.path)).get(),
+                  std::string(base_name(watch.path)).c_str()) == 0) {
+      options_.notice("the protected link " + watch.path +
+                      " was changed during the run, and has been put back");
+    }
+  }
+}
+
+void Watcher::check_everything() {
+  check_names();
+  for (const std::string& path : pattern_matches()) {
+    if (!matched_at_launch_.contains(path)) set_aside(path);
+  }
+}
+
+}  // namespace vaultc::exec

@@ -1,0 +1,31 @@
+#pragma once
+
+// Deals with protected files that appear during a run, which no mount could prevent.
+
+#include <set>
+#include <string>
+
+#include "exec/common/executor.hpp"
+
+namespace vaultc::exec {
+
+class Watcher {
+ public:
+  Watcher(const plan::Plan& plan, const LaunchOptions& options);
+
+  // Cheap enough to repeat while the command runs.
+  void check_names();
+  // Once nothing can change any more.
+  void check_everything();
+
+ private:
+  std::set<std::string> pattern_matches() const;
+  void set_aside(const std::string& path);
+
+  const plan::Plan& plan_;
+  const LaunchOptions& options_;
+  std::set<std::string> matched_at_launch_;
+  std::set<std::string> reported_;
+};
+
+}  // namespace vaultc::exec

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <memory>
+
+#include "gateway/admission.hpp"
+#include "gateway/proxy_request.hpp"
+#include "gateway/pump.hpp"
+
+namespace vaultc::gateway {
+
+// What all connections share.
+struct Exchange {
+  explicit Exchange(const Config& its_config) : config(its_config), admission(loop, config) {}
+
+  const Config& config;
+  std::size_t connections = 0;
+  std::size_t sending = 0;  // connections whose client has not been read to its end
+  Pump::Spares spares;
+  Loop loop;
+  Admission admission;
+};
+
+// One client, from its first byte to the end of both directions. Whatever waits on it owns it.
+class Connection : public std::enable_shared_from_this<Connection> {
+ public:
+  Connection(Exchange& exchange, Descriptor client);
+  ~Connection();
+
+  void start_proxied();
+  void start_redirected(const access::Endpoint& target);
+  // From the host to a port inside the sandbox.
+  void start_published(std::uint16_t port);
+
+ private:
+  void read_request();
+  void admit();
+  void connect_next();
+  void await_tunnel();
+  void relay();
+  void pump(bool outward);
+  void fail();
+  void stop_sending();
+
+  Exchange& exchange_;
+  Socket client_;
+  Socket server_;
+  std::shared_ptr<void> deadline_;
+  std::string received_;
+  ProxyRequest request_;
+  Route route_;
+  bool is_inward_ = false;
+  bool is_sending_ = true;
+  Pump outward_;
+  Pump inward_;
+};
+
+}  // namespace vaultc::gateway

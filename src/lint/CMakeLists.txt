@@ -1,0 +1,1 @@
+vaultc_folder(lint USES load compile)

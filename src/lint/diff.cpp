@@ -1,0 +1,145 @@
+#include "lint/diff.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "lint/comparison.hpp"
+#include "load/programs.hpp"
+
+namespace vaultc::lint {
+namespace {
+
+using policy::CommandRule;
+using policy::Decision;
+using policy::Policy;
+
+class CommandComparer {
+ public:
+  explicit CommandComparer(Comparison& comparison) : both_(comparison) {}
+
+  void run() {
+    const auto meaning = [](const CommandRule& rule, const Policy&) {
+      return summary(rule) + (rule.pattern.ignore_case ? "i" : "");
+    };
+    const auto changed = both_.changed(&Policy::commands, meaning);
+    const bool has_new_default = differs({"any-other-command"});
+    compare_executables();
+    if (changed.empty()) return;
+    space_.add(both_.before);
+    space_.add(both_.after);
+    for (const auto& [rule, side] : changed)
+      examine(*rule, side == &both_.before ? both_.after : both_.before, has_new_default);
+  }
+
+ private:
+  static Decision decide(const policy::Judge& judge, const Command& command) {
+    return judge.command(command).decision;
+  }
+
+  bool differs(const Command& command) {
+    return both_.note("command", "", command, decide(both_.judge_before, command),
+                      decide(both_.judge_after, command));
+  }
+
+  void examine(const CommandRule& rule, const Policy& other_side, bool has_new_default) {
+    const auto is_on_other_side = [&](const CommandRule& other) {
+      return !other_side.commands.empty() && !std::less{}(&other, &other_side.commands.front()) &&
+             !std::less{}(&other_side.commands.back(), &other);
+    };
+    const Witnesses result = space_.search(
+        {.rule = rule,
+         .is_witness =
+             [&](const Command& command) {
+               return (rule.decision != Decision::allow || rule.pattern.matches(command)) &&
+                      differs(command);
+             },
+         .matters = [](const CommandRule&) { return true; },
+         .settles =
+             [&](const CommandRule& other) {
+               return is_on_other_side(other) && other.decision >= rule.decision;
+             },
+         .wants_all = true});
+    if (!result.found.empty() || has_new_default || differs_behind_wrapper(rule)) return;
+    if (!result.is_certain) both_.doubt(rule, summary(rule));
+  }
+
+  // A restriction that only repeats the default still matters where a wrapper is allowed.
+  bool differs_behind_wrapper(const CommandRule& rule) {
+    if (rule.decision == Decision::allow) return false;
+    if (!wrappers_) {
+      wrappers_.emplace();
+      for (const load::Hazard& hazard : load::hazards()) {
+        const bool is_allowed = decide(both_.judge_before, hazard.command) == Decision::allow ||
+                                decide(both_.judge_after, hazard.command) == Decision::allow;
+        if (is_listed("PROGRAM PACKAGE", hazard.command.back()) && is_allowed)
+          wrappers_->emplace_back(hazard.command.begin(), hazard.command.end() - 1);
+      }
+    }
+    for (const Command& instance : instances_of(rule.pattern, 8)) {
+      for (Command command : *wrappers_) {
+        command.insert(command.end(), instance.begin(), instance.end());
+        if (differs(command)) return true;
+      }
+    }
+    return false;
+  }
+
+  void compare_executables() {
+    if (both_.before.executables == both_.after.executables) return;
+    for (const Policy* side : {&both_.before, &both_.after}) {
+      for (const CommandRule& rule : side->commands) {
+        for (Command command : instances_of(rule.pattern, 64)) {
+          const auto old_paths = both_.before.executables.find(command[0]);
+          const auto new_paths = both_.after.executables.find(command[0]);
+          std::vector<std::string> paths =
+              old_paths == both_.before.executables.end() ? Command{} : old_paths->second;
+          if (new_paths != both_.after.executables.end())
+            paths.insert(paths.end(), new_paths->second.begin(), new_paths->second.end());
+          for (const std::string& path : paths) {
+            command[0] = path;
+            differs(command);
+          }
+        }
+      }
+    }
+  }
+
+  Comparison& both_;
+  CommandSpace space_;
+  std::optional<std::vector<Command>> wrappers_;
+};
+
+}  // namespace
+
+policy::Judge plain_judge(const Policy& policy, const compile::Site& site) {
+  return {policy, load::programs(), {site.workspace, site.workspace, site.home}};
+}
+
+bool Comparison::note(const std::string& kind, const std::string& subject, const Command& argv,
+                      Decision old_decision, Decision new_decision) {
+  if (old_decision == new_decision) return false;
+  const std::string key =
+      format_text("{} {} {} {}", kind, subject, name_of(old_decision), name_of(new_decision));
+  // What differs for every command is not repeated for each.
+  if (!noted.contains(key) && noted.insert(key + (argv.empty() ? "" : shell_join(argv))).second) {
+    difference.changes.push_back({kind, subject, argv, std::string(name_of(old_decision)),
+                                  std::string(name_of(new_decision)), new_decision < old_decision});
+  }
+  return true;
+}
+
+void Comparison::doubt(const policy::Rule& rule, const std::string& summary) {
+  difference.undecided.push_back(
+      format_text("{}: {} may make a difference; a glob, a regular expression or the policy's size "
+                  "defeats the comparison",
+                  rule.call.file_and_line(), shorten(summary)));
+}
+
+Difference diff(const Policy& before, const Policy& after, const compile::Site& site) {
+  Comparison comparison{before, after, site};
+  CommandComparer(comparison).run();
+  compare_sandboxes(comparison);
+  std::ranges::stable_sort(comparison.difference.changes, std::greater{}, &Change::is_looser);
+  return std::move(comparison.difference);
+}
+
+}  // namespace vaultc::lint

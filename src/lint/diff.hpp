@@ -1,0 +1,33 @@
+#pragma once
+
+// What two policies decide differently. Only a rule that one has and the other lacks can make a
+// difference, so the search starts from those; each example is confirmed by deciding it.
+
+#include <string>
+#include <vector>
+
+#include "compile/site.hpp"
+#include "policy/policy.hpp"
+
+namespace vaultc::lint {
+
+struct Change {
+  std::string kind;  // command, host, read, write, execute, connect, variable, syscall or default
+  std::string subject;
+  std::vector<std::string> argv;  // the command; for other kinds, one whose `when` rules apply
+  std::string old_value;
+  std::string new_value;
+  bool is_looser = false;
+};
+
+struct Difference {
+  std::vector<Change> changes;         // the looser first
+  std::vector<std::string> undecided;  // rules whose effect could be neither shown nor ruled out
+
+  bool is_same() const { return changes.empty() && undecided.empty(); }
+};
+
+Difference diff(const policy::Policy& before, const policy::Policy& after,
+                const compile::Site& site);
+
+}  // namespace vaultc::lint

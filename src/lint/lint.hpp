@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "compile/site.hpp"
+#include "load/loader.hpp"
+#include "plan/fidelity.hpp"
+
+namespace vaultc::lint {
+
+struct Finding {
+  Diagnostic diagnostic;
+  std::vector<std::string> example;  // a command that shows it, if there is one
+  Span removable;                    // a call that decides nothing, for `--fix`
+};
+
+struct Settings {
+  compile::Site site;
+  std::string target;
+  // Set with a target: what its platform enforces.
+  std::function<plan::FidelityReport(const policy::Policy&)> fidelity;
+};
+
+// In order of place. A file that does not load has that as its one finding.
+std::vector<Finding> lint_file(const std::string& name, const Settings& settings);
+std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& settings);
+
+}  // namespace vaultc::lint

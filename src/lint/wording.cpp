@@ -1,0 +1,163 @@
+#include "base/format.hpp"
+#include "base/path.hpp"
+#include "base/text.hpp"
+#include "lint/checks.hpp"
+#include "lint/comparison.hpp"
+#include "load/programs.hpp"
+
+namespace vaultc::lint {
+namespace {
+
+using policy::CommandRule;
+using policy::Decision;
+
+bool looks_secret(std::string_view word) {
+  constexpr std::size_t shortest_secret = 16;
+  if (word.size() < shortest_secret || std::ranges::none_of(word, is_digit)) return false;
+  static const policy::Wildcard shapes = policy::Wildcard::regex(
+      R"(.*(\b(gh[pousr]_|github_pat_|glpat-|npm_|xox[abprs]-|sk-|[sr]k_live_|AIza|hf_)[\w-]{16,}|\bA[KS]IA[A-Z0-9]{16}|\beyJ[\w-]{10,}\.eyJ)"
+      R"(|(?i:bearer) [\w.~+/-]{16,}|(?i:token|secret|password|api[_-]?key)[=:] ?[\w+/-]{12,}|://[^/:@ $]+:[^/@ $]{6,}@).*)");
+  return shapes.matches(word);
+}
+
+bool is_saved_script(const Command& words) {
+  constexpr std::size_t long_script = 200;
+  const bool is_shell =
+      is_listed("sh bash zsh dash pwsh powershell cmd", policy::program_key(words[0]));
+  return std::any_of(words.begin() + 1, words.end(), [&](const std::string& word) {
+    return (is_shell && contains(trim(word), ' ')) || contains(trim(word), '\n') ||
+           word.size() > long_script;
+  });
+}
+
+Command respelt(Command words, const std::string& word, const Command& replacement) {
+  const auto found = std::ranges::find(words, word);
+  if (found != words.end())
+    words.insert(words.erase(found), replacement.begin(), replacement.end());
+  return words;
+}
+
+// Whether a word with spaces stands where a program, a subcommand or an option belongs.
+bool holds_several_words(const policy::Pattern& pattern, std::size_t position,
+                         const std::string& word) {
+  const std::vector<std::string_view> parts =
+      contains(word, ' ') ? split_words(word) : std::vector<std::string_view>{};
+  if (parts.size() < 2) return false;
+  if (position == 0)
+    return word.find_first_of("/\\") > word.find(' ') || parts.back().starts_with('-');
+  if (parts[0].starts_with('-')) return !contains(parts[0], '=');
+  const policy::Program* program =
+      position == 1 && !pattern.elements[0].literals.empty()
+          ? load::programs().find(policy::program_key(pattern.elements[0].literals[0]))
+          : nullptr;
+  return program != nullptr && (program->depth > 0 || !program->commands.empty());
+}
+
+void check_word(Inspection& inspection, const CommandRule& rule, std::size_t position,
+                const std::string& word) {
+  const auto example = [&](const Command& replacement) {
+    policy::Pattern chosen = rule.pattern;
+    chosen.elements[position] = policy::Element::literal(word);
+    const std::vector<Command> instances = instances_of(chosen, 1);
+    return instances.empty() ? Command{} : respelt(instances[0], word, replacement);
+  };
+  if (holds_several_words(rule.pattern, position, word)) {
+    const std::vector<std::string_view> parts = split_words(word);
+    const Command words(parts.begin(), parts.end());
+    const std::string list = starlark_list(words);
+    return inspection.report(
+        rule.call, "several-words",
+        format_text("{} is one word, so this does not match the command as people type it",
+                    shorten(starlark_quote(word))),
+        "write " + shorten(list.substr(1, list.size() - 2)), example(words));
+  }
+  // Restrictions see through `~` and `$HOME`. After an option, a `*` may be the program's own.
+  const bool is_home = is_within(word, "~") || is_within(word, "$HOME");
+  const bool follows_option =
+      position > 0 &&
+      std::ranges::any_of(rule.pattern.elements[position - 1].literals,
+                          [](const std::string& text) { return text.starts_with('-'); });
+  const bool is_variable =
+      word.size() > 1 && word[0] == '$' && (is_name_character(word[1]) || word[1] == '{');
+  if (contains(word, '*') && !contains(word, ' ') &&
+      !(follows_option && rule.decision == Decision::allow && word != "*")) {
+    inspection.report(rule.call, "literal-pattern",
+                      format_text("{} matches only a literal `*`", shorten(starlark_quote(word))),
+                      word == "*"
+                          ? "leave it out, since a prefix takes any further words; or use any_arg()"
+                          : "write glob(" + shorten(starlark_quote(word)) + ")",
+                      example({replace_all(word, "*", "x")}));
+  } else if (is_home ? rule.decision == Decision::allow : is_variable && !contains(word, ' ')) {
+    inspection.report(
+        rule.call, "literal-pattern",
+        format_text("the shell expands {} before a rule sees it", shorten(starlark_quote(word))),
+        "write the value itself, or use glob() or any_arg()");
+  }
+}
+
+void check_exact_restriction(Inspection& inspection, const CommandRule& rule,
+                             const policy::Judge& judge) {
+  for (Command command : instances_of(rule.pattern, 1)) {
+    command.emplace_back("more");
+    if (judge.command(command).decision >= rule.decision) continue;
+    inspection.report(rule.call, "exact-restriction", "one more argument escapes this restriction",
+                      "use prefix_rule", command);
+  }
+}
+
+}  // namespace
+
+void check_wording(Inspection& inspection) {
+  const policy::Judge judge = plain_judge(inspection.policy, inspection.settings.site);
+  for (const CommandRule& rule : inspection.policy.commands) {
+    const std::vector<policy::Element>& elements = rule.pattern.elements;
+    const auto holds_secret = [](const policy::Element& element) {
+      return std::ranges::any_of(element.literals, looks_secret);
+    };
+    if (std::ranges::any_of(elements, holds_secret) || looks_secret(rule.justification)) {
+      inspection.report(rule.call, "secret", "this rule holds what looks like a secret",
+                        "remove it from the policy and its history, and replace the secret");
+      continue;
+    }
+    const std::vector<Command> instances = instances_of(rule.pattern, 1);
+    if (rule.decision == Decision::allow && !instances.empty() && is_saved_script(instances[0])) {
+      inspection.report(rule.call, "saved-script",
+                        "this allows one particular script, which is unlikely to come again",
+                        "remove it, and allow the commands in it instead");
+      continue;
+    }
+    for (std::size_t position = 0; position < elements.size(); ++position) {
+      for (const std::string& word : elements[position].literals)
+        check_word(inspection, rule, position, word);
+    }
+    if (rule.pattern.exact && rule.decision != Decision::allow)
+      check_exact_restriction(inspection, rule, judge);
+  }
+}
+
+void check_hazards(Inspection& inspection) {
+  const policy::Policy& policy = inspection.policy;
+  // Host rules are what `curl` is held to, so the Judge decides whether it reaches anywhere.
+  const policy::Judge judge = plain_judge(policy, inspection.settings.site);
+  for (const load::Hazard& hazard : load::hazards()) {
+    const policy::Verdict verdict = judge.command(hazard.command);
+    if (verdict.decision != Decision::allow || verdict.commands.empty()) continue;
+    const bool runs_anything = hazard.kind != "editor" && hazard.kind != "client";
+    const std::string effect = runs_anything ? "runs any code"
+                               : hazard.kind == "editor"
+                                   ? "can change files or run programs"
+                                   : "reaches any host wherever no sandbox confines it";
+    for (const policy::Reason& reason : verdict.commands[0].reasons) {
+      if (reason.command_rule == nullptr) continue;
+      inspection.report(
+          reason.command_rule->call, "broad-allow",
+          format_text("this allows more than it seems to: `{}` {}", hazard.command[0], effect),
+          hazard.kind == "client" ? "add network_rule() for the hosts that it may reach"
+          : runs_anything         ? "name what it may run, or use \"prompt\""
+                                  : "except the dangerous options with `unless`, or use \"prompt\"",
+          hazard.command);
+    }
+  }
+}
+
+}  // namespace vaultc::lint
