@@ -4,6 +4,7 @@ project(vaultc VERSION 0.1.0 LANGUAGES CXX
 
 option(VAULTC_TESTS "Build the tests" ON)
 option(VAULTC_SANITIZE "Build with ASan and UBSan; with Clang, the fuzzers too" OFF)
+option(VAULTC_FUZZ "With VAULTC_SANITIZE, instrument everything for libFuzzer" OFF)
 option(VAULTC_WERROR "Treat warnings as errors" OFF)
 if(APPLE)
   set(native_system macos)
@@ -13,8 +14,13 @@ endif()
 set(VAULTC_SYSTEM ${native_system} CACHE STRING "Which executor `run` uses: linux or macos")
 
 include(cmake/Compiler.cmake)
-include(cmake/Libraries.cmake)
 include(cmake/Targets.cmake)
+if(WIN32)
+  add_subdirectory(src/exec/windows)
+  add_subdirectory(tests/windows)
+  return()
+endif()
+include(cmake/Libraries.cmake)
 
 file(GLOB folders CONFIGURE_DEPENDS grammar/CMakeLists.txt stdlib/CMakeLists.txt
   src/*/CMakeLists.txt src/backends/*/CMakeLists.txt src/exec/*/CMakeLists.txt fuzz/CMakeLists.txt)
@@ -29,3 +35,4 @@ endforeach()
 if(VAULTC_TESTS)
   add_subdirectory(tests)
 endif()
+include(cmake/Package.cmake)

@@ -20,6 +20,7 @@ function(vaultc_unit_tests name)
   list(TRANSFORM arg_USES PREPEND vaultc_)
   add_executable(unit_${name} ${sources})
   target_link_libraries(unit_${name} PRIVATE unit_support ${arg_USES})
+  target_compile_options(unit_${name} PRIVATE -O0 -U_FORTIFY_SOURCE)  # they run once
   add_test(NAME unit_${name} COMMAND unit_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(unit_${name} PROPERTIES LABELS unit TIMEOUT 600)
 endfunction()

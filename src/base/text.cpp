@@ -2,6 +2,7 @@
 
 #include <utf8proc.h>
 
+#include <utility>
 #include <array>
 #include <cstdlib>
 #include <memory>

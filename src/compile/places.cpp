@@ -85,13 +85,14 @@ class PlaceFinder {
            .response = is_policy || is_new_repository ? Response::report : Response::set_aside,
            .rule = entry.rule});
     }
-    // Inside a writable folder the command can make it, as a file or a folder.
-    if (entry.standing == access::Standing::trusted && entry.grants(Access::write) &&
-        is_writable(path) && !is_within(path, "/dev") &&
-        (!is_writable(parent_path(path)) || is_within(path, site_.temporary_folder)) &&
-        !is_within(path, site_.workspace)) {
-      add(path, FileKind::missing, entry.rule, Backing::created);
-    }
+    if (entry.standing == access::Standing::trusted && entry.grants(Access::write) && should_create(path)) add(path, FileKind::missing, entry.rule, Backing::created);
+  }
+
+  // Not what the command can make in the workspace itself, nor a protected name, which is a file's.
+  bool should_create(const std::string& path) const {
+    const auto protects_it = [&](const PathEntry* entry) { return entry->standing == access::Standing::protection && entry->pattern.root == path; };
+    const bool can_make_it = is_writable(parent_path(path)) && (is_within(path, site_.workspace) || std::ranges::any_of(plan_.files.covering(path), protects_it));
+    return is_writable(path) && !is_within(path, "/dev") && !can_make_it;
   }
 
   void add_glob_matches() {

@@ -1,5 +1,6 @@
 #include "eval/resolver.hpp"
 
+#include <algorithm>
 #include <optional>
 #include <set>
 

@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"

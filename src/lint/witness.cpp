@@ -1,5 +1,6 @@
 #include "lint/witness.hpp"
 
+#include <utility>
 #include <deque>
 #include <set>
 #include <unordered_set>

@@ -197,9 +197,9 @@ Value wildcard(Call& call) {
 
 Value placeholder(Call& call) {
   call.take_nothing();
-  using Kind = policy::Element::Kind;
+  using Element = policy::Element;
   return Value::make<ElementValue>(
-      eval::Kind::native, policy::Element{call.name == "any_arg" ? Kind::any_arg : Kind::any_args});
+      eval::Kind::native, Element{call.name == "any_arg" ? Element::Kind::any_arg : Element::Kind::any_args});
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "parser/expression_builder.hpp"
 
+#include <optional>
 #include <set>
 
 #include "base/format.hpp"

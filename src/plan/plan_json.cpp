@@ -1,3 +1,5 @@
+#include <cerrno>
+
 #include "base/json.hpp"
 #include "plan/plan.hpp"
 

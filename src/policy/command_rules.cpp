@@ -92,7 +92,7 @@ void Trial::follow(Case& current, Launched launched, const shell::Command& outer
   if (launched.kind == Launched::Kind::unknown)
     return doubt(current.index, std::move(launched.doubt));
   frame.tainted |= !launched.transparent;
-  frame.certain &= launched.in_same_shell && !launched.elsewhere;
+  frame.certain &= launched.in_same_shell && !launched.later;
   const Folders before = folders;
   folders.may_be_elsewhere |= launched.elsewhere;
   const auto spelling = std::ranges::find_if(current.allows, [&](const CommandRule* rule) {
@@ -109,7 +109,9 @@ void Trial::follow(Case& current, Launched launched, const shell::Command& outer
     current.needs_no_rule = current.is_incidental = !frame.tainted;
     if (!launched.in_same_shell)
       frame = {launched.dialect, frame.spelt_by, frame.tainted, true, frame.depth};
+    const std::size_t first_path = paths_.size();
     Outcome outcome = walk_script(launched.words[0].text, frame, folders);
+    if (launched.later) deferred_paths_.emplace_back(first_path, paths_.size());
     outcome.succeeded.merge(outcome.failed);
     if (launched.in_same_shell && outcome.succeeded != folders) current.moved = outcome.succeeded;
     if (launched.in_same_shell) return;

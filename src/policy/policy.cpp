@@ -1,5 +1,7 @@
 #include "policy/policy.hpp"
 
+#include <cerrno>
+
 #include "base/format.hpp"
 #include "base/text.hpp"
 

@@ -1,5 +1,7 @@
 #include "policy/wrappers.hpp"
 
+#include <utility>
+
 #include "base/text.hpp"
 
 namespace vaultc::policy {
@@ -65,7 +67,7 @@ class Unwrapper {
                  .words = {words.begin(), words.end()},
                  .transparent = transparent_,
                  .in_same_shell = program_.is("builtin"),
-                 .elsewhere = program_.is("later") || (!transparent_ && kind != Kind::unknown),
+                 .elsewhere = !transparent_, .later = program_.is("later"),
                  .dialect = program_.is("bash") ? shell::Dialect::bash : shell::Dialect::posix});
   }
 

@@ -25,7 +25,8 @@ struct Launched {
   std::string doubt;
   bool transparent = false;    // nothing about the wrapper changes what this does
   bool in_same_shell = false;  // as with `eval` and `command`
-  bool elsewhere = false;      // in another folder, or at a later time
+  bool elsewhere = false;      // perhaps in another folder
+  bool later = false;          // as with `trap`
   shell::Dialect dialect = shell::Dialect::posix;
 };
 

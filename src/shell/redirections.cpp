@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "base/text.hpp"
 #include "shell/parser.hpp"
 

@@ -33,7 +33,7 @@ std::uint64_t rights_for(Access access) {
 bool can_carve(const Place& place, const Place& parent, Access access, const Options& options) {
   if (access == Access::execute) return place.can(Access::read);  // else it cannot run anyway
   return access == Access::connect ||
-         (access == Access::read && !options.under_mounts && !parent.can(Access::write));
+         (access == Access::read && !options.under_mounts && parent.can(Access::read) && !parent.can(Access::write));
 }
 
 using Rights = std::map<std::pair<std::string, std::set<std::string>>, std::uint64_t>;
@@ -47,10 +47,13 @@ void add_grants(Rights& rights, const plan::Plan& plan, Access access, const Opt
     const bool is_shared = !options.under_mounts &&
                            (place.path == "/dev/shm" || place.path == "/dev/pts") &&
                            access == Access::write;
-    const Place* outer = parent != nullptr && parent->can(access) ? grant_of[parent] : nullptr;
-    if (place.can(access) && !is_shared) grant_of[&place] = outer != nullptr ? outer : &place;
-    if (place.can(access) || outer == nullptr || !can_carve(place, *parent, access, options))
+    const Place* outer = grant_of.contains(parent) ? grant_of.at(parent) : nullptr;
+    if (outer == nullptr && place.can(access) && !is_shared) grant_of[&place] = &place;
+    if (outer == nullptr) continue;
+    if (place.can(access) || !can_carve(place, *parent, access, options)) {
+      grant_of[&place] = outer;
       continue;
+    }
     for (std::string_view path = place.path; path != outer->path; path = parent_path(path))
       carved[std::string(parent_path(path))].emplace(base_name(path));
   }

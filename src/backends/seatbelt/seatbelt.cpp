@@ -18,7 +18,7 @@ using access::Standing;
 
 // A literal of more than about 1,000 bytes makes the whole profile invalid.
 std::string string_literal(std::string_view text) {
-  constexpr std::size_t piece_size = 400;
+  constexpr std::size_t piece_size = 200;
   if (text.size() > piece_size) {
     const std::size_t cut = std::max<std::size_t>(character_start(text, piece_size), 1);
     return "(string-append " + string_literal(text.substr(0, cut)) + " " +

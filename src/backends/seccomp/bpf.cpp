@@ -1,5 +1,6 @@
 #include "backends/seccomp/bpf.hpp"
 
+#include <cerrno>
 #include <bit>
 
 #include "base/format.hpp"

@@ -65,9 +65,8 @@ void Watcher::set_aside(const std::string& path) {
        ++count)
     aside = format_text("{}.vaultc-blocked-{}", name, count);
   // The command may have made the folder read-only to keep the file in place.
-  if (fstat(folder.get(), &status) == 0 && (status.st_mode & S_IRWXU) != S_IRWXU)
-    fchmodat(folder.get(), ".", status.st_mode | S_IRWXU, 0);
-  if (renameat(folder.get(), name.c_str(), folder.get(), aside.c_str()) == 0) {
+  const bool is_open = fstat(folder.get(), &status) == 0 && ((status.st_mode & S_IRWXU) == S_IRWXU || fchmodat(folder.get(), ".", status.st_mode | S_IRWXU, 0) == 0);
+  if (is_open && renameat(folder.get(), name.c_str(), folder.get(), aside.c_str()) == 0) {
     options_.notice(
         format_text("{} is protected and appeared during the run; it is now {}", path, aside));
   } else if (const int cause = errno; reported_.insert(path).second) {

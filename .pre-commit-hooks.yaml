@@ -1,0 +1,25 @@
+# pre-commit cannot build C++, so the first two use the vaultc on PATH, and the `-build` ones
+# build it in pre-commit's own copy of this repository.
+- id: vaultc-lint
+  name: vaultc lint
+  entry: vaultc lint
+  language: system
+  files: &policies (^|/)(rules\.star|\.vault/.*\.(star|rules)|\.codex/rules/.*\.rules)$
+- id: vaultc-test
+  name: vaultc test
+  entry: vaultc test
+  language: system
+  files: &sources (\.star|(^|/)\.vault/.*|(^|/)vault\.toml)$
+  pass_filenames: false
+- id: vaultc-lint-build
+  name: vaultc lint
+  entry: scripts/vaultc lint
+  language: script
+  files: *policies
+  require_serial: true
+- id: vaultc-test-build
+  name: vaultc test
+  entry: scripts/vaultc test
+  language: script
+  files: *sources
+  pass_filenames: false

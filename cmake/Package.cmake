@@ -1,0 +1,38 @@
+include(GNUInstallDirs)
+
+# The program describes itself, so its manual page and completions cannot go stale.
+set(share ${PROJECT_BINARY_DIR}/share)
+file(MAKE_DIRECTORY ${share})
+add_custom_command(OUTPUT ${share}/vaultc.1 ${share}/vaultc ${share}/_vaultc ${share}/vaultc.fish
+  COMMAND vaultc help --man > ${share}/vaultc.1
+  COMMAND vaultc help --completions bash > ${share}/vaultc
+  COMMAND vaultc help --completions zsh > ${share}/_vaultc
+  COMMAND vaultc help --completions fish > ${share}/vaultc.fish
+  DEPENDS vaultc
+  COMMENT "Writing the manual page and the completions")
+add_custom_target(manual ALL DEPENDS ${share}/vaultc.1)
+
+install(TARGETS vaultc)
+install(FILES ${share}/vaultc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${share}/vaultc DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+install(FILES ${share}/_vaultc DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
+install(FILES ${share}/vaultc.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+install(DIRECTORY packaging/apparmor DESTINATION ${CMAKE_INSTALL_DATADIR}/vaultc)
+install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(FILES README.md LICENSE packaging/NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+
+# The notices of what is linked in, as the packages that it came from state them.
+foreach(package libantlr4-runtime-dev libasio-dev libc6-dev libfmt-dev libre2-dev libstdc++-12-dev
+    libtomlplusplus-dev libtommath-dev libutf8proc-dev nlohmann-json3-dev)
+  file(REAL_PATH /usr/share/doc/${package}/copyright notice)
+  install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
+endforeach()
+
+set(CPACK_GENERATOR TGZ DEB)
+set(CPACK_PACKAGING_INSTALL_PREFIX /usr)
+set(CPACK_PACKAGE_CONTACT "The vaultc project")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS bubblewrap)
+set(CPACK_DEBIAN_PACKAGE_SECTION utils)
+include(CPack)

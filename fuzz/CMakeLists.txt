@@ -1,0 +1,10 @@
+# The libraries are instrumented for coverage only with -DVAULTC_FUZZ=ON, which real fuzzing needs.
+if(NOT (VAULTC_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES Clang))
+  return()
+endif()
+foreach(name parser evaluator shell gateway)
+  add_executable(fuzz_${name} ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE vaultc_load vaultc_gateway -fsanitize=fuzzer)
+  add_test(NAME fuzz_${name} COMMAND fuzz_${name} -runs=0 ${CMAKE_CURRENT_SOURCE_DIR}/corpus/${name})
+  set_tests_properties(fuzz_${name} PROPERTIES LABELS fuzz)
+endforeach()

@@ -1,0 +1,143 @@
+"""What the end-to-end tests share: a made-up home with a Git workspace, and ways to run vaultc."""
+
+import fcntl
+import json
+import os
+import pty
+import select
+import shutil
+import subprocess
+import sys
+import tempfile
+import termios
+import textwrap
+import time
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[3]
+BUILT = Path(os.environ["VAULTC"])
+SECRET = "made-up-secret"
+NOBODY = 65534
+IS_ROOT = os.geteuid() == 0
+
+
+def own_network(*setup):
+    """Starts this script again in a network of its own, so that it can reach only its mocks."""
+    if "VAULTC_TEST_NETWORK" not in os.environ:
+        user = [] if IS_ROOT else ["--map-current-user", "--keep-caps"]
+        os.environ.update(VAULTC_TEST_NETWORK="1", PATH=os.environ["PATH"] + ":/usr/sbin:/sbin")
+        os.execvp("unshare", ["unshare", "--net", "--mount", *user, sys.executable, "-B", *sys.argv])
+    for command in ["ip link set lo up", *setup]:
+        subprocess.run(command, shell=True, check=True)
+    if not IS_ROOT:  # bubblewrap refuses a caller that has capabilities
+        import ctypes
+        ctypes.CDLL(None).prctl(47, 4, 0, 0, 0)  # PR_CAP_AMBIENT_CLEAR_ALL
+
+
+class Terminal:
+    """A program on a pseudo-terminal of its own."""
+
+    def __init__(self, world, *argv):
+        self.master, slave = pty.openpty()
+        self.seen = ""
+        if world.user:
+            os.fchown(slave, world.user, world.user)
+        self.process = subprocess.Popen(
+            argv, stdin=slave, stdout=slave, stderr=slave, start_new_session=True,
+            preexec_fn=lambda: fcntl.ioctl(0, termios.TIOCSCTTY, 0), **world.process_options())
+        os.close(slave)
+        world.addCleanup(os.close, self.master)
+        world.addCleanup(self.process.wait)
+        world.addCleanup(self.process.kill)
+
+    def expect(self, text):
+        """Waits for `text`, and gives all that came up to its end."""
+        deadline = time.monotonic() + 30
+        while text not in self.seen:
+            try:
+                assert select.select([self.master], [], [], max(0, deadline - time.monotonic()))[0]
+                self.seen += os.read(self.master, 65536).decode(errors="replace")
+            except (OSError, AssertionError):
+                raise AssertionError(f"{text!r} never came; got {self.seen!r}") from None
+        before, _, self.seen = self.seen.partition(text)
+        return before + text
+
+    def send(self, text):
+        os.write(self.master, text.encode())
+
+    def wait(self):
+        return self.process.wait(30)
+
+
+class World(unittest.TestCase):
+    user = None  # run as this id instead
+
+    def setUp(self):
+        # Not in /tmp, which the sandbox replaces.
+        self.root = Path(self.enterContext(tempfile.TemporaryDirectory(dir="/var/tmp")))
+        self.home = self.root / "home"
+        self.work = self.home / "project"
+        self.work.mkdir(parents=True)
+        self.program = BUILT
+        if self.user:
+            self.program = Path(shutil.copy(BUILT, self.root))
+            for folder in self.root, self.home, self.work:
+                os.chown(folder, self.user, self.user)
+        self.env = {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": str(self.home),
+                    "LANG": "C.UTF-8", "TERM": "xterm", "NO_COLOR": "1", "MADEUP_TOKEN": SECRET}
+        self.shell(f"""
+            mkdir ~/.ssh ~/outside; echo {SECRET} > ~/.ssh/key; echo plain > ~/outside/file
+            printf '[user]\\nname = Tester\\nemail = tester@example.test\\n' > ~/.gitconfig
+            git init -q -b main; echo readme > README; git add .; git commit -qm first""")
+
+    def process_options(self):
+        identity = {"user": self.user, "group": self.user, "extra_groups": []} if self.user else {}
+        return {"cwd": self.work, "env": self.env, **identity}
+
+    def call(self, *argv, status=0, stdin="", **options):
+        done = subprocess.run([str(word) for word in argv], input=stdin, capture_output=True,
+                              text=True, errors="replace", timeout=120, start_new_session=True,
+                              **self.process_options() | options)
+        if status is not None:
+            self.assertEqual(done.returncode, status, f"{argv}\n{done.stdout}{done.stderr}")
+        return done
+
+    def shell(self, script):
+        return self.call("sh", "-ec", textwrap.dedent(script)).stdout
+
+    def vaultc(self, *words, **options):
+        return self.call(self.program, *words, **options)
+
+    def json(self, command, *words, **options):
+        return json.loads(self.vaultc(command, "--format", "json", *words, **options).stdout)
+
+    def write(self, name, text):
+        path = self.home / name[2:] if name.startswith("~/") else self.work / name
+        self.call("mkdir", "-p", path.parent)
+        path.write_bytes(text if isinstance(text, bytes) else textwrap.dedent(text).encode())
+        if self.user:
+            os.chown(path, self.user, self.user)
+        return path
+
+    def run_line(self, rules="", flags=()):
+        policy = self.write("~/policy.star", 'defaults(command = "allow")\n' + textwrap.dedent(rules))
+        return [self.program, "run", policy, *flags, "--"]
+
+    def sandboxed(self, script, rules="", flags=(), interpreter=("sh", "-e"), **options):
+        """Runs a script from a file, so that it is the sandbox that decides, not the judge."""
+        return self.call(*self.run_line(rules, flags), *interpreter, self.write("~/script", script), **options)
+
+    def python(self, script, *settings, **options):
+        prelude = "import ctypes, os, socket, sys, time\nlibc = ctypes.CDLL(None, use_errno=True)\n"
+        return self.sandboxed(prelude + textwrap.dedent(script), *settings, interpreter=["/usr/bin/python3"], **options)
+
+    def attempts(self, *scripts, **options):
+        """Whether each script succeeds in the sandbox."""
+        lines = [f"if (set -e; {script}) >/dev/null 2>&1; then echo yes; else echo no; fi" for script in scripts]
+        self.last = self.sandboxed("\n".join(lines), interpreter=["sh"], **options)
+        return [word == "yes" for word in self.last.stdout.split()]
+
+    def holds(self, works=(), fails=(), **options):
+        found = dict(zip([*works, *fails], self.attempts(*works, *fails, **options), strict=True))
+        self.assertEqual(found, dict.fromkeys(works, True) | dict.fromkeys(fails, False), self.last.stderr)

@@ -1,0 +1,182 @@
+"""Hooks with each agent's documented events, and the way from `init` to "always"."""
+
+import json
+import unittest
+
+from support.world import SECRET, Terminal, World
+
+RULES = """
+prefix_rule([["ls", "echo", "cat"]])
+prefix_rule(["git", "push"], "forbidden", justification = "Open a pull request.")
+prefix_rule(["npm"], "prompt")
+network_rule("docs.test")
+"""
+SCRIPTS = ["ls", "npm ci", "git -C . push", "make"]  # allow, prompt, forbidden, no rule
+
+
+class Hooks(World):
+    def hook(self, agent, event, *flags, status=0):
+        policy = self.write("~/policy.star", RULES)
+        output = self.vaultc("hook", agent, policy, *flags, stdin=json.dumps({"cwd": str(self.work)} | event), cwd="/", status=status).stdout
+        return json.loads(output) if output else None
+
+    def tool(self, agent, name, fields, *flags, event="PreToolUse"):
+        return self.hook(agent, {"session_id": "s", "hook_event_name": event, "tool_name": name, "tool_input": fields}, *flags)
+
+    def permission(self, *request):
+        reply = self.tool(*request)
+        return reply and reply["hookSpecificOutput"]["permissionDecision"]
+
+    def test_claude(self):
+        self.assertEqual([self.permission("claude", "Bash", {"command": text}) for text in SCRIPTS], ["allow", "ask", "deny", None])
+        self.assertIn("Open a pull request.", self.tool("claude", "Bash", {"command": "git push"})["hookSpecificOutput"]["permissionDecisionReason"])
+        for name, fields, wanted in [("Read", {"file_path": f"{self.home}/.ssh/key"}, "deny"), ("Read", {"file_path": "README"}, None),
+                                     ("Write", {"file_path": ".git/hooks/x"}, "deny"), ("Edit", {"file_path": "/etc/x"}, None),
+                                     ("WebFetch", {"url": "https://docs.test/"}, None), ("WebFetch", {"url": "https://docs.test@x.test/"}, "deny"), ("Task", {}, None),
+                                     ("Bash", {"command": "cat ~/.ssh/*"}, "ask"), ("Bash", {"command": "env /x/vaultc trust --yes"}, "deny"), ("PowerShell", {"command": "ls"}, "ask")]:
+            self.assertEqual(self.permission("claude", name, fields), wanted, fields)
+
+    def test_codex(self):
+        self.assertEqual([self.permission("codex", "Bash", {"command": text}) for text in SCRIPTS], [None, "deny", "deny", None])
+        replies = [self.tool("codex", "Bash", {"command": text}, event="PermissionRequest") for text in SCRIPTS]
+        self.assertEqual([reply and reply["hookSpecificOutput"]["decision"]["behavior"] for reply in replies], ["allow", None, "deny", None])
+
+    def test_gemini(self):
+        replies = [self.tool("gemini", "run_shell_command", {"command": text}, event="BeforeTool") for text in SCRIPTS]
+        self.assertEqual([reply.get("decision") for reply in replies], ["allow", "ask", "deny", None])
+        self.assertEqual(self.tool("gemini", "run_shell_command", {"command": "echo > x", "dir_path": ".git/hooks"})["decision"], "deny")
+
+    def test_cursor(self):
+        replies = [self.hook("cursor", {"hook_event_name": "beforeShellExecution", "command": text, "sandbox": False}) for text in SCRIPTS]
+        self.assertEqual([reply["permission"] for reply in replies], ["allow", "ask", "deny", "ask"])
+        self.assertIn("run", self.tool("cursor", "Shell", {"command": "ls"}, "--sandbox", event="preToolUse")["updated_input"]["command"])
+
+    def test_the_rewritten_command_runs_confined_and_asks_no_more(self):
+        script = """printf '%s\\n' "it's" '$x'; cat ~/.ssh/key"""
+        reply = self.tool("claude", "Bash", {"command": script, "timeout": 5}, "--sandbox")["hookSpecificOutput"]
+        self.assertEqual((reply["permissionDecision"], reply["updatedInput"]["timeout"]), ("ask", 5))
+        self.assertEqual(self.call("sh", "-c", reply["updatedInput"]["command"], status=1).stdout, "it's\n$x\n")
+
+    def test_any_failure_blocks(self):
+        good = json.dumps({"cwd": str(self.work), "tool_name": "Bash", "tool_input": {"command": "ls"}})
+        for text in "", "[]", good[:-3], good.replace('"ls"', "7"), "[" * 9999, good + " " * (17 << 20):
+            done = self.vaultc("hook", "claude", stdin=text, status=2)
+            self.assertTrue(done.stderr and not done.stdout)
+        self.write("rules.star", "prefix_rule(")
+        self.vaultc("hook", "claude", stdin=good, status=2)
+
+
+class Adoption(World):
+    def decides(self, command, status):
+        self.vaultc("check", "--", *command.split(), status=status)
+
+    def test_trust_is_of_exact_content(self):
+        self.write("rules.star", 'load("lib/m.star", "TOOL")\nprefix_rule([TOOL])\nprefix_rule(["ls"], "forbidden")\ndefaults(command = "prompt")')
+        self.write("lib/m.star", 'TOOL = "make"')
+        self.write("vault.toml", 'policies = ["more.star"]')
+        self.write("more.star", 'prefix_rule(["tofu"])')
+        for command, status in ("make", 3), ("tofu", 3), ("ls", 1), ("pwd", 0):
+            self.decides(command, status)
+        self.vaultc("trust", status=1)
+        self.assertIn("make: prompt -> allow", self.vaultc("trust", "--yes").stdout)
+        for command, status in ("make", 0), ("tofu", 0), ("pwd", 3):
+            self.decides(command, status)
+        for name in "rules.star", "lib/m.star", "vault.toml", "more.star":
+            before = (self.work / name).read_text()
+            self.write(name, before + "\n")
+            self.decides("tofu", 3)
+            self.write(name, before)
+        self.vaultc("trust", "--revoke")
+        self.decides("make", 3)
+
+    def test_a_version_1_trust_record_still_opens(self):
+        self.write("rules.star", 'prefix_rule(["make"])')
+        self.vaultc("trust", "--yes")
+        [record] = self.home.glob(".local/state/vault/trust/*")
+        fields = [str(self.work), f"{self.work}/rules.star", 'prefix_rule(["make"])']
+        record.write_text("vaultc trust 1\n" + "".join(f"{len(field)} {field}\n" for field in fields))
+        self.decides("make", 0)
+        record.write_text("vaultc trust 2\n")
+        self.decides("make", 2)
+
+    def test_a_project_cannot_quote_the_users_files(self):
+        self.shell("ln -s ~/.ssh/key rules.star")
+        self.assertNotIn("made", self.vaultc("check", "--", "ls", status=2).stderr)
+
+    def test_settings_and_the_audit_log(self):
+        self.write("~/.config/vault/vault.toml", 'audit_log = "~/log/audit"\naudit = 1')
+        self.assertIn("vault.toml:2:1: error[unknown-setting]", self.vaultc("check", "--", "ls", status=2).stderr)
+        self.write("~/.config/vault/vault.toml", b'\xef\xbb\xbfaudit_log = "~/log/audit"\r\n')
+        self.shell(f"seq 20 | xargs -P 8 -n 1 {self.program} run -- echo {SECRET}")
+        self.vaultc("run", "--yes", "--shell", "A_TOKEN=typed-secret sh -c 'exit 4'", status=4)
+        log = self.home / "log/audit"
+        lines = [json.loads(line) for line in log.read_text().splitlines()]
+        self.assertEqual([line["event"] for line in lines[40:]], ["decision", "approval", "exit"])
+        self.assertEqual((lines[-1]["version"], lines[-1]["status"], log.stat().st_mode & 0o777), (1, 4, 0o600))
+        self.assertNotIn("secret", log.read_text())
+
+    def test_from_init_to_always(self):
+        self.write("package.json", "{}")
+        self.write("~/.npmrc", "registry=https://packages.test/npm/")
+        self.write(".claude/settings.json", '{"model": "m"}')
+        agents = [f"--agent={name}" for name in ("claude", "codex", "gemini", "cursor")]
+        self.assertEqual(len(self.json("init", *agents)["written"]), 5)
+        self.assertEqual(self.json("init", *agents)["written"], [])
+        self.assertIn('node(registries = ["packages.test"])', (self.work / "rules.star").read_text())
+        self.vaultc("lint")
+        self.vaultc("test")
+
+        def answer(reply, *words):
+            terminal = Terminal(self, self.program, *words)
+            question = terminal.expect("N]")
+            terminal.send(reply + "\n")
+            return question, terminal.wait()
+        self.assertEqual(answer("y", "trust")[1], 0)
+        settings = json.loads((self.work / ".claude/settings.json").read_text())
+        event = json.dumps({"cwd": str(self.work), "tool_name": "Bash", "tool_input": {"command": "npm test"}})
+        reply = self.call("sh", "-c", settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"], stdin=event).stdout
+        self.assertEqual((settings["model"], json.loads(reply)["hookSpecificOutput"]["permissionDecision"]), ("m", "allow"))
+
+        self.assertEqual(answer("a", "run", "--", "touch", 'a "b')[1], 0)
+        self.vaultc("run", "--", "touch", 'a "b')
+        self.decides("touch other", 3)
+        for command in "python3 x.py", "sh x.sh", "env touch x", "rm -r missing":
+            question, status = answer("a", "run", "--", *command.split())
+            self.assertEqual(("always" in question, status), (False, 126), command)
+
+    def imports(self, kind, text, questions, status=0):
+        done = self.vaultc("import", kind, self.write("~/settings", text), status=status)
+        self.write("p.star", done.stdout)
+        for question, wanted in questions.items():
+            self.vaultc("check", "p.star", *question.split(), status=wanted)
+        return done.stderr
+
+    def test_import_claude(self):
+        permissions = {"allow": ["Bash(make lint)", "Bash(git:*)", "Bash(ls*)", "WebFetch(domain:a.test)"], "ask": ["Bash(git * main)"],
+                       "deny": ["Bash(git push *)", "Read(.env)", "Edit(/docs/**)", "Read(//etc/x)", "mcp__mail"]}
+        omitted = self.imports("claude", json.dumps({"permissions": permissions}), {
+            "-- make lint": 0, "-- make lint x": 3, "-- lsblk -a": 0, "-- git log": 0, "-- git merge -q main": 3, "-- git push": 1,
+            "--read a/.env": 1, "--write docs/x": 1, "--read docs/x": 0, "--read /etc/x": 1, "--host a.test:443": 0}, status=1)
+        self.assertIn("RESTRICTION not carried over: mcp__mail", omitted)
+        self.vaultc("import", "claude", self.write("~/bad", '{"permissions": {"deny": "Bash"}}'), status=2)
+
+    def test_import_codex(self):
+        self.imports("codex", """
+            default_permissions = "dev"
+            [rules]
+            prefix_rules = [{ pattern = [{ token = "git" }, { any_of = ["push", "tag"] }], decision = "forbidden" }]
+            [permissions.dev]
+            extends = ":workspace"
+            filesystem = { "~/cache" = "write", ":workspace_roots" = { "**/*.key" = "deny" } }
+            network = { enabled = true, domains = { "*.a.test" = "allow", "bad.a.test" = "deny" } }""",
+            {"-- git tag": 1, "--write ~/cache/x": 0, "--read x/y.key": 1, "--write new": 0, "--host b.a.test:443": 0, "--host bad.a.test:443": 1})
+        self.imports("codex", 'sandbox_mode = "read-only"', {"--write new": 1})
+
+    def test_import_srt(self):
+        settings = {"network": {"allowedDomains": ["a.test:443"], "deniedDomains": ["b.test"]},
+                    "filesystem": {"denyRead": ["~/outside"], "allowRead": ["~/outside/open"], "allowWrite": ["."], "denyWrite": ["dist"]}}
+        self.imports("srt", json.dumps(settings), {"--host a.test:443": 0, "--host a.test:80": 1, "--read ~/outside/file": 1, "--read ~/outside/open/x": 0,
+                                                   "--write dist/x": 1, "--write .vscode/x": 1, "--write new": 0})
+
+
+unittest.main()

@@ -1,0 +1,28 @@
+s = set([3, 1, 2, 3])
+same(list(s), [3, 1, 2])
+same([s | set([4]), s & set([1, 9]), s - set([1]), s ^ set([1, 9])], [set([1, 2, 3, 4]), set([1]), set([2, 3]), set([2, 3, 9])])
+same([s.issubset([1, 2, 3, 4]), s.issuperset([1]), s.isdisjoint([7]), 2 in s], [True] * 4)
+alias = s
+s -= set([3])
+s.add(5)
+s.discard(99)
+same([alias.pop(), repr(alias), repr(set())], [1, "set([2, 5])", "set()"])
+
+d = {"a": 1} | {"b": 2, "a": 3}
+d |= {"c": 4}
+same(d.items(), [("a", 3), ("b", 2), ("c", 4)])
+many = {i: i for i in range(1000)}
+same([many.popitem()[0] for _ in range(1000)], list(range(1000)))
+
+point = struct(x = 1, y = [2])
+same([point.x, dir(point), repr(point), point == struct(y = [2], x = 1)], [1, ["x", "y"], "struct(x = 1, y = [2])", True])
+
+data = b"a\xff" + bytes([0]) + bytes("é")
+same([len(data), data[1], data[:1], list(b"ab".elems()), 97 in data, b"\xff" in data], [5, 255, b"a", [97, 98], True, True])
+same([repr(b"a\xff"), str(b"a\xff")], ['b"a\\xff"', "a\ufffd"])
+
+cycle = [1]
+cycle.append(cycle)
+same(repr(cycle), "[1, [...]]")
+same(sorted(["bb", "a", "cc"], key = len, reverse = True), ["bb", "cc", "a"])
+same([max(1, -3, key = abs), range(10)[::-3], 10 in range(0, 1 << 62, 5)], [-3, range(9, -1, -3), True])

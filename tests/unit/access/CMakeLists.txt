@@ -1,0 +1,1 @@
+vaultc_unit_tests(access USES access host)

@@ -1,0 +1,5 @@
+vaultc_unit_tests(backends USES load compile bwrap landlock nftables seatbelt seccomp windows)
+if(VAULTC_SYSTEM STREQUAL linux)
+  target_link_libraries(unit_backends PRIVATE vendor::seccomp)
+  target_compile_definitions(unit_backends PRIVATE HAS_LIBSECCOMP)
+endif()

@@ -1,0 +1,97 @@
+#include "backends/seatbelt/seatbelt.hpp"
+
+#include <doctest/doctest.h>
+#include <regex.h>
+
+#include "backends/plans.hpp"
+#include "base/strings_blob.hpp"
+#include "host/files.hpp"
+#include "host/process.hpp"
+#include "support/scratch_folder.hpp"
+
+using namespace vaultc;
+
+namespace {
+
+// A profile, as TinyScheme evaluated it.
+class Profile {
+ public:
+  explicit Profile(const plan::Plan& plan) {
+    const testing::ScratchFolder scratch;
+    const std::string file = scratch.write("p.scm", host::read_file("tests/unit/backends/seatbelt_model.scm") + seatbelt::compile(plan));
+    const std::string output = host::capture(std::vector<std::string>{"/usr/bin/tinyscheme", file}, {.with_errors = true}).output;
+    words_ = unpack_strings(output).value_or(std::vector<std::string>{});
+    REQUIRE_MESSAGE(!words_.empty(), output);
+  }
+
+  // The last match wins.
+  bool permits(std::string_view operation, const std::string& path) {
+    bool permitted = false;
+    for (at_ = 0; at_ < words_.size();) {
+      const bool allows = next() == "allow";
+      const std::string& named = next();
+      const bool applies = named == "default" || named == operation || (named.ends_with('*') && operation.starts_with(named.substr(0, named.size() - 1)));
+      if (holds(path, applies) && applies) permitted = allows;
+    }
+    return permitted;
+  }
+
+ private:
+  const std::string& next() { return words_.at(at_++); }
+
+  bool holds(const std::string& path, bool matters) {
+    const std::string& kind = next();
+    if (kind == "never") return false;
+    if (kind == "not") return !holds(path, matters);
+    if (kind == "literal") return path == next();
+    if (kind == "subpath") return is_within(path, next());
+    if (kind == "regex") return matches(next(), path, matters);
+    bool result = kind == "all";
+    while (words_.at(at_) != "end") {
+      if (holds(path, matters) != (kind == "all")) result = kind != "all";
+    }
+    next();
+    return result;
+  }
+
+  static bool matches(const std::string& expression, const std::string& path, bool matters) {
+    if (!matters) return false;
+    regex_t compiled{};
+    REQUIRE(regcomp(&compiled, expression.c_str(), REG_EXTENDED | REG_NOSUB) == 0);
+    const bool found = regexec(&compiled, path.c_str(), 0, nullptr, 0) == 0;
+    regfree(&compiled);
+    return found;
+  }
+
+  std::vector<std::string> words_;
+  std::size_t at_ = 0;
+};
+
+}  // namespace
+
+TEST_CASE("a Seatbelt profile answers as the Plan does") {
+  for (unsigned seed = 0; seed < 40; ++seed) {
+    testing::Dice dice(seed);
+    const std::string text = testing::random_path_rules(dice, testing::glob_paths);
+    const plan::Plan plan = testing::plan_of(text, plan::Platform::macos, seed % 3 == 0 ? testing::random_path_rules(dice) : "");
+    Profile profile(plan);
+    for (const auto& entry : testing::some_disk().kinds) {
+      const std::string path = entry.second == FileKind::folder ? child_path(entry.first, ".env") : entry.first;
+      INFO(seed, text, path);
+      const access::AccessSet allowed = plan.files.allowed(path);
+      REQUIRE(profile.permits("file-read-data", path) == allowed.has(access::Access::read));
+      REQUIRE(profile.permits("file-write-data", path) == allowed.has(access::Access::write));
+      REQUIRE(profile.permits("process-exec", path) == allowed.has(access::Access::execute));
+    }
+  }
+}
+
+TEST_CASE("Seatbelt: long paths, aliases and ancestors") {
+  Profile profile(testing::plan_of("path_rule('/var/' + 'é\"' * 600, 'write')\npath_rule('a/b/f', 'write', 'forbidden')", plan::Platform::macos));
+  std::string path = "/private/var/";
+  for (int count = 0; count < 600; ++count) path += "é\"";
+  CHECK(profile.permits("file-write-data", path));
+  CHECK_FALSE(profile.permits("file-write-unlink", "/me/w/a"));
+  CHECK_FALSE(profile.permits("file-write-unlink", "/me/w/.git"));
+  CHECK(profile.permits("file-write-unlink", "/me/w/a/x.key"));
+}

@@ -1,0 +1,1 @@
+vaultc_unit_tests(language USES load)

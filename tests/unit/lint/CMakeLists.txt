@@ -1,0 +1,1 @@
+vaultc_unit_tests(lint USES lint)

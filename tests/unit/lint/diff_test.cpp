@@ -1,0 +1,61 @@
+#include "lint/diff.hpp"
+
+#include <doctest/doctest.h>
+
+#include "lint/comparison.hpp"
+#include "lint/lint.hpp"
+#include "support/random_rules.hpp"
+
+using namespace vaultc;
+
+namespace {
+
+compile::Site some_site() { return {.workspace = "/work", .home = "/home/me", .working_folder = "/work"}; }
+
+bool differ_somewhere(const policy::Policy& a, const policy::Policy& b) {
+  const policy::Judge first = lint::plain_judge(a, some_site());
+  const policy::Judge second = lint::plain_judge(b, some_site());
+  return std::ranges::any_of(testing::short_commands(), [&](const lint::Command& words) { return first.command(words).decision != second.command(words).decision; });
+}
+
+}  // namespace
+
+TEST_CASE("diff agrees with trying every short command") {
+  int same = 0;
+  for (unsigned seed = 0; seed < 200; ++seed) {
+    testing::Dice dice(seed);
+    std::vector<std::string> lines = testing::random_rules(dice, 4);
+    lines.insert(lines.begin(), "defaults(command = " + dice.decision() + ")");
+    const std::string old_text = join(lines, "\n");
+    lines.back() = dice.below(2) == 0 ? "" : testing::random_rules(dice, 1)[0];
+    INFO(old_text, "\nthe last becomes: ", lines.back());
+    const auto before = load::load_text("old", old_text);
+    const auto after = load::load_text("new", join(lines, "\n"));
+    const lint::Difference difference = lint::diff(before->policy(), after->policy(), some_site());
+    REQUIRE(difference.undecided.empty());
+    if (differ_somewhere(before->policy(), after->policy())) REQUIRE_FALSE(difference.changes.empty());
+    for (const lint::Change& change : difference.changes) {
+      REQUIRE(name_of(lint::plain_judge(before->policy(), some_site()).command(change.argv).decision) == change.old_value);
+      REQUIRE(name_of(lint::plain_judge(after->policy(), some_site()).command(change.argv).decision) == change.new_value);
+    }
+    same += difference.is_same() ? 1 : 0;
+  }
+  CHECK(same > 20);
+}
+
+TEST_CASE("the rules that lint calls idle can all go without changing a decision") {
+  int idle = 0;
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    testing::Dice dice(seed);
+    std::vector<std::string> lines = testing::random_rules(dice, 5);
+    INFO(seed);
+    const auto whole = load::load_text("p.star", join(lines, "\n"));
+    for (const lint::Finding& finding : lint::lint_loaded(*whole, {some_site()})) {
+      if (!is_listed("redundant shadowed", finding.diagnostic.code)) continue;
+      lines[finding.diagnostic.location.line - 1].clear();
+      ++idle;
+    }
+    REQUIRE_FALSE(differ_somewhere(whole->policy(), load::load_text("p.star", join(lines, "\n"))->policy()));
+  }
+  CHECK(idle > 50);
+}

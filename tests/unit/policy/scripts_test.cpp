@@ -1,0 +1,50 @@
+#include <doctest/doctest.h>
+
+#include "base/text.hpp"
+#include "compile/file_table.hpp"
+#include "host/files.hpp"
+#include "load/loader.hpp"
+#include "load/programs.hpp"
+#include "policy/judge.hpp"
+
+using namespace vaultc;
+
+namespace {
+
+struct Bench {
+  std::unique_ptr<load::Loader> loader = load::load_policy(std::vector<std::string>{"tests/scripts/rules.star"});
+  compile::Site site{.workspace = "/work", .home = "/home/me", .working_folder = "/work"};
+  access::Files files = compile::file_table(loader->policy(), load::base_profile(), site, {}).files;
+  policy::Judge judge{loader->policy(), load::programs(), {site.workspace, site.workspace, site.home,
+      [this](const std::string& path, access::Access access, const policy::Conditions&) { return compile::judge_path(files, site, path, access); }}};
+};
+
+}  // namespace
+
+TEST_CASE_FIXTURE(Bench, "scripts are decided as tests/scripts/cases.txt says") {
+  const std::string cases = host::read_file("tests/scripts/cases.txt");
+  for (const std::string_view line : split(cases, '\n')) {
+    if (line.empty() || line.starts_with('#')) continue;
+    const std::string_view wanted = line.substr(0, line.find(' '));
+    const policy::Verdict verdict = judge.script(replace_all(trim(line.substr(wanted.size())), "⏎", "\n"));
+    CHECK_MESSAGE(name_of(verdict.decision) == wanted, line, "\n", explain(verdict));
+  }
+}
+
+TEST_CASE_FIXTURE(Bench, "`when` grants need every command, and restrictions any") {
+  const auto fit = [&](const char* script) { return judge.script(script).conditions.at(0); };
+  CHECK(fit("cd sub && timeout 9 npm ci") == policy::Fit::all);
+  CHECK(fit("npm ci && ls") == policy::Fit::mixed);
+  CHECK(fit("PATH=.; npm ci") == policy::Fit::mixed);
+  CHECK(fit("sudo npm ci") == policy::Fit::possible);
+  CHECK(fit("$X") == policy::Fit::possible);
+  CHECK(fit("ls") == policy::Fit::none);
+}
+
+TEST_CASE_FIXTURE(Bench, "what nests too deeply is not allowed") {
+  for (const std::string_view opening : split("(|$(|{ |if ls; then |eval |env |\"$(|${x:-|$((|f() ", '|')) {
+    std::string script;
+    for (int count = 0; count < 3000; ++count) script += opening;
+    CHECK(judge.script(script + "ls").decision == policy::Decision::prompt);
+  }
+}
