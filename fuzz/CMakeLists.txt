@@ -1,4 +1,3 @@
-# The libraries are instrumented for coverage only with -DVAULTC_FUZZ=ON, which real fuzzing needs.
 if(NOT (VAULTC_SANITIZE AND CMAKE_CXX_COMPILER_ID MATCHES Clang))
   return()
 endif()

@@ -1,5 +1,6 @@
 #include "agents/import.hpp"
 #include "base/json.hpp"
+#include "base/path.hpp"
 #include "base/text.hpp"
 #include "policy/pattern.hpp"
 
@@ -36,7 +37,7 @@ void import_mode(Imported& out, const std::string& mode) {
 void import_path(Imported& out, const std::string& path, const Json& access) {
   if (access.is_object()) {
     for (const auto& [name, inner] : access.get_ref<const Json::object_t&>())
-      import_path(out, name == "." ? path : path + "/" + name, inner);
+      import_path(out, name == "." ? path : child_path(path, name), inner);
   } else if (path.starts_with(':')) {
     if (path != ":minimal")
       out.leave_out(path, "vaultc has no such place", access == "deny" || access == "none");

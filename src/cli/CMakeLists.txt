@@ -1,8 +1,8 @@
 vaultc_folder(cli USES load lint compile agents exec bwrap landlock nftables seatbelt seccomp windows
-  EXCLUDE main.cpp)
+  EXCLUDE main.cpp allocator.cpp)
 target_compile_definitions(vaultc_cli PRIVATE VAULTC_VERSION="${PROJECT_VERSION}")
 
-add_executable(vaultc main.cpp)
+add_executable(vaultc main.cpp $<$<NOT:$<BOOL:${VAULTC_SANITIZE}>>:allocator.cpp>)
 target_link_libraries(vaultc PRIVATE vaultc_cli)
 set_target_properties(vaultc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Plain -static would make the first exception cost more than a whole decision.

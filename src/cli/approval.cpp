@@ -13,8 +13,7 @@ namespace {
 
 // A shell, an interpreter or a wrapper: the same words could run something else next time.
 bool runs_other_code(const std::vector<std::string>& words, const policy::Policy& policy) {
-  std::vector<policy::Word> known;
-  for (const std::string& word : words) known.push_back({.text = word});
+  const std::vector<policy::Word> known = shell::known_words(words);
   const policy::Invocation invocation(known, policy, load::programs());
   const std::string_view name =
       std::string_view(invocation.key())

@@ -18,8 +18,8 @@ std::string reply_to(std::string_view query, std::string_view question, Outcome 
   const char flags = static_cast<char>(0x84 | (query[2] & 1));  // an authoritative response
   std::string reply = {query[0], query[1],
                        flags,    static_cast<char>(0x80 | static_cast<char>(outcome)),
-                       0,        !question.empty(),
-                       0,        !record.empty(),
+                       0,        question.empty() ? '\0' : '\1',
+                       0,        record.empty() ? '\0' : '\1',
                        0,        0,
                        0,        0};
   return reply.append(question).append(record);

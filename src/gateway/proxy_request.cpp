@@ -14,7 +14,7 @@ ProxyRequest parse_socks(std::string_view received) {
   const auto byte = [&](std::size_t at) {
     return static_cast<std::size_t>(static_cast<unsigned char>(received[at]));
   };
-  const ProxyRequest malformed{State::malformed, Protocol::socks};
+  ProxyRequest malformed{State::malformed, Protocol::socks};
   if (received.size() < 2 || received.size() < 2 + byte(1)) return request;
   if (!contains(received.substr(2, byte(1)), '\0')) return malformed;  // it needs a password
   request.has_greeted = true;
@@ -46,7 +46,7 @@ ProxyRequest parse_http(std::string_view received) {
     return {is_letter(received[0]) ? State::incomplete : State::malformed, Protocol::http};
   const std::vector<std::string_view> lines = split(received.substr(0, end + 1), '\n');
   const std::vector<std::string_view> words = split_words(lines[0]);
-  const ProxyRequest malformed{State::malformed, Protocol::http};
+  ProxyRequest malformed{State::malformed, Protocol::http};
   if (words.size() != 3 || !words[2].starts_with("HTTP/1.")) return malformed;
   const std::string_view rest = received.substr(end + 4);
   if (words[0] == "CONNECT") {

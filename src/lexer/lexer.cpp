@@ -151,12 +151,17 @@ void Lexer::skip_space() {
 
 Token Lexer::word() {
   const std::uint32_t begin = at_;
-  while (is_name_character(peek())) ++at_;
+  at_ = static_cast<std::uint32_t>(std::find_if_not(text_.begin() + at_, text_.end(),
+                                                    [](char c) { return is_name_character(c); }) -
+                                   text_.begin());
   const std::string_view text = text_.substr(begin, at_ - begin);
   if ((peek() == '"' || peek() == '\'') && is_listed("r b f rb br fr rf", text))
     return string(begin, text);
+  constexpr std::size_t longest_keyword = 8;
+  if (text.size() > longest_keyword) return {.kind = Kind::Name, .begin = begin, .end = at_};
   for (const Spelling& keyword : keywords) {
-    if (keyword.text == text) return {.kind = keyword.kind, .begin = begin, .end = at_};
+    if (keyword.text[0] == text[0] && keyword.text == text)
+      return {.kind = keyword.kind, .begin = begin, .end = at_};
   }
   if (contains(reserved_words, text))
     fail(begin, at_, "reserved-word", format_text("`{}` is not part of Starlark", text),
@@ -213,8 +218,9 @@ Token Lexer::string(std::uint32_t begin, std::string_view prefix) {
     return {.kind = Kind::FormatStart, .begin = begin, .end = at_};
   }
   while (true) {
-    while (at_ < text_.size() && text_[at_] != mark && text_[at_] != '\\' && text_[at_] != '\n')
-      ++at_;
+    const auto is_special = [mark](char c) { return c == mark || c == '\\' || c == '\n'; };
+    at_ = static_cast<std::uint32_t>(std::find_if(text_.begin() + at_, text_.end(), is_special) -
+                                     text_.begin());
     if (looking_at(string.quote)) break;
     skip_string_character(string);
   }

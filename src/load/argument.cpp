@@ -79,7 +79,9 @@ std::vector<Argument> Argument::list() const {
     refuse("string-for-list", "must be a list, not a string",
            "write " + starlark_list(std::vector<std::string>(words.begin(), words.end())));
   }
-  if (!value.is_sequence()) refuse("bad-type", format_text("must be a list, not {}", brief(value)));
+  if (!value.is(Kind::list))
+    refuse("bad-type", format_text("must be a list, not {}", brief(value)),
+           value.is(Kind::tuple) ? "use `[` and `]`" : "");
   eval::spend(value.items().size());
   eval::require_room(value.items().size(), sizeof(Argument));
   items.reserve(value.items().size());
@@ -121,7 +123,7 @@ policy::Pattern Argument::pattern() const {
     const eval::Value& item = items[at].value;
     if (item.is(Kind::native) && item.as<ElementValue>().element.wildcards.empty()) {
       made.elements[at].kind = item.as<ElementValue>().element.kind;
-    } else if (!item.is_sequence()) {
+    } else if (!item.is(Kind::list)) {
       add_alternative(made.elements[at], items[at]);
     } else {
       if (!truth(item)) refuse("bad-pattern", "holds an empty list of alternatives");

@@ -81,20 +81,34 @@ class RecordingParser : public antlr4::Parser {
   }
 
   void enterRule(antlr4::ParserRuleContext* context, size_t, size_t rule) final {
-    if (open_rules_.size() > rule_depth_limit || tree_.size() > statement_node_limit) refuse_size();
+    if (depth_ > rule_depth_limit || tree_.size() > statement_node_limit) refuse_size();
     _ctx = context;
-    open_rules_.push_back(tree_.size());
-    tree_.push_back(
-        {.token = {.begin = tokens_.current().begin}, .rule = static_cast<grammar::Rule>(rule)});
+    const Node node{.token = {.begin = tokens_.current().begin},
+                    .rule = static_cast<grammar::Rule>(rule),
+                    .next = innermost_};
+    innermost_ = static_cast<std::uint32_t>(tree_.size());
+    ++depth_;
+    tree_.push_back(node);
   }
 
   // Hides the runtime's, which is not virtual.
   void exitRule() {
-    Node& node = tree_[open_rules_.back()];
-    open_rules_.pop_back();
+    Node& node = tree_[innermost_];
     node.token.end = tokens_.previous().end;
-    node.next = static_cast<std::uint32_t>(tree_.size());
+    innermost_ = std::exchange(node.next, static_cast<std::uint32_t>(tree_.size()));
+    --depth_;
     _ctx = static_cast<antlr4::ParserRuleContext*>(_ctx->parent);
+  }
+
+  // The generated code leaves each rule through this. It hides the runtime's, which allocates.
+  template <typename Action>
+  struct Finally {
+    Action action;
+    ~Finally() { action(); }
+  };
+  template <typename Action>
+  static Finally<Action> finally(Action action) {
+    return {action};
   }
 
   void enterOuterAlt(antlr4::ParserRuleContext*, size_t) final {}
@@ -105,8 +119,9 @@ class RecordingParser : public antlr4::Parser {
   }
 
   antlr4::Token* consume() final {
-    tree_.push_back(
-        {.token = tokens_.current(), .next = static_cast<std::uint32_t>(tree_.size() + 1)});
+    const Node node{.token = tokens_.current(),
+                    .next = static_cast<std::uint32_t>(tree_.size() + 1)};
+    tree_.push_back(node);
     tokens_.consume();
     return nullptr;
   }
@@ -131,7 +146,8 @@ class RecordingParser : public antlr4::Parser {
   Tokens& tokens_;
   std::shared_ptr<NoRecovery> errors_ = std::make_shared<NoRecovery>(tokens_);
   ParseTree tree_;
-  std::vector<std::size_t> open_rules_;
+  std::uint32_t innermost_ = 0;  // open rule; until it closes, its `next` is the one around it
+  std::size_t depth_ = 0;
 };
 
 }  // namespace vaultc::parser

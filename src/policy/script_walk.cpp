@@ -14,8 +14,7 @@ Trial::Trial(const Court& court)
 
 void Trial::add_command(std::span<const std::string> words) {
   const std::string text = shell_join(words);
-  shell::Command command{.text = text};
-  for (const std::string& word : words) command.words.push_back({.text = word});
+  const shell::Command command{.text = text, .words = shell::known_words(words)};
   judge(command, {}, {{court_.surroundings.working_folder}});
 }
 

@@ -9,11 +9,16 @@ namespace {
 
 using Kind = Launched::Kind;
 
+// As shell text, with an expansion for what is not known.
+std::string with_gap(const Word& word) {
+  return word.is_known() ? word.text : word.text + "${unknown}" + word.suffix;
+}
+
 Word joined(Words words) {
   Word script;
   for (const Word& word : words) {
-    if (!word.is_known()) return Word::unknown(Word::Kind::one);
-    script.text.append(script.text.empty() ? "" : " ").append(word.text);
+    if (!word.is_known()) script.kind = Word::Kind::one;
+    script.text.append(with_gap(word)) += &word == &words.back() && script.is_known() ? "" : " ";
   }
   return script;
 }
@@ -67,15 +72,16 @@ class Unwrapper {
                  .words = {words.begin(), words.end()},
                  .transparent = transparent_,
                  .in_same_shell = program_.is("builtin"),
-                 .elsewhere = !transparent_, .later = program_.is("later"),
+                 .elsewhere = !transparent_,
+                 .later = program_.is("later"),
                  .dialect = program_.is("bash") ? shell::Dialect::bash : shell::Dialect::posix});
   }
 
   void doubt(std::string reason) { add(Kind::unknown).doubt = std::move(reason); }
 
   void script(const Word& text) {
-    if (!text.is_known()) return doubt("runs a script that is not known until run time");
-    add(Kind::script, {&text, 1});
+    if (!text.is_known()) doubt("runs a script that is not known until run time");
+    add(Kind::script).words = {{.text = with_gap(text)}};  // what is known may still be forbidden
   }
 
   // `env -S` puts the remaining words after its text.

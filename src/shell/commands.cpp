@@ -65,7 +65,10 @@ void Parser::pipeline(Node& into) {
 
 void Parser::command(Node& into) {
   const Nested nested(*this);
-  if (at_keyword("coproc")) throw Refusal{"starts a coprocess"};
+  if (const std::size_t start = at_; take_keyword("coproc")) {
+    doubt(start, "starts a coprocess");
+    skip_blanks();
+  }
   if (take_keyword("function")) {
     require_bash("function");
     skip_blanks();

@@ -11,6 +11,13 @@ bool Word::may_be(std::string_view value) const {
          value.ends_with(suffix);
 }
 
+std::vector<Word> known_words(std::span<const std::string> texts) {
+  std::vector<Word> words(texts.size());
+  std::ranges::transform(texts, words.begin(),
+                         [](const std::string& text) { return Word{.text = text}; });
+  return words;
+}
+
 Script::Script(std::string_view text, std::string_view home, Dialect dialect) {
   Node& root = nodes_.emplace_back();
   if (text.size() > size_limit) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,8 @@ struct Word {
   bool is(std::string_view value) const { return is_known() && text == value; }
   bool may_be(std::string_view value) const;
 };
+
+std::vector<Word> known_words(std::span<const std::string> texts);
 
 // A variable that a command, a loop or an expansion sets.
 struct Assignment {

@@ -41,7 +41,7 @@ Json environment_json(const plan::Plan& plan) {
 }
 
 plan::Grade grade_path(const plan::Plan& plan, const plan::PlannedRule& rule) {
-  const plan::Grade reads = {Fidelity::not_enforced, "a restricted token confines only writes"};
+  plan::Grade reads = {Fidelity::not_enforced, "a restricted token confines only writes"};
   if (rule.rule == plan.read_inside_rule) return reads;
   for (const access::PathEntry* entry : rule.paths) {
     const bool is_grant = entry->decision == Decision::allow;

@@ -47,11 +47,15 @@ void become_command(const Order& order) {
   execute(order.command, order.environment);
 }
 
-// With no process namespace to do it. As a subreaper we inherit each orphan in turn.
+// As the first process, or a subreaper, we inherit each orphan in turn.
 void end_descendants() {
   const std::string own_id = std::to_string(getpid());
   for (pid_t reaped = waitpid(-1, nullptr, WNOHANG); reaped >= 0;
        reaped = waitpid(-1, nullptr, 0)) {
+    if (own_id == "1") {
+      kill(-1, SIGKILL);  // all else in this namespace
+      continue;
+    }
     host::real_disk().list("/proc", [&](const host::FolderEntry& entry) {
       const std::optional<pid_t> id = parse_number<pid_t>(entry.name);
       const std::string status =
@@ -152,7 +156,7 @@ void run_init(const Order& order) {
   close(STDIN_FILENO);
 
   const std::optional<int> status = attend(order, command);
-  if (getpid() != 1) end_descendants();
+  end_descendants();
   if (status) send_message(order.channel, Message::Kind::ended, *status);
 }
 

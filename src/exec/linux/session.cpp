@@ -186,8 +186,10 @@ std::optional<int> Session::run() {
   errors_.write_end.reset();
 
   attend(signals, [&] { watcher.check_names(); });
+  // With a status comes the news that the command's processes are all gone. The kernel then takes
+  // milliseconds to dismantle the namespaces, which nobody need wait for.
   int own_status = 0;
-  waitpid(child, &own_status, 0);
+  waitpid(child, &own_status, status_ && layers_.bubblewrap ? WNOHANG : 0);
   network_.reset();
   if (!has_started_) {
     complaint_ = trim(read_all(errors_.read_end.get(), 1 << 16).value_or(""));
