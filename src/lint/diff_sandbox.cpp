@@ -174,6 +174,7 @@ void compare_sandboxes(Comparison& both) {
   if (hosts.empty() && paths.empty() && variables.empty() && !has_new_defaults) return;
 
   std::vector<access::HostPattern> host_patterns;
+  host_patterns.reserve(hosts.size());
   for (const auto& [rule, side] : hosts) host_patterns.push_back(rule->host);
   bool hosts_differ = false, paths_differ = false, variables_differ = false;
   for (const Occasion& occasion : occasions_of(both)) {

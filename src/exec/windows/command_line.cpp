@@ -66,7 +66,7 @@ std::wstring environment_block(const EnvironmentSettings& settings) {
     const bool is_hidden = std::ranges::any_of(settings.hide, is_matched) || (std::ranges::any_of(settings.hide_unless_kept, is_matched) && std::ranges::none_of(settings.keep, is_named));
     if (!is_hidden && std::ranges::none_of(settings.set, [&](const auto& pair) { return is_named(pair.first); })) entries.emplace_back(entry);
   }
-  for (const auto& [name, value] : settings.set) entries.push_back(widen(name + "=" + value));
+  for (const auto& [name, value] : settings.set) entries.push_back(widen(name).append(L"=").append(widen(value)));
   std::ranges::sort(entries, [](const std::wstring& a, const std::wstring& b) { return _wcsicmp(a.c_str(), b.c_str()) < 0; });
   std::wstring block;
   for (const std::wstring& entry : entries) block.append(entry) += L'\0';

@@ -26,7 +26,7 @@ constexpr const char* usage =
     "Applies a plan from `vaultc compile --target windows`. Example:\n"
     "  vault-exec plan.json -- npm test\n";
 
-int write_canary(const std::string& path) {
+DWORD write_canary(const std::string& path) {
   const Handle file(CreateFileW(widen(path).c_str(), GENERIC_WRITE, 0, nullptr, CREATE_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr));
   return file.get() != INVALID_HANDLE_VALUE ? canary_wrote : GetLastError() == ERROR_ACCESS_DENIED ? canary_was_denied : exit_failed;
 }
@@ -76,7 +76,7 @@ int run(std::vector<std::string> words) {
   const auto separator = std::ranges::find(words, "--");
   const std::vector<std::string> command(separator == words.end() ? separator : separator + 1, words.end());
   words.erase(separator, words.end());
-  if (words.size() == 2 && words[0] == "--canary") return write_canary(words[1]);
+  if (words.size() == 2 && words[0] == "--canary") return static_cast<int>(write_canary(words[1]));
   const bool is_dry = std::erase(words, "--dry-run") > 0;
   const bool accepts_gaps = std::erase(words, "--accept-unenforced") > 0;
   const std::string operand = words.size() == 1 ? words[0] : "";
