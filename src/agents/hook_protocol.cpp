@@ -74,9 +74,10 @@ Reply without_asking(Reply reply) {
 
 Json claude_reply(const Event& event, const Reply& reply) {
   if (!reply.decision && reply.rewritten.empty()) return {};
-  Json output = {{"hookEventName", "PreToolUse"},
-                 {"permissionDecision", permission_of(reply.decision.value_or(Decision::prompt))},
-                 {"permissionDecisionReason", reason_of(reply)}};
+  Json output = {{"hookEventName", "PreToolUse"}};
+  if (reply.decision)
+    output.update({{"permissionDecision", permission_of(*reply.decision)},
+                   {"permissionDecisionReason", reason_of(reply)}});
   if (!reply.rewritten.empty()) output["updatedInput"] = rewritten_input(event, reply);
   return {{"hookSpecificOutput", output}};
 }

@@ -256,7 +256,10 @@ std::string integer_text(const Value& integer, int base) {
 
 std::string float_text(double number) {
   if (!std::isfinite(number)) return std::isnan(number) ? "nan" : number > 0 ? "+inf" : "-inf";
-  const std::string text = format_text("{}", number);
+  std::array<char, 32> digits{};
+  const std::string text(digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(),
+                                                      number, std::chars_format::general)
+                                            .ptr);
   return text.find_first_of(".e") == std::string::npos ? text + ".0" : text;
 }
 

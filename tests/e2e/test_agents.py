@@ -52,7 +52,7 @@ class Hooks(World):
         self.assertIn("run", self.tool("cursor", "Shell", {"command": "ls"}, "--sandbox", event="preToolUse")["updated_input"]["command"])
 
     def test_the_rewritten_command_runs_confined_and_asks_no_more(self):
-        script = """printf '%s\\n' "it's" '$x'; cat ~/.ssh/key"""
+        script = """npm() { :; }; npm; printf '%s\\n' "it's" '$x'; cat ~/.ssh/key"""
         reply = self.tool("claude", "Bash", {"command": script, "timeout": 5}, "--sandbox")["hookSpecificOutput"]
         self.assertEqual((reply["permissionDecision"], reply["updatedInput"]["timeout"]), ("ask", 5))
         self.assertEqual(self.call("sh", "-c", reply["updatedInput"]["command"], status=1).stdout, "it's\n$x\n")

@@ -181,7 +181,7 @@ class Sandbox(World):
         self.env["PS1"] = "ready$ "
         shell = Terminal(self, "bash", "--norc", "-i")
         line = " ".join(map(str, self.run_line()))
-        self.write("~/script", 'echo started; read word; echo "<$word>"; kill -TSTP $$; echo resumed')
+        self.write("~/script", 'echo started; read word; echo "<$word>"; kill -STOP $$; echo resumed')
         shell.send(f"{line} sh ~/script\n")
         shell.expect("started")
         shell.send("\x1a")

@@ -64,7 +64,6 @@ class Examiner {
 
 int test_policy(const Arguments& arguments) {
   ContextOptions options = ContextOptions::from(arguments);
-  options.load.check_embedded_examples = true;
   options.trust = load::Trust::granted;  // nothing runs, and the tests are of the policy as written
   const Context context(options);
   Examiner examiner(context);

@@ -21,7 +21,7 @@ void set_blocked(int how, int signal) {
 }  // namespace
 
 HeldSignals::HeldSignals() : terminal_(open("/dev/tty", O_RDONLY | O_CLOEXEC)) {
-  if (terminal_ && tcgetpgrp(terminal_.get()) != getpgrp()) terminal_.reset();
+  had_terminal_ = terminal_ && tcgetpgrp(terminal_.get()) == getpgrp();
   sigemptyset(&held_);
   for (const int signal : passed_on) sigaddset(&held_, signal);
   sigaddset(&held_, SIGCHLD);
@@ -31,7 +31,7 @@ HeldSignals::HeldSignals() : terminal_(open("/dev/tty", O_RDONLY | O_CLOEXEC)) {
 }
 
 HeldSignals::~HeldSignals() {
-  const pid_t holder = terminal_ ? tcgetpgrp(terminal_.get()) : -1;
+  const pid_t holder = had_terminal_ ? tcgetpgrp(terminal_.get()) : -1;
   if (holder > 0 && holder != getpgrp() && kill(-holder, 0) != 0) {
     set_blocked(SIG_BLOCK, SIGTTOU);
     tcsetpgrp(terminal_.get(), getpgrp());
@@ -48,10 +48,14 @@ HeldSignals::~HeldSignals() {
 
 bool is_for_command(int signal) { return contains(passed_on, signal); }
 
-void stop_like_command() {
+bool HeldSignals::stop_like_command(int signal) const {
+  // Full-screen programs catch Ctrl-Z, tidy the screen, and then send themselves SIGSTOP.
+  const bool is_in_foreground = terminal_ && tcgetpgrp(terminal_.get()) == getpgrp();
+  if (signal != SIGTSTP && !(signal == SIGSTOP && is_in_foreground)) return false;
   raise(SIGTSTP);
   set_blocked(SIG_UNBLOCK, SIGTSTP);
   set_blocked(SIG_BLOCK, SIGTSTP);
+  return true;
 }
 
 }  // namespace vaultc::exec

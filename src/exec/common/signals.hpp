@@ -23,15 +23,17 @@ class HeldSignals {
   const sigset_t& held() const { return held_; }
   const sigset_t& original() const { return original_; }
 
+  // If `signal` means that the user suspended the command, stops this process too, so that the
+  // shell sees it, and gives true on `fg`.
+  bool stop_like_command(int signal) const;
+
  private:
   sigset_t held_{};
   sigset_t original_{};
-  Descriptor terminal_;  // only if we had it
+  Descriptor terminal_;
+  bool had_terminal_ = false;
 };
 
 bool is_for_command(int signal);
-
-// Stops this process as the command was stopped, so that the shell sees it. Returns on `fg`.
-void stop_like_command();
 
 }  // namespace vaultc::exec

@@ -16,10 +16,10 @@ struct Message {
     name_server,
     ready,     // the mounts are made
     observer,  // seccomp's listener
-    stopped,
-    ended,   // the value is the `wait` status
-    signal,  // for the command
-    socket,  // asks for, or gives, a socket in the sandbox's network; the value is its family
+    stopped,   // the value is the signal
+    ended,     // the value is the `wait` status
+    signal,    // for the command
+    socket,    // asks for, or gives, a socket in the sandbox's network; the value is its family
   };
 
   Kind kind = Kind::ready;

@@ -72,8 +72,7 @@ std::optional<int> reap(pid_t command, int channel) {
   int status = 0;
   for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;) {
     if (child == command && !WIFSTOPPED(status)) return status;
-    if (child == command && WSTOPSIG(status) == SIGTSTP)
-      send_message(channel, Message::Kind::stopped);
+    if (child == command) send_message(channel, Message::Kind::stopped, WSTOPSIG(status));
   }
   return std::nullopt;
 }

@@ -110,7 +110,7 @@ void Session::become_bubblewrap(Order order, const std::string& program) const {
   execute(words, {});
 }
 
-void Session::take(Message message) {
+void Session::take(Message message, const HeldSignals& signals) {
   switch (message.kind) {
     case Message::Kind::redirected_listener:
       network_.value().config().redirected.push_back(std::move(message.descriptor));
@@ -124,8 +124,8 @@ void Session::take(Message message) {
     case Message::Kind::observer: listener_ = std::move(message.descriptor); break;
     case Message::Kind::ended: status_ = message.value; break;
     case Message::Kind::stopped:
-      stop_like_command();
-      send_message(channel_.outer.get(), Message::Kind::signal, SIGCONT);
+      if (signals.stop_like_command(message.value))
+        send_message(channel_.outer.get(), Message::Kind::signal, SIGCONT);
       break;
     case Message::Kind::ready:
       has_started_ = true;
@@ -162,7 +162,7 @@ void Session::attend(const HeldSignals& signals, const std::function<void()>& no
     if (waiting[0].revents == 0) continue;
     std::optional<Message> message = receive_message(channel_.outer.get());
     if (!message) return;
-    take(std::move(*message));
+    take(std::move(*message), signals);
     if (status_) return;
   }
 }

@@ -25,7 +25,7 @@ class Session {
   Order make_order(const HeldSignals& signals) const;
   void become_bubblewrap(Order order, const std::string& program) const;
   void publish_ports();
-  void take(Message message);
+  void take(Message message, const HeldSignals& signals);
   void attend(const HeldSignals& signals, const std::function<void()>& now_and_then);
 
   const plan::Plan& plan_;

@@ -54,7 +54,7 @@ int attend(pid_t child, const HeldSignals& signals) {
       kill(child, signal);
     if (waitpid(child, &status, WNOHANG | WUNTRACED) != child) continue;
     if (!WIFSTOPPED(status)) return status;
-    if (WSTOPSIG(status) == SIGTSTP) stop_like_command();
+    if (signals.stop_like_command(WSTOPSIG(status))) kill(child, SIGCONT);
   }
 }
 
