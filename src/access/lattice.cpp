@@ -31,10 +31,7 @@ Ruling conclude(const Join& join, Fallback fallback, std::vector<RuleRef> matche
   Ruling ruling{.decision = join.result(fallback)};
   std::ranges::stable_sort(matched, std::greater{},
                            [](const RuleRef& rule) { return rule->decision; });
-  for (RuleRef& rule : matched) {
-    if (std::ranges::find(ruling.rules, rule) == ruling.rules.end())
-      ruling.rules.push_back(std::move(rule));
-  }
+  std::ranges::unique_copy(matched, std::back_inserter(ruling.rules));  // a rule's entries adjoin
   if (!ruling.rules.empty() && ruling.rules[0]->decision < ruling.decision) ruling.rules.clear();
   return ruling;
 }

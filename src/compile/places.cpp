@@ -47,7 +47,7 @@ class PlaceFinder {
   void add(const std::string& path, FileKind kind, const access::RuleRef& rule,
            Backing backing = Backing::host) {
     Place& place = found_.try_emplace(path, Place{path, kind, backing}).first->second;
-    if (!contains(place.rules, rule)) place.rules.push_back(rule);
+    if (place.rules.empty() || place.rules.back() != rule) place.rules.push_back(rule);
   }
 
   bool is_writable(std::string_view path) const {
@@ -85,13 +85,19 @@ class PlaceFinder {
            .response = is_policy || is_new_repository ? Response::report : Response::set_aside,
            .rule = entry.rule});
     }
-    if (entry.standing == access::Standing::trusted && entry.grants(Access::write) && should_create(path)) add(path, FileKind::missing, entry.rule, Backing::created);
+    if (entry.standing == access::Standing::trusted && entry.grants(Access::write) &&
+        should_create(path))
+      add(path, FileKind::missing, entry.rule, Backing::created);
   }
 
   // Not what the command can make in the workspace itself, nor a protected name, which is a file's.
   bool should_create(const std::string& path) const {
-    const auto protects_it = [&](const PathEntry* entry) { return entry->standing == access::Standing::protection && entry->pattern.root == path; };
-    const bool can_make_it = is_writable(parent_path(path)) && (is_within(path, site_.workspace) || std::ranges::any_of(plan_.files.covering(path), protects_it));
+    const auto protects_it = [&](const PathEntry* entry) {
+      return entry->standing == access::Standing::protection && entry->pattern.root == path;
+    };
+    const bool can_make_it = is_writable(parent_path(path)) &&
+                             (is_within(path, site_.workspace) ||
+                              std::ranges::any_of(plan_.files.covering(path), protects_it));
     return is_writable(path) && !is_within(path, "/dev") && !can_make_it;
   }
 

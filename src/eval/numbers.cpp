@@ -98,9 +98,12 @@ void shift(Operator op, const Wide& a, std::int64_t count, mp_int* result) {
 Value big_arithmetic(Operator op, const Value& left, const Value& right) {
   const Wide a(left);
   const Wide b(right);
-  const bool quadratic =
-      op == Operator::times || op == Operator::floor_divide || op == Operator::remainder;
-  spend(8 + (quadratic ? a.words() * (b.words() + 8) : a.words() + b.words()) / 4);
+  const bool divides = op == Operator::floor_divide || op == Operator::remainder;
+  const std::size_t words = a.words() + b.words();
+  spend(16 + (divides                 ? a.words() * (words + 16)
+              : op == Operator::times ? a.words() * b.words()
+                                      : words) /
+                 4);
   Digits result;
   mp_int* out = &result.number;
   switch (op) {

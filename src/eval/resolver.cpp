@@ -158,6 +158,7 @@ class Resolver {
   }
 
   void visit(Expression& expression) {
+    spend(4);                                          // for having been parsed
     if (scopes_.size() > 1) keep(sizeof(Expression));  // a function keeps its syntax
     if (expression.kind == Shape::name) return bind(expression, true);
     if (expression.operands.empty() && !expression.function) return;
@@ -180,6 +181,7 @@ class Resolver {
     if (kind == Kind::leave && scopes_.size() == 1) refuse("`return` belongs in a function");
     if ((kind == Kind::stop || kind == Kind::skip) && scopes_.back().open_loops == 0)
       refuse("this belongs in a loop");
+    spend(16);
     if (scopes_.size() > 1) keep(sizeof(Statement));
 
     const bool assigns = kind == Kind::assign || kind == Kind::update || kind == Kind::loop;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -14,7 +15,8 @@ struct FileStatus {
   FileKind kind = FileKind::missing;
   std::uint64_t device = 0;
   std::uint64_t inode = 0;
-  std::uint64_t names = 1;  // hard links
+  std::uint64_t names = 1;             // hard links
+  std::chrono::nanoseconds changed{};  // since 1970; no program can set it back
 };
 
 struct FolderEntry {

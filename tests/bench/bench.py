@@ -154,11 +154,15 @@ def chart(figures: list[Figure]) -> str:
             '<text x="440" y="18" text-anchor="middle">target (longer is better; cut off at three times)</text>\n</svg>\n')
 
 
+def absolute(path: str) -> str:
+    return os.path.abspath(path)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("vaultc", type=os.path.abspath)
-    parser.add_argument("codex", type=os.path.abspath, nargs="?")
-    parser.add_argument("--chart", type=os.path.abspath)
+    parser.add_argument("vaultc", type=absolute)
+    parser.add_argument("codex", type=absolute, nargs="?")
+    parser.add_argument("--chart", type=absolute)
     given = parser.parse_args()
     with tempfile.TemporaryDirectory(dir="/var/tmp") as home:
         os.environ.clear()

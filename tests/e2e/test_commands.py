@@ -97,7 +97,8 @@ class Commands(World):
                      shared + "str(x)", shared + "x == y", shared + "{x: 1}", deep + "str(x)", deep + "x == y",
                      'x = "a" * 9999999\nfor _ in range(999999): prefix_rule([x])', 'for _ in range(999999): prefix_rule(["a"])',
                      'x = "a" * 9999999\nx.find("a" * 99999 + "b")', 'x = "a" * 99999\nx.replace("a", x)', "x = {i: i for i in range(1 << 30)}",
-                     'for i in range(999999): regex("(a{1,30}){1,30}%d" % i)', "x = [" + "1," * 3000000 + "]"]:
+                     'for i in range(999999): regex("(a{1,30}){1,30}%d" % i)', "x = [" + "1," * 3000000 + "]", "x = 1\n" * 4000000,
+                     "x = 1 << 60000\nfor _ in range(1 << 40): x // 3"]:
             with self.subTest(text[:60]):
                 error = self.vaultc("eval", self.write("m.star", text).name, status=2, preexec_fn=cap).stderr
                 self.assertRegex(error, r"^m.star:\d+:\d+: error\[limit\]")

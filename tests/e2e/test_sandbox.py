@@ -100,11 +100,13 @@ class Sandbox(World):
         self.shell("mkdir ~/agent; echo mine > ~/agent/settings.json")
         done = self.sandboxed("""
             mkdir -p .claude .git/modules/m; echo {} > .claude/settings.json; chmod 500 .claude
-            echo .. > .git/commondir; echo > .git/modules/m/config; echo > rules.star; ln -s ~/agent .gemini""")
+            echo .. > .git/commondir; echo > .git/modules/m/config; echo > rules.star; ln -s ~/agent .gemini
+            git init -q vendor/new""")
         for name in ".claude/settings.json", ".git/commondir", ".git/modules/m/config", ".gemini":
             self.assertFalse(os.path.lexists(self.work / name), name)
             self.assertTrue(os.path.lexists(self.work / f"{name}.vaultc-blocked"), name)
         self.assertIn("rules.star appeared", done.stderr)
+        self.assertIn("vendor/new/.git was made", done.stderr)
         self.assertTrue((self.work / "rules.star").exists() and (self.home / "agent/settings.json").exists())
 
     def test_thousands_of_paths(self):

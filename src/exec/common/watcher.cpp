@@ -65,7 +65,9 @@ void Watcher::set_aside(const std::string& path) {
        ++count)
     aside = format_text("{}.vaultc-blocked-{}", name, count);
   // The command may have made the folder read-only to keep the file in place.
-  const bool is_open = fstat(folder.get(), &status) == 0 && ((status.st_mode & S_IRWXU) == S_IRWXU || fchmodat(folder.get(), ".", status.st_mode | S_IRWXU, 0) == 0);
+  const bool is_open = fstat(folder.get(), &status) == 0 &&
+                       ((status.st_mode & S_IRWXU) == S_IRWXU ||
+                        fchmodat(folder.get(), ".", status.st_mode | S_IRWXU, 0) == 0);
   if (is_open && renameat(folder.get(), name.c_str(), folder.get(), aside.c_str()) == 0) {
     options_.notice(
         format_text("{} is protected and appeared during the run; it is now {}", path, aside));
@@ -106,8 +108,28 @@ void Watcher::check_names() {
   }
 }
 
+// Walking the whole workspace would cost more than most commands, so this follows only the
+// folders that changed.
+void Watcher::report_nested_repositories() const {
+  if (!plan_.files.allowed(plan_.workspace).has(access::Access::write)) return;
+  const auto has_changed = [&](const std::string& path) {
+    return disk().status(path).changed >= started_;
+  };
+  host::walk(disk(), plan_.workspace,
+             [&](const std::string& folder, const host::FolderEntry& entry) {
+               const std::string path = child_path(folder, entry.name);
+               if (entry.name != ".git") return entry.kind == FileKind::folder && has_changed(path);
+               if (folder != plan_.workspace && has_changed(path + "/config"))
+                 options_.notice("the repository " + path +
+                                 " was made or configured during the run; read its config and "
+                                 "hooks before you use Git there");
+               return false;
+             });
+}
+
 void Watcher::check_everything() {
   check_names();
+  report_nested_repositories();
   for (const std::string& path : pattern_matches()) {
     if (!matched_at_launch_.contains(path)) set_aside(path);
   }

@@ -2,6 +2,7 @@
 
 // Deals with protected files that appear during a run, which no mount could prevent.
 
+#include <chrono>
 #include <set>
 #include <string>
 
@@ -21,11 +22,13 @@ class Watcher {
  private:
   std::set<std::string> pattern_matches() const;
   void set_aside(const std::string& path);
+  void report_nested_repositories() const;
 
   const plan::Plan& plan_;
   const LaunchOptions& options_;
   std::set<std::string> matched_at_launch_;
   std::set<std::string> reported_;
+  std::chrono::nanoseconds started_ = std::chrono::system_clock::now().time_since_epoch();
 };
 
 }  // namespace vaultc::exec
