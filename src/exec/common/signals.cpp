@@ -9,7 +9,7 @@ namespace vaultc::exec {
 namespace {
 
 constexpr int passed_on[] = {SIGHUP,  SIGINT,  SIGQUIT,  SIGTERM, SIGUSR1,
-                             SIGUSR2, SIGALRM, SIGWINCH, SIGTSTP, SIGCONT};
+                             SIGUSR2, SIGALRM, SIGWINCH, SIGTSTP};
 
 void set_blocked(int how, int signal) {
   sigset_t one;

@@ -17,6 +17,7 @@ struct Message {
     ready,     // the mounts are made
     observer,  // seccomp's listener
     stopped,   // the value is the signal
+    resume,    // answers each `stopped`; the value is whether to continue the command
     ended,     // the value is the `wait` status
     signal,    // for the command
     socket,    // asks for, or gives, a socket in the sandbox's network; the value is its family

@@ -68,13 +68,22 @@ void end_descendants() {
 }
 
 // The command's status, once it has ended.
-std::optional<int> reap(pid_t command, int channel) {
+std::optional<int> reap(pid_t command, int channel, int& unanswered_stops) {
   int status = 0;
   for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;) {
     if (child == command && !WIFSTOPPED(status)) return status;
-    if (child == command) send_message(channel, Message::Kind::stopped, WSTOPSIG(status));
+    if (child != command) continue;
+    ++unanswered_stops;
+    send_message(channel, Message::Kind::stopped, WSTOPSIG(status));
   }
   return std::nullopt;
+}
+
+// `fg` has usually continued the command already, and it may have stopped again since.
+void resume_unless_stopped_again(pid_t command) {
+  siginfo_t stop{};
+  waitid(P_PID, command, &stop, WSTOPPED | WNOHANG | WNOWAIT);
+  if (stop.si_pid == 0) kill(command, SIGCONT);
 }
 
 // Nothing if vaultc has gone.
@@ -86,8 +95,9 @@ std::optional<int> attend(const Order& order, pid_t command) {
   const Descriptor children(signalfd(-1, &child_signal, SFD_NONBLOCK));
   std::array<pollfd, 3> waiting = {
       {{children.get(), POLLIN, 0}, {order.channel, POLLIN, 0}, {order.socket_channel, POLLIN, 0}}};
-  while (true) {
-    if (const std::optional<int> status = reap(command, order.channel)) return status;
+  for (int unanswered_stops = 0;;) {
+    if (const std::optional<int> status = reap(command, order.channel, unanswered_stops))
+      return status;
     if (poll(waiting.data(), waiting.size(), -1) < 0) continue;
     for (signalfd_siginfo ignored{}; read(children.get(), &ignored, sizeof ignored) > 0;) continue;
     for (const pollfd& channel : std::span(waiting).subspan(1)) {
@@ -95,6 +105,8 @@ std::optional<int> attend(const Order& order, pid_t command) {
       const std::optional<Message> message = receive_message(channel.fd);
       if (!message) return std::nullopt;
       if (message->kind == Message::Kind::signal) kill(command, message->value);
+      if (message->kind == Message::Kind::resume && --unanswered_stops == 0 && message->value != 0)
+        resume_unless_stopped_again(command);
       if (message->kind == Message::Kind::socket)
         send_message(channel.fd, message->kind, 0,
                      Descriptor(socket(message->value, SOCK_STREAM, 0)).get());

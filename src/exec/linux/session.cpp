@@ -124,8 +124,8 @@ void Session::take(Message message, const HeldSignals& signals) {
     case Message::Kind::observer: listener_ = std::move(message.descriptor); break;
     case Message::Kind::ended: status_ = message.value; break;
     case Message::Kind::stopped:
-      if (signals.stop_like_command(message.value))
-        send_message(channel_.outer.get(), Message::Kind::signal, SIGCONT);
+      send_message(channel_.outer.get(), Message::Kind::resume,
+                   signals.stop_like_command(message.value) ? 1 : 0);
       break;
     case Message::Kind::ready:
       has_started_ = true;
