@@ -2,11 +2,11 @@
 
 #include <utf8proc.h>
 
-#include <utility>
 #include <array>
 #include <cstdlib>
 #include <memory>
 #include <numeric>
+#include <utility>
 
 #include "base/format.hpp"
 

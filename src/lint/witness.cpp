@@ -1,9 +1,9 @@
 #include "lint/witness.hpp"
 
-#include <utility>
 #include <deque>
 #include <set>
 #include <unordered_set>
+#include <utility>
 
 #include "base/text.hpp"
 #include "load/programs.hpp"

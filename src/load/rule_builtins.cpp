@@ -199,7 +199,8 @@ Value placeholder(Call& call) {
   call.take_nothing();
   using Element = policy::Element;
   return Value::make<ElementValue>(
-      eval::Kind::native, Element{call.name == "any_arg" ? Element::Kind::any_arg : Element::Kind::any_args});
+      eval::Kind::native,
+      Element{call.name == "any_arg" ? Element::Kind::any_arg : Element::Kind::any_args});
 }
 
 }  // namespace

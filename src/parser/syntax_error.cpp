@@ -13,7 +13,8 @@ bool starts_value(Kind kind) {
 }
 
 bool ends_value(Kind kind) {
-  return (kind >= Kind::Name && kind <= Kind::Bytes) || kind == Kind::FormatEnd || kind == Kind::RightParen || kind == Kind::RightBracket || kind == Kind::RightBrace;
+  return (kind >= Kind::Name && kind <= Kind::Bytes) || kind == Kind::FormatEnd ||
+         kind == Kind::RightParen || kind == Kind::RightBracket || kind == Kind::RightBrace;
 }
 
 std::string_view description_of(Kind expected) {
@@ -40,7 +41,8 @@ std::string_view description_of(Kind expected) {
 Error syntax_error(const Source& source, const Impasse& impasse) {
   const Kind found = impasse.found.kind;
   const Span span{&source, impasse.found.begin, impasse.found.end};
-  const bool in_list = description_of(impasse.expected).starts_with("`,`") || (impasse.expected == Kind::End && ends_value(impasse.previous.kind));
+  const bool in_list = description_of(impasse.expected).starts_with("`,`") ||
+                       (impasse.expected == Kind::End && ends_value(impasse.previous.kind));
   if (found == Kind::Indent)
     return {span, "indentation", "this line is indented, but no block starts here",
             "remove the indentation"};

@@ -162,13 +162,17 @@ class Matcher {
     bool has_guessed = false;
     // What looks like an option is an operand only where the pattern has ended the options too,
     // with `--` or with the command that a wrapper runs.
-    bool options_ended = before.after_separator || (before.next > 0 && reading_.operands[before.next - 1].parent == nullptr);
+    bool options_ended = before.after_separator ||
+                         (before.next > 0 && reading_.operands[before.next - 1].parent == nullptr);
     for (std::size_t at = before.next; at < reading_.operands.size() && ++work_ <= work_limit;
          ++at) {
       const Operand& operand = reading_.operands[at];
       const bool is_any = operand.word->kind == Word::Kind::any;
-      const bool is_other_meaning = !options_ended && !operand.is_separator && looks_like_option(operand.word->text) && contains(element.literals, operand.word->text);
-      const Match match = is_other_meaning ? Match::no : fits(element, *operand.word, operand.parent);
+      const bool is_other_meaning = !options_ended && !operand.is_separator &&
+                                    looks_like_option(operand.word->text) &&
+                                    contains(element.literals, operand.word->text);
+      const Match match =
+          is_other_meaning ? Match::no : fits(element, *operand.word, operand.parent);
       options_ended = options_ended && (before.after_separator || !operand.is_separator);
       if (match == Match::certain ||
           (match == Match::possible && (is_any || !std::exchange(has_guessed, true)))) {

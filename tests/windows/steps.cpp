@@ -26,15 +26,19 @@ void print_acl(PACL acl) {
   InitializeSecurityDescriptor(&descriptor, SECURITY_DESCRIPTOR_REVISION);
   SetSecurityDescriptorDacl(&descriptor, TRUE, acl, FALSE);
   char* text = nullptr;
-  ConvertSecurityDescriptorToStringSecurityDescriptorA(&descriptor, SDDL_REVISION_1, DACL_SECURITY_INFORMATION, &text, nullptr);
+  ConvertSecurityDescriptorToStringSecurityDescriptorA(&descriptor, SDDL_REVISION_1,
+                                                       DACL_SECURITY_INFORMATION, &text, nullptr);
   std::puts(Local<char>(text).get());
 }
 
 // Wine drops a made-up SID from a file's ACL, so the editing is tried in memory.
 void edit_in_memory() {
   const Local<> ours = parse_sid("S-1-5-21-1-1-1-1");
-  const Local<ACL> theirs = with_entry(nullptr, AclStep::Action::allow_write, parse_sid("S-1-5-21-2-2-2-2").get());
-  const Local<ACL> both = with_entry(with_entry(theirs.get(), AclStep::Action::allow_write, ours.get()).get(), AclStep::Action::deny_delete, ours.get());
+  const Local<ACL> theirs =
+      with_entry(nullptr, AclStep::Action::allow_write, parse_sid("S-1-5-21-2-2-2-2").get());
+  const Local<ACL> both =
+      with_entry(with_entry(theirs.get(), AclStep::Action::allow_write, ours.get()).get(),
+                 AclStep::Action::deny_delete, ours.get());
   print_acl(theirs.get());
   print_acl(both.get());
   remove_entries(both.get(), ours.get());
@@ -45,7 +49,9 @@ void leave_a_child(const std::string& file) {
   std::wstring line = command_line(std::vector<std::string>{own_program(), "write-later", file});
   STARTUPINFOW startup{sizeof startup};
   PROCESS_INFORMATION started{};
-  require(CreateProcessW(nullptr, line.data(), nullptr, nullptr, FALSE, 0, nullptr, nullptr, &startup, &started) != 0, "start a child");
+  require(CreateProcessW(nullptr, line.data(), nullptr, nullptr, FALSE, 0, nullptr, nullptr,
+                         &startup, &started) != 0,
+          "start a child");
 }
 
 int as_command(const std::vector<std::string>& words) {
@@ -75,7 +81,8 @@ int take_step(const std::vector<std::string>& words) {
   if (step == "crash") TerminateProcess(GetCurrentProcess(), 9);
   std::vector<std::string> command(words.begin() + 2, words.end());
   command[0] = command[0] == "self" ? own_program() : find_program(command[0], plan.working_folder);
-  return static_cast<int>(run_process(plan, restricted_token(plan.token, journal.sid()), command, step == "console"));
+  return static_cast<int>(
+      run_process(plan, restricted_token(plan.token, journal.sid()), command, step == "console"));
 }
 
 }  // namespace

@@ -32,8 +32,8 @@ std::uint64_t rights_for(Access access) {
 // Whether `place`, which lacks an access that its parent has, can be left out of the grant.
 bool can_carve(const Place& place, const Place& parent, Access access, const Options& options) {
   if (access == Access::execute) return place.can(Access::read);  // else it cannot run anyway
-  return access == Access::connect ||
-         (access == Access::read && !options.under_mounts && parent.can(Access::read) && !parent.can(Access::write));
+  return access == Access::connect || (access == Access::read && !options.under_mounts &&
+                                       parent.can(Access::read) && !parent.can(Access::write));
 }
 
 using Rights = std::map<std::pair<std::string, std::set<std::string>>, std::uint64_t>;

@@ -1,7 +1,7 @@
 #include "backends/seccomp/bpf.hpp"
 
-#include <cerrno>
 #include <bit>
+#include <cerrno>
 
 #include "base/format.hpp"
 

@@ -11,7 +11,8 @@ HANDLE our_output() { return GetStdHandle(STD_OUTPUT_HANDLE); }
 COORD window_size() {
   CONSOLE_SCREEN_BUFFER_INFO info{};
   if (GetConsoleScreenBufferInfo(our_output(), &info) == 0) return {80, 25};
-  return {static_cast<SHORT>(info.srWindow.Right - info.srWindow.Left + 1), static_cast<SHORT>(info.srWindow.Bottom - info.srWindow.Top + 1)};
+  return {static_cast<SHORT>(info.srWindow.Right - info.srWindow.Left + 1),
+          static_cast<SHORT>(info.srWindow.Bottom - info.srWindow.Top + 1)};
 }
 
 // Its reading end, then its writing end.
@@ -25,7 +26,8 @@ std::pair<Handle, Handle> make_pipe() {
 // Keeps reading even if `to` has gone, so that the writer never blocks.
 void relay(HANDLE from, HANDLE to) {
   std::array<char, 4096> chunk{};
-  for (DWORD size = 0; ReadFile(from, chunk.data(), chunk.size(), &size, nullptr) != 0 && size > 0;) WriteFile(to, chunk.data(), size, &size, nullptr);
+  for (DWORD size = 0; ReadFile(from, chunk.data(), chunk.size(), &size, nullptr) != 0 && size > 0;)
+    WriteFile(to, chunk.data(), size, &size, nullptr);
 }
 
 }  // namespace
@@ -33,15 +35,19 @@ void relay(HANDLE from, HANDLE to) {
 PseudoConsole::PseudoConsole() : size_(window_size()) {
   auto [its_input, keys] = make_pipe();
   auto [screen, its_output] = make_pipe();
-  require_success(CreatePseudoConsole(size_, its_input.get(), its_output.get(), 0, &console_), "make a pseudo console");
-  if (GetConsoleMode(our_input(), &input_mode_) != 0) SetConsoleMode(our_input(), ENABLE_VIRTUAL_TERMINAL_INPUT);
-  if (GetConsoleMode(our_output(), &output_mode_) != 0) SetConsoleMode(our_output(), output_mode_ | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
+  require_success(CreatePseudoConsole(size_, its_input.get(), its_output.get(), 0, &console_),
+                  "make a pseudo console");
+  if (GetConsoleMode(our_input(), &input_mode_) != 0)
+    SetConsoleMode(our_input(), ENABLE_VIRTUAL_TERMINAL_INPUT);
+  if (GetConsoleMode(our_output(), &output_mode_) != 0)
+    SetConsoleMode(our_output(), output_mode_ | ENABLE_VIRTUAL_TERMINAL_PROCESSING);
   SetConsoleCP(CP_UTF8);
   SetConsoleOutputCP(CP_UTF8);
   output_ = std::thread([from = std::move(screen)] { relay(from.get(), our_output()); });
   std::thread([to = std::move(keys)]() mutable {
     relay(our_input(), to.get());
-    static_cast<void>(to.release());  // closing it would end the command, which may still be writing
+    static_cast<void>(
+        to.release());  // closing it would end the command, which may still be writing
   }).detach();
 }
 
@@ -61,7 +67,8 @@ void PseudoConsole::follow_window_size() {
 
 bool streams_are_a_console() {
   DWORD mode = 0;
-  return GetConsoleMode(our_input(), &mode) != 0 && GetConsoleMode(our_output(), &mode) != 0 && GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) != 0;
+  return GetConsoleMode(our_input(), &mode) != 0 && GetConsoleMode(our_output(), &mode) != 0 &&
+         GetConsoleMode(GetStdHandle(STD_ERROR_HANDLE), &mode) != 0;
 }
 
 }  // namespace vaultc::win

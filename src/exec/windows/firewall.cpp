@@ -29,22 +29,28 @@ Com<INetFwRules> all_rules() {
   return Com<INetFwRules>(rules);
 }
 
-auto com_text(const std::string& text) { return std::unique_ptr<OLECHAR, decltype(&SysFreeString)>(SysAllocString(widen(text).c_str()), SysFreeString); }
+auto com_text(const std::string& text) {
+  return std::unique_ptr<OLECHAR, decltype(&SysFreeString)>(SysAllocString(widen(text).c_str()),
+                                                            SysFreeString);
+}
 
 }  // namespace
 
 bool block_outbound(const std::string& rule_name, const std::string& program) {
   const Com<INetFwRules> rules = all_rules();
   const auto rule = create<INetFwRule>(__uuidof(NetFwRule));
-  return rules && rule && SUCCEEDED(rule->put_Name(com_text(rule_name).get())) && SUCCEEDED(rule->put_ApplicationName(com_text(program).get())) &&
-         SUCCEEDED(rule->put_Direction(NET_FW_RULE_DIR_OUT)) && SUCCEEDED(rule->put_Action(NET_FW_ACTION_BLOCK)) &&
+  return rules && rule && SUCCEEDED(rule->put_Name(com_text(rule_name).get())) &&
+         SUCCEEDED(rule->put_ApplicationName(com_text(program).get())) &&
+         SUCCEEDED(rule->put_Direction(NET_FW_RULE_DIR_OUT)) &&
+         SUCCEEDED(rule->put_Action(NET_FW_ACTION_BLOCK)) &&
          SUCCEEDED(rule->put_Enabled(VARIANT_TRUE)) && SUCCEEDED(rules->Add(rule.get()));
 }
 
 bool remove_firewall_rule(const std::string& rule_name) {
   const Com<INetFwRules> rules = all_rules();
   INetFwRule* found = nullptr;
-  if (!rules || FAILED(rules->Item(com_text(rule_name).get(), &found))) return true;  // it was never added
+  if (!rules || FAILED(rules->Item(com_text(rule_name).get(), &found)))
+    return true;  // it was never added
   const Com<INetFwRule> owner(found);
   return SUCCEEDED(rules->Remove(com_text(rule_name).get()));
 }

@@ -12,7 +12,9 @@ using Json = nlohmann::json;
 
 constexpr std::string_view actions[] = {"deny-write", "deny-delete", "allow-write"};
 // In the order of their bits, from JOB_OBJECT_UILIMIT_HANDLES on.
-constexpr std::string_view ui_limit_names[] = {"handles", "read-clipboard", "write-clipboard", "system-parameters", "display-settings", "global-atoms", "desktop", "exit-windows"};
+constexpr std::string_view ui_limit_names[] = {
+    "handles",          "read-clipboard", "write-clipboard", "system-parameters",
+    "display-settings", "global-atoms",   "desktop",         "exit-windows"};
 
 void insist(bool holds, const std::string& problem) {
   if (!holds) throw std::runtime_error("the plan is refused: " + problem);
@@ -27,38 +29,59 @@ unsigned index_in(const std::string_view (&names)[count], const std::string& nam
 
 std::string checked_path(const Json& value) {
   std::string path = value;
-  const bool is_absolute = path.size() > 2 && (path.substr(1, 2) == ":\\" || path.starts_with("\\\\"));
-  const bool is_plain = std::ranges::none_of(path, [](unsigned char c) { return c < ' '; }) && (path + "\\").find("\\..\\") == std::string::npos;
+  const bool is_absolute =
+      path.size() > 2 && (path.substr(1, 2) == ":\\" || path.starts_with("\\\\"));
+  const bool is_plain = std::ranges::none_of(path, [](unsigned char c) { return c < ' '; }) &&
+                        (path + "\\").find("\\..\\") == std::string::npos;
   insist(is_absolute && is_plain, value.dump() + " is not a plain absolute path");
   return path;
 }
 
 TokenSettings token_of(const Json& token) {
-  insist(token.at("write_restricted") == true && token.at("drop_privileges") == true && token.at("integrity") == "medium", "its token is not a restricted one");
+  insist(token.at("write_restricted") == true && token.at("drop_privileges") == true &&
+             token.at("integrity") == "medium",
+         "its token is not a restricted one");
   TokenSettings settings{token.at("disable_groups"), token.at("restricting_sids")};
-  insist(std::ranges::count(settings.restricting_sids, "launch") == 1, "its token lacks the launch's SID");
+  insist(std::ranges::count(settings.restricting_sids, "launch") == 1,
+         "its token lacks the launch's SID");
   return settings;
 }
 
 PlanFile plan_of(const Json& root) {
   insist(root.at("version") == 1, "its version is not 1");
   const Json& environment = root.at("environment");
-  PlanFile plan{.working_folder = checked_path(root.at("working_folder")), .command = root.at("command"), .token = token_of(root.at("token")),
-                .blocks_network = !root.at("firewall").empty(), .separate_desktop = root.at("separate_desktop"), .conpty = root.at("conpty"),
-                .environment = {environment.at("hide"), environment.at("hide_unless_kept"), environment.at("keep"), environment.at("set")},
+  PlanFile plan{.working_folder = checked_path(root.at("working_folder")),
+                .command = root.at("command"),
+                .token = token_of(root.at("token")),
+                .blocks_network = !root.at("firewall").empty(),
+                .separate_desktop = root.at("separate_desktop"),
+                .conpty = root.at("conpty"),
+                .environment = {environment.at("hide"), environment.at("hide_unless_kept"),
+                                environment.at("keep"), environment.at("set")},
                 .not_enforced = root.at("not_enforced")};
-  insist(root.at("job").at("kill_on_close") == true && root.at("job").at("breakaway") == false, "its job would let processes outlive it");
-  for (const Json& limit : root.at("job").at("ui_limits")) plan.ui_limits |= 1U << index_in(ui_limit_names, limit);
-  for (const Json& rule : root.at("firewall")) insist(rule.at("action") == "block" && rule.at("direction") == "out" && rule.at("program") == "command", "it has an unknown firewall rule");
+  insist(root.at("job").at("kill_on_close") == true && root.at("job").at("breakaway") == false,
+         "its job would let processes outlive it");
+  for (const Json& limit : root.at("job").at("ui_limits"))
+    plan.ui_limits |= 1U << index_in(ui_limit_names, limit);
+  for (const Json& rule : root.at("firewall"))
+    insist(rule.at("action") == "block" && rule.at("direction") == "out" &&
+               rule.at("program") == "command",
+           "it has an unknown firewall rule");
 
   std::set<std::string> undone;
-  for (const Json& step : root.at("undo")) undone.insert(step.at("step") == "remove-acl-entries" ? step.at("path") : step.at("step"));
-  insist(!plan.blocks_network || undone.contains("remove-firewall-rules"), "it does not undo its firewall rule");
+  for (const Json& step : root.at("undo"))
+    undone.insert(step.at("step") == "remove-acl-entries" ? step.at("path") : step.at("step"));
+  insist(!plan.blocks_network || undone.contains("remove-firewall-rules"),
+         "it does not undo its firewall rule");
   for (const Json& step : root.at("acl")) {
-    plan.acl.push_back({checked_path(step.at("path")), static_cast<AclStep::Action>(index_in(actions, step.at("action"))), step.at("create")});
-    insist(step.at("sid") == "launch" && undone.contains(plan.acl.back().path), "it has an ACL step that would not be undone");
+    plan.acl.push_back({checked_path(step.at("path")),
+                        static_cast<AclStep::Action>(index_in(actions, step.at("action"))),
+                        step.at("create")});
+    insist(step.at("sid") == "launch" && undone.contains(plan.acl.back().path),
+           "it has an ACL step that would not be undone");
   }
-  insist(std::ranges::is_sorted(plan.acl, {}, &AclStep::action), "its ACL steps are not in canonical order");
+  insist(std::ranges::is_sorted(plan.acl, {}, &AclStep::action),
+         "its ACL steps are not in canonical order");
   return plan;
 }
 
@@ -78,9 +101,14 @@ PlanFile parse_plan(std::string_view text) {
 
 std::string describe(const PlanFile& plan) {
   std::string text = "write the undo journal\n";
-  for (const AclStep& step : plan.acl) text += "acl: " + std::string(actions[static_cast<int>(step.action)]) + " " + step.path + "\n";
-  if (plan.blocks_network) text += "firewall: block the program's outbound traffic (needs elevation)\n";
-  return text + "token: write-restricted, without privileges\ncanary: a write outside the grants must fail\nrun in a kill-on-close job: " + Json(plan.command).dump() + "\nundo\n";
+  for (const AclStep& step : plan.acl)
+    text += "acl: " + std::string(actions[static_cast<int>(step.action)]) + " " + step.path + "\n";
+  if (plan.blocks_network)
+    text += "firewall: block the program's outbound traffic (needs elevation)\n";
+  return text +
+         "token: write-restricted, without privileges\ncanary: a write outside the grants must "
+         "fail\nrun in a kill-on-close job: " +
+         Json(plan.command).dump() + "\nundo\n";
 }
 
 }  // namespace vaultc::win

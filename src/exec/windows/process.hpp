@@ -10,6 +10,7 @@ namespace vaultc::win {
 
 // Starts `words`, whose first is a path, suspended; puts it in a job; and gives its exit code.
 // Whatever it started ends with it, or with us.
-DWORD run_process(const PlanFile& plan, const Handle& token, std::span<const std::string> words, bool with_console);
+DWORD run_process(const PlanFile& plan, const Handle& token, std::span<const std::string> words,
+                  bool with_console);
 
 }  // namespace vaultc::win

@@ -13,18 +13,22 @@ constexpr DWORD longest_text = 32768;
 
 std::wstring widen(std::string_view text) {
   std::wstring wide(text.size(), L'\0');
-  wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), wide.data(), static_cast<int>(wide.size())));
+  wide.resize(MultiByteToWideChar(CP_UTF8, 0, text.data(), static_cast<int>(text.size()),
+                                  wide.data(), static_cast<int>(wide.size())));
   return wide;
 }
 
 std::string narrow(std::wstring_view text) {
   std::string bytes(text.size() * 3, '\0');
-  bytes.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), static_cast<int>(text.size()), bytes.data(), static_cast<int>(bytes.size()), nullptr, nullptr));
+  bytes.resize(WideCharToMultiByte(CP_UTF8, 0, text.data(), static_cast<int>(text.size()),
+                                   bytes.data(), static_cast<int>(bytes.size()), nullptr, nullptr));
   return bytes;
 }
 
 void require_success(DWORD code, std::string_view action) {
-  if (code != ERROR_SUCCESS) throw std::runtime_error("cannot " + std::string(action) + " (error " + std::to_string(code) + ")");
+  if (code != ERROR_SUCCESS)
+    throw std::runtime_error("cannot " + std::string(action) + " (error " + std::to_string(code) +
+                             ")");
 }
 
 void require(bool succeeded, std::string_view action) {

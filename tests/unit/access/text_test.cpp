@@ -19,7 +19,8 @@ TEST_CASE("a glob agrees with fnmatch") {
   for (int round = 0; round < 5000; ++round) {
     std::string glob;
     std::string text;
-    for (std::size_t count = dice.below(5); count > 0; --count) glob += dice.pick("a|b|*|?|[ab]|[!a]|[a-c]|\\*|[]a]");
+    for (std::size_t count = dice.below(5); count > 0; --count)
+      glob += dice.pick("a|b|*|?|[ab]|[!a]|[a-c]|\\*|[]a]");
     for (std::size_t count = dice.below(5); count > 0; --count) text += dice.pick("a|b|c|*|/|]");
     INFO(glob, " ", text);
     REQUIRE(glob_matches(glob, text) == (fnmatch(glob.c_str(), text.c_str(), 0) == 0));
@@ -28,10 +29,14 @@ TEST_CASE("a glob agrees with fnmatch") {
 }
 
 TEST_CASE("users' text stays text") {
-  const std::vector<std::string> words = {"", "a b", "it's", "$(x)`y`\\", "*", "~", "line\nbreak", "é\"", "#"};
-  const std::string echoed = host::capture(std::vector<std::string>{"/bin/sh", "-c", "printf '%s|' " + shell_join(words)}).output;
+  const std::vector<std::string> words = {"",  "a b",         "it's", "$(x)`y`\\", "*",
+                                          "~", "line\nbreak", "é\"",  "#"};
+  const std::string echoed =
+      host::capture(std::vector<std::string>{"/bin/sh", "-c", "printf '%s|' " + shell_join(words)})
+          .output;
   CHECK(echoed == join(words, "|") + "|");
-  for (const std::string& word : words) CHECK(parse_json(json_string(word), "").get<std::string>() == word);
+  for (const std::string& word : words)
+    CHECK(parse_json(json_string(word), "").get<std::string>() == word);
   CHECK(unpack_strings(pack_strings(words)) == words);
   CHECK_FALSE(unpack_strings("9 short\n"));
   CHECK(printable("a\x1b[2J\xE2\x80\xAE\xE2\x80\xAC\xFFé") == "a\\x1b[2J\\u202e\\u202c\\xffé");
@@ -42,7 +47,8 @@ TEST_CASE("paths are normalised in each style") {
   CHECK(normal_path("../../..", "/w") == "/");
   CHECK(normal_path("c:\\Users\\..\\x", "D:/w", PathStyle::windows) == "C:/x");
   CHECK(normal_path("\\x", "D:/w", PathStyle::windows) == "D:/x");
-  CHECK(normal_path("\\\\server\\share\\..\\..\\x", "D:/w", PathStyle::windows) == "//server/share/x");
+  CHECK(normal_path("\\\\server\\share\\..\\..\\x", "D:/w", PathStyle::windows) ==
+        "//server/share/x");
   CHECK(is_within("C:/USERS/me", "C:/Users", PathStyle::windows));
   CHECK_FALSE(is_within("/work-other", "/work"));
 }

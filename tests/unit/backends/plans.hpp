@@ -17,15 +17,19 @@ class MadeUpDisk final : public host::Disk {
   explicit MadeUpDisk(std::string_view paths) {
     for (const std::string_view path : split(paths, '|')) {
       kinds[normal_path(path, "/")] = path.ends_with('/') ? FileKind::folder : FileKind::file;
-      for (std::string_view above = path; (above = parent_path(above)) != "/";) kinds[std::string(above)] = FileKind::folder;
+      for (std::string_view above = path; (above = parent_path(above)) != "/";)
+        kinds[std::string(above)] = FileKind::folder;
     }
     kinds["/"] = FileKind::folder;
   }
 
-  host::FileStatus status(const std::string& path) const override { return {kinds.contains(path) ? kinds.at(path) : FileKind::missing}; }
+  host::FileStatus status(const std::string& path) const override {
+    return {kinds.contains(path) ? kinds.at(path) : FileKind::missing};
+  }
   std::string link_target(const std::string&) const override { return {}; }
   std::string read_start(const std::string&) const override { return {}; }
-  bool list(const std::string& folder, const std::function<void(const host::FolderEntry&)>& visit) const override {
+  bool list(const std::string& folder,
+            const std::function<void(const host::FolderEntry&)>& visit) const override {
     for (const auto& [path, kind] : kinds) {
       if (path != "/" && parent_path(path) == folder) visit({base_name(path), kind});
     }
@@ -36,24 +40,41 @@ class MadeUpDisk final : public host::Disk {
 };
 
 inline const MadeUpDisk& some_disk() {
-  static const MadeUpDisk disk("/usr/bin/sh|/tmp/|/me/.ssh/key|/me/.ssh/config|/me/cache/a/f|/me/notes|/me/w/.git/config|/me/w/.git/hooks/|/me/w/.env|"
-                               "/me/w/a/.env|/me/w/a/b/f|/me/w/a/x.key|/me/w/say \"hi\"\\\n(.+)/f");
+  static const MadeUpDisk disk(
+      "/usr/bin/sh|/tmp/|/me/.ssh/key|/me/.ssh/config|/me/cache/a/f|/me/notes|/me/w/.git/config|/"
+      "me/w/.git/hooks/|/me/w/.env|"
+      "/me/w/a/.env|/me/w/a/b/f|/me/w/a/x.key|/me/w/say \"hi\"\\\n(.+)/f");
   return disk;
 }
 
 // `untrusted` is a project's policy, beside the trusted `text`.
-inline plan::Plan plan_of(const std::string& text, plan::Platform platform = plan::Platform::gnu_linux, const std::string& untrusted = {}) {
+inline plan::Plan plan_of(const std::string& text,
+                          plan::Platform platform = plan::Platform::gnu_linux,
+                          const std::string& untrusted = {}) {
   const auto loader = load::load_text("p.star", text);
   loader->add_text("project.star", untrusted, policy::Standing::raise_only);
-  const compile::Site posix{.platform = platform, .workspace = "/me/w", .home = "/me", .working_folder = "/me/w",
-                            .temporary_folder = platform == plan::Platform::macos ? "/private/tmp/t" : "/tmp", .disk = &some_disk()};
-  const compile::Site windows{.platform = platform, .workspace = "C:/me/w", .home = "C:/me", .working_folder = "C:/me/w", .temporary_folder = "C:/t"};
-  return compile::compile(loader->policy(), load::base_profile(), platform == plan::Platform::windows ? windows : posix, {});
+  const compile::Site posix{
+      .platform = platform,
+      .workspace = "/me/w",
+      .home = "/me",
+      .working_folder = "/me/w",
+      .temporary_folder = platform == plan::Platform::macos ? "/private/tmp/t" : "/tmp",
+      .disk = &some_disk()};
+  const compile::Site windows{.platform = platform,
+                              .workspace = "C:/me/w",
+                              .home = "C:/me",
+                              .working_folder = "C:/me/w",
+                              .temporary_folder = "C:/t"};
+  return compile::compile(loader->policy(), load::base_profile(),
+                          platform == plan::Platform::windows ? windows : posix, {});
 }
 
 inline std::string random_path_rules(Dice& dice, std::string_view more_paths = {}) {
-  const std::string paths = R"("~"|"~/cache"|"~/cache/a"|"~/.ssh"|"~/.ssh/config"|"."|"a"|"a/b"|"a/b/f"|".git"|".git/config")" + std::string(more_paths);
-  std::string text = dice.pick("|||defaults(read_outside = False)|defaults(sandbox = 'read-only')") + "\n";
+  const std::string paths =
+      R"("~"|"~/cache"|"~/cache/a"|"~/.ssh"|"~/.ssh/config"|"."|"a"|"a/b"|"a/b/f"|".git"|".git/config")" +
+      std::string(more_paths);
+  std::string text =
+      dice.pick("|||defaults(read_outside = False)|defaults(sandbox = 'read-only')") + "\n";
   for (std::size_t count = dice.below(5); count > 0; --count) {
     text += "path_rule(" + dice.pick(paths);
     text += ", " + dice.pick(R"(None|"read"|"write"|"write"|"execute")");
@@ -63,6 +84,7 @@ inline std::string random_path_rules(Dice& dice, std::string_view more_paths = {
   return text;
 }
 
-inline constexpr std::string_view glob_paths = R"paths(|"**/.env"|"a/*.k[e]?"|"say \"hi\"\\\n(.+)")paths";
+inline constexpr std::string_view glob_paths =
+    R"paths(|"**/.env"|"a/*.k[e]?"|"say \"hi\"\\\n(.+)")paths";
 
 }  // namespace vaultc::testing

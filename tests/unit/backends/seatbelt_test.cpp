@@ -18,8 +18,12 @@ class Profile {
  public:
   explicit Profile(const plan::Plan& plan) {
     const testing::ScratchFolder scratch;
-    const std::string file = scratch.write("p.scm", host::read_file("tests/unit/backends/seatbelt_model.scm") + seatbelt::compile(plan));
-    const std::string output = host::capture(std::vector<std::string>{"/usr/bin/tinyscheme", file}, {.with_errors = true}).output;
+    const std::string file =
+        scratch.write("p.scm", host::read_file("tests/unit/backends/seatbelt_model.scm") +
+                                   seatbelt::compile(plan));
+    const std::string output =
+        host::capture(std::vector<std::string>{"/usr/bin/tinyscheme", file}, {.with_errors = true})
+            .output;
     words_ = unpack_strings(output).value_or(std::vector<std::string>{});
     REQUIRE_MESSAGE(!words_.empty(), output);
   }
@@ -30,7 +34,9 @@ class Profile {
     for (at_ = 0; at_ < words_.size();) {
       const bool allows = next() == "allow";
       const std::string& named = next();
-      const bool applies = named == "default" || named == operation || (named.ends_with('*') && operation.starts_with(named.substr(0, named.size() - 1)));
+      const bool applies =
+          named == "default" || named == operation ||
+          (named.ends_with('*') && operation.starts_with(named.substr(0, named.size() - 1)));
       if (holds(path, applies) && applies) permitted = allows;
     }
     return permitted;
@@ -73,10 +79,12 @@ TEST_CASE("a Seatbelt profile answers as the Plan does") {
   for (unsigned seed = 0; seed < 40; ++seed) {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, testing::glob_paths);
-    const plan::Plan plan = testing::plan_of(text, plan::Platform::macos, seed % 3 == 0 ? testing::random_path_rules(dice) : "");
+    const plan::Plan plan = testing::plan_of(text, plan::Platform::macos,
+                                             seed % 3 == 0 ? testing::random_path_rules(dice) : "");
     Profile profile(plan);
     for (const auto& entry : testing::some_disk().kinds) {
-      const std::string path = entry.second == FileKind::folder ? child_path(entry.first, ".env") : entry.first;
+      const std::string path =
+          entry.second == FileKind::folder ? child_path(entry.first, ".env") : entry.first;
       INFO(seed, text, path);
       const access::AccessSet allowed = plan.files.allowed(path);
       REQUIRE(profile.permits("file-read-data", path) == allowed.has(access::Access::read));
@@ -87,7 +95,9 @@ TEST_CASE("a Seatbelt profile answers as the Plan does") {
 }
 
 TEST_CASE("Seatbelt: long paths, aliases and ancestors") {
-  Profile profile(testing::plan_of("path_rule('/var/' + 'é\"' * 600, 'write')\npath_rule('a/b/f', 'write', 'forbidden')", plan::Platform::macos));
+  Profile profile(testing::plan_of(
+      "path_rule('/var/' + 'é\"' * 600, 'write')\npath_rule('a/b/f', 'write', 'forbidden')",
+      plan::Platform::macos));
   std::string path = "/private/var/";
   for (int count = 0; count < 600; ++count) path += "é\"";
   CHECK(profile.permits("file-write-data", path));

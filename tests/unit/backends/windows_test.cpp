@@ -10,11 +10,14 @@ namespace {
 
 // Windows's access check for the launch's SID: explicit entries first, then each ancestor's from
 // the nearest; within one folder, denials first. The first entry that speaks decides.
-bool passes(const std::vector<windows::AclStep>& steps, std::string_view path, bool deleting = false) {
+bool passes(const std::vector<windows::AclStep>& steps, std::string_view path,
+            bool deleting = false) {
   using Action = windows::AclStep::Action;
   for (std::string_view holder = path;; holder = parent_path(holder)) {
     for (const windows::AclStep& step : steps) {
-      if (fold_case(step.path) != fold_case(holder) || (step.action == Action::deny_delete && !(deleting && holder == path))) continue;
+      if (fold_case(step.path) != fold_case(holder) ||
+          (step.action == Action::deny_delete && !(deleting && holder == path)))
+        continue;
       return step.action == Action::allow_write;
     }
     if (parent_path(holder) == holder) return false;

@@ -13,20 +13,23 @@ TEST_CASE("the gateway relays to the address that it checked, and looks up no re
   const Descriptor server = gateway::listen_on(gateway::loopback_v4, 0);
   const std::uint16_t port = gateway::SocketAddress::local_to(server.get()).port();
   const auto lookups = std::make_shared<std::atomic<int>>();
-  gateway::Config config{.proxy = gateway::listen_on(gateway::loopback_v4, 0), .refused = [](const gateway::Refusal&) {}};
+  gateway::Config config{.proxy = gateway::listen_on(gateway::loopback_v4, 0),
+                         .refused = [](const gateway::Refusal&) {}};
   config.resolve = [lookups](const std::string&) {
     ++*lookups;
     return std::vector{access::Address::from_v4(0x7F000009), gateway::loopback_v4};
   };
   for (const char* host : {"a.test", "127.0.0.1"}) {
-    config.hosts.entries.push_back({.host = access::HostPattern::parse(host).value(), .rule = std::make_shared<access::RuleInfo>()});
+    config.hosts.entries.push_back({.host = access::HostPattern::parse(host).value(),
+                                    .rule = std::make_shared<access::RuleInfo>()});
   }
   gateway::SocketAddress door = gateway::SocketAddress::local_to(config.proxy.get());
   const gateway::Gateway running(std::move(config));
   const auto ask_for = [&](const std::string& host) {
     Descriptor client(socket(AF_INET, SOCK_STREAM, 0));
     REQUIRE(connect(client.get(), door.get(), door.size) == 0);
-    write_all(client.get(), "CONNECT " + host + ":" + std::to_string(port) + " HTTP/1.1\r\n\r\nping");
+    write_all(client.get(),
+              "CONNECT " + host + ":" + std::to_string(port) + " HTTP/1.1\r\n\r\nping");
     shutdown(client.get(), SHUT_WR);
     return client;
   };

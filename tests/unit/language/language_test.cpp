@@ -23,9 +23,11 @@ std::string failure_of(const std::string& text) {
 }  // namespace
 
 TEST_CASE("the language's own files run") {
-  const std::string prelude = "def same(a, b):\n    if a != b or type(a) != type(b): fail('%r is not %r' % (a, b))\n";
+  const std::string prelude =
+      "def same(a, b):\n    if a != b or type(a) != type(b): fail('%r is not %r' % (a, b))\n";
   for (const char* name : {"numbers", "collections", "functions", "strings"}) {
-    const std::string error = failure_of(prelude + host::read_file(std::string("tests/language/") + name + ".star"));
+    const std::string error =
+        failure_of(prelude + host::read_file(std::string("tests/language/") + name + ".star"));
     CHECK_MESSAGE(error.empty(), error);
   }
   CHECK(has_text(failure_of(prelude + "same(1, 1.0)"), "is not 1.0"));
@@ -39,29 +41,37 @@ TEST_CASE("errors name their place and cause") {
     CHECK_MESSAGE(!error.empty(), line);
     all += error + "\n";
   }
-  all += failure_of(std::string("\xFF\xFEx\0", 4)) + failure_of("x = '\xE9'") + failure_of("# a\rprefix_rule(['x'])");
+  all += failure_of(std::string("\xFF\xFEx\0", 4)) + failure_of("x = '\xE9'") +
+         failure_of("# a\rprefix_rule(['x'])");
   testing::check_golden("errors.txt", all);
 }
 
 TEST_CASE("a file as people save it loads like a clean one") {
-  const std::string clean = "def f():\n    if True:\n        prefix_rule(['a', \\\n'b'], justification = '''x\ny''')\n\n    # done\nf()\n";
-  for (const std::string& text : {clean, std::string(byte_order_mark) + clean, replace_all(clean, "\n", "\r\n"), replace_all(clean, "    ", "\t"), std::string(trim(clean))}) {
+  const std::string clean =
+      "def f():\n    if True:\n        prefix_rule(['a', \\\n'b'], justification = '''x\ny''')\n\n "
+      "   # done\nf()\n";
+  for (const std::string& text :
+       {clean, std::string(byte_order_mark) + clean, replace_all(clean, "\n", "\r\n"),
+        replace_all(clean, "    ", "\t"), std::string(trim(clean))}) {
     const auto loader = load::load_text("p.star", text);
     const policy::CommandRule& rule = loader->policy().commands.at(0);
-    CHECK(summary(rule) + rule.justification + rule.call.file_and_line() == "prefix_rule([\"a\", \"b\"])x\nyp.star:3");
+    CHECK(summary(rule) + rule.justification + rule.call.file_and_line() ==
+          "prefix_rule([\"a\", \"b\"])x\nyp.star:3");
   }
 }
 
 TEST_CASE("each restriction of the standard library teaches, and its examples hold") {
   for (const std::string posture : {"permissive", "cautious", "paranoid"}) {
-    const std::string text = replace_all("load('@std//postures.star', 'NAME')\nNAME()", "NAME", posture);
+    const std::string text =
+        replace_all("load('@std//postures.star', 'NAME')\nNAME()", "NAME", posture);
     const auto full = load::load_text("p.star", text, {.check_embedded_examples = true});
     const auto lean = load::load_text("p.star", text);
     for (std::size_t at = 0; at < full->policy().commands.size(); ++at) {
       const policy::CommandRule& rule = full->policy().commands[at];
       const policy::CommandRule& same = lean->policy().commands.at(at);
       CHECK(summary(rule) + rule.call.file_and_line() == summary(same) + same.call.file_and_line());
-      CHECK((rule.decision == policy::Decision::allow || (rule.has_example && !rule.justification.empty())));
+      CHECK((rule.decision == policy::Decision::allow ||
+             (rule.has_example && !rule.justification.empty())));
       CHECK_FALSE(same.has_example);
     }
   }
@@ -69,7 +79,8 @@ TEST_CASE("each restriction of the standard library teaches, and its examples ho
 
 TEST_CASE("every entry of the program data loads") {
   std::vector<std::string_view> names = load::program_names();
-  for (const std::string_view name : names) CHECK(load::programs().find(std::string(name)) != nullptr);
+  for (const std::string_view name : names)
+    CHECK(load::programs().find(std::string(name)) != nullptr);
   std::ranges::sort(names);
   CHECK(std::ranges::adjacent_find(names) == names.end());
 }

@@ -10,12 +10,16 @@ using namespace vaultc;
 
 namespace {
 
-compile::Site some_site() { return {.workspace = "/work", .home = "/home/me", .working_folder = "/work"}; }
+compile::Site some_site() {
+  return {.workspace = "/work", .home = "/home/me", .working_folder = "/work"};
+}
 
 bool differ_somewhere(const policy::Policy& a, const policy::Policy& b) {
   const policy::Judge first = lint::plain_judge(a, some_site());
   const policy::Judge second = lint::plain_judge(b, some_site());
-  return std::ranges::any_of(testing::short_commands(), [&](const lint::Command& words) { return first.command(words).decision != second.command(words).decision; });
+  return std::ranges::any_of(testing::short_commands(), [&](const lint::Command& words) {
+    return first.command(words).decision != second.command(words).decision;
+  });
 }
 
 }  // namespace
@@ -33,10 +37,15 @@ TEST_CASE("diff agrees with trying every short command") {
     const auto after = load::load_text("new", join(lines, "\n"));
     const lint::Difference difference = lint::diff(before->policy(), after->policy(), some_site());
     REQUIRE(difference.undecided.empty());
-    if (differ_somewhere(before->policy(), after->policy())) REQUIRE_FALSE(difference.changes.empty());
+    if (differ_somewhere(before->policy(), after->policy()))
+      REQUIRE_FALSE(difference.changes.empty());
     for (const lint::Change& change : difference.changes) {
-      REQUIRE(name_of(lint::plain_judge(before->policy(), some_site()).command(change.argv).decision) == change.old_value);
-      REQUIRE(name_of(lint::plain_judge(after->policy(), some_site()).command(change.argv).decision) == change.new_value);
+      REQUIRE(
+          name_of(lint::plain_judge(before->policy(), some_site()).command(change.argv).decision) ==
+          change.old_value);
+      REQUIRE(
+          name_of(lint::plain_judge(after->policy(), some_site()).command(change.argv).decision) ==
+          change.new_value);
     }
     same += difference.is_same() ? 1 : 0;
   }
@@ -55,7 +64,8 @@ TEST_CASE("the rules that lint calls idle can all go without changing a decision
       lines[finding.diagnostic.location.line - 1].clear();
       ++idle;
     }
-    REQUIRE_FALSE(differ_somewhere(whole->policy(), load::load_text("p.star", join(lines, "\n"))->policy()));
+    REQUIRE_FALSE(
+        differ_somewhere(whole->policy(), load::load_text("p.star", join(lines, "\n"))->policy()));
   }
   CHECK(idle > 50);
 }

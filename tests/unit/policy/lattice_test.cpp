@@ -12,21 +12,29 @@ using policy::Element;
 namespace {
 
 // Slow and plain. `skips` lets operands stand between the elements, as a restriction does.
-bool naive_match(std::span<const Element> elements, std::span<const std::string> words, bool exact, bool skips, bool at_start = true) {
+bool naive_match(std::span<const Element> elements, std::span<const std::string> words, bool exact,
+                 bool skips, bool at_start = true) {
   if (elements.empty()) return !exact || words.empty();
   const bool is_gap = elements[0].kind == Element::Kind::any_args;
   if (is_gap && naive_match(elements.subspan(1), words, exact, skips, false)) return true;
   if (words.empty()) return false;
-  if ((is_gap || (skips && !exact && !at_start)) && naive_match(elements, words.subspan(1), exact, skips, false)) return true;
-  return !is_gap && elements[0].matches(words[0]) && naive_match(elements.subspan(1), words.subspan(1), exact, skips, false);
+  if ((is_gap || (skips && !exact && !at_start)) &&
+      naive_match(elements, words.subspan(1), exact, skips, false))
+    return true;
+  return !is_gap && elements[0].matches(words[0]) &&
+         naive_match(elements.subspan(1), words.subspan(1), exact, skips, false);
 }
 
-std::optional<Decision> naive_decision(const policy::Policy& policy, const std::vector<std::string>& words) {
+std::optional<Decision> naive_decision(const policy::Policy& policy,
+                                       const std::vector<std::string>& words) {
   std::optional<Decision> result;
   for (const policy::CommandRule& rule : policy.commands) {
     const bool restricts = rule.decision != Decision::allow;
-    const auto excepts = [&](const policy::Pattern& pattern) { return naive_match(pattern.elements, words, false, !restricts); };
-    if (naive_match(rule.pattern.elements, words, rule.pattern.exact, restricts) && std::ranges::none_of(rule.unless, excepts)) {
+    const auto excepts = [&](const policy::Pattern& pattern) {
+      return naive_match(pattern.elements, words, false, !restricts);
+    };
+    if (naive_match(rule.pattern.elements, words, rule.pattern.exact, restricts) &&
+        std::ranges::none_of(rule.unless, excepts)) {
       result = strictest(result.value_or(rule.decision), rule.decision);
     }
   }

@@ -12,11 +12,17 @@ using namespace vaultc;
 namespace {
 
 struct Bench {
-  std::unique_ptr<load::Loader> loader = load::load_policy(std::vector<std::string>{"tests/scripts/rules.star"});
+  std::unique_ptr<load::Loader> loader =
+      load::load_policy(std::vector<std::string>{"tests/scripts/rules.star"});
   compile::Site site{.workspace = "/work", .home = "/home/me", .working_folder = "/work"};
   access::Files files = compile::file_table(loader->policy(), load::base_profile(), site, {}).files;
-  policy::Judge judge{loader->policy(), load::programs(), {site.workspace, site.workspace, site.home,
-      [this](const std::string& path, access::Access access, const policy::Conditions&) { return compile::judge_path(files, site, path, access); }}};
+  policy::Judge judge{
+      loader->policy(),
+      load::programs(),
+      {site.workspace, site.workspace, site.home,
+       [this](const std::string& path, access::Access access, const policy::Conditions&) {
+         return compile::judge_path(files, site, path, access);
+       }}};
 };
 
 }  // namespace
@@ -26,7 +32,8 @@ TEST_CASE_FIXTURE(Bench, "scripts are decided as tests/scripts/cases.txt says") 
   for (const std::string_view line : split(cases, '\n')) {
     if (line.empty() || line.starts_with('#')) continue;
     const std::string_view wanted = line.substr(0, line.find(' '));
-    const policy::Verdict verdict = judge.script(replace_all(trim(line.substr(wanted.size())), "⏎", "\n"));
+    const policy::Verdict verdict =
+        judge.script(replace_all(trim(line.substr(wanted.size())), "⏎", "\n"));
     CHECK_MESSAGE(name_of(verdict.decision) == wanted, line, "\n", explain(verdict));
   }
 }
@@ -42,7 +49,8 @@ TEST_CASE_FIXTURE(Bench, "`when` grants need every command, and restrictions any
 }
 
 TEST_CASE_FIXTURE(Bench, "what nests too deeply is not allowed") {
-  for (const std::string_view opening : split("(|$(|{ |if ls; then |eval |env |\"$(|${x:-|$((|f() ", '|')) {
+  for (const std::string_view opening :
+       split("(|$(|{ |if ls; then |eval |env |\"$(|${x:-|$((|f() ", '|')) {
     std::string script;
     for (int count = 0; count < 3000; ++count) script += opening;
     CHECK(judge.script(script + "ls").decision == policy::Decision::prompt);

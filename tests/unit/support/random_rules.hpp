@@ -11,7 +11,8 @@ namespace vaultc::testing {
 
 inline std::string random_pattern(Dice& dice) {
   std::string pattern = "[" + dice.pick(R"("p"|"p"|"p"|"q"|["p", "q"])");
-  for (std::size_t count = dice.below(3); count > 0; --count) pattern += ", " + dice.pick(R"("a"|"b"|"a"|"b"|["a", "b"]|any_arg()|any_args())");
+  for (std::size_t count = dice.below(3); count > 0; --count)
+    pattern += ", " + dice.pick(R"("a"|"b"|"a"|"b"|["a", "b"]|any_arg()|any_args())");
   return pattern + "]";
 }
 
@@ -29,7 +30,8 @@ inline std::vector<std::string> random_rules(Dice& dice, std::size_t count) {
 inline std::vector<std::vector<std::string>> short_commands() {
   std::vector<std::vector<std::string>> commands = {{"p"}, {"q"}};
   for (std::size_t at = 0; commands[at].size() < 4; ++at) {
-    for (const char* word : {"a", "b", "c"}) commands.emplace_back(std::vector(commands[at])).emplace_back(word);
+    for (const char* word : {"a", "b", "c"})
+      commands.emplace_back(std::vector(commands[at])).emplace_back(word);
   }
   return commands;
 }
