@@ -15,7 +15,7 @@ from support.world import IS_ROOT, NOBODY, ROOT, Terminal, World, own_network
 # 198.51.100.7 is for documentation, and stands in for a public address.
 HOSTS = "127.0.0.1 localhost\n198.51.100.7 web.test other.test registry.example.com\n127.0.0.2 inner.test\n2001:db8::7 six.test\n"
 own_network("ip address add 198.51.100.7/32 dev lo", "ip address add 2001:db8::7/128 dev lo",
-            "mount -n -t tmpfs -o mode=755 tmpfs /run; mkdir /run/sshd",
+            "mount -n -t tmpfs -o mode=755 tmpfs /run; mkdir -m 755 /run/sshd",
             f"printf '{HOSTS}' > /run/hosts; mount -n --bind /run/hosts /etc/hosts",
             "echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start")
 

@@ -6,3 +6,11 @@ same(["\x41\101\u00e9\U0001F600", "\q", r"a\"b", r"a\n"], ["AAé😀", "\\q", 'a
 same(["a.b".removeprefix("a"), "a.b".removesuffix("b"), "ab".replace("", "-")], [".b", "a.", "-a-b-"])
 same([" a  b c ".split(None, 1), " a  b c ".rsplit(None, 1), "a\r\nb".splitlines()], [["a", "b c "], [" a  b", "c"], ["a", "b"]])
 same([hash("ab"), hash("😀")], [3105, 1772899])
+
+same(["{} {!r} {x}".format(1, "a", x = 2), "{1}{0}{{}}".format("a", "b"), "%s%% %r" % ("a", "b")], ['1 "a" 2', "ba{}", 'a% "b"'])
+same(["a-b-c".partition("-"), "a-b-c".rpartition("-"), "a".rpartition("-")], [("a", "-", "b-c"), ("a-b", "-", "c"), ("", "", "a")])
+same(["abab".count("ab"), "abab".rfind("ab"), "abab".index("b", 2), "abab".find("c"), "a,b,c".rsplit(",", 1)], [2, 2, 3, -1, ["a,b", "c"]])
+same(["abc".startswith(("x", "b"), 1), "abc".endswith("b", 0, 2), " a ".lstrip(), "xaxy".strip("xy")], [True, True, "a ", "a"])
+same(["one two".title(), "oNE".capitalize(), "ÉA".lower(), "aaa".replace("a", "b", 2)], ["One Two", "One", "éa", "bba"])
+same(["a1".isalnum(), "a1".isalpha(), "12".isdigit(), " \t".isspace(), "Ab C".istitle(), "aB".islower(), "A1".isupper()], [True, False, True, True, True, False, True])
+same([list("aé".elems()), list("aé".codepoints()), chr(233), "-".join(["a", "b"])], [["a", "é"], [97, 233], "é", "a-b"])
