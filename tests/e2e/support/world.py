@@ -79,9 +79,8 @@ class World(unittest.TestCase):
         self.home = self.root / "home"
         self.work = self.home / "project"
         self.work.mkdir(parents=True)
-        self.program = BUILT
+        self.program = Path(shutil.copy(BUILT, self.root))  # where every user and sandbox sees it
         if self.user:
-            self.program = Path(shutil.copy(BUILT, self.root))
             for folder in self.root, self.home, self.work:
                 os.chown(folder, self.user, self.user)
         self.env = {"PATH": "/usr/local/bin:/usr/bin:/bin", "HOME": str(self.home),
