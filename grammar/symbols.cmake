@@ -1,8 +1,13 @@
-# Reads the generated parser in FOLDER, checks that it is LL(1), and writes symbols.hpp.
+# Reads the generated parser in FOLDER, checks that it is LL(1), trims it, and writes symbols.hpp.
 file(READ ${FOLDER}/StarlarkParser.cpp code)
 if(code MATCHES "adaptivePredict")
   message(FATAL_ERROR "The grammar is no longer LL(1), which makes parsing several times slower.")
 endif()
+
+# Only prediction and error recovery read the automaton, and this parser does neither. Before 4.10
+# it is built ahead of `main`, which was a third of each start.
+string(REPLACE "StarlarkParser::Initializer StarlarkParser::_init;" "" code "${code}")
+file(WRITE ${FOLDER}/StarlarkParser.cpp "${code}")
 
 file(READ ${FOLDER}/StarlarkParser.tokens tokens)
 string(REGEX REPLACE "=([0-9]+)\n" " = \\1, " tokens "${tokens}")

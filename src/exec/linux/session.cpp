@@ -15,6 +15,7 @@
 #include "exec/linux/namespaces.hpp"
 #include "exec/linux/observer.hpp"
 #include "gateway/sockets.hpp"
+#include "host/process.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -26,6 +27,17 @@ constexpr int watch_interval_ms = 200;
 int keep_across_exec(int descriptor) {
   if (descriptor >= 0) fcntl(descriptor, F_SETFD, 0);
   return descriptor;
+}
+
+// Runs `work` in a new process that borrows our memory, while we wait for it to exec or end. That
+// is sound while this is our only thread, and saves copying the page tables.
+pid_t start_until_exec(std::function<void()> work) {
+  constexpr std::size_t stack_size = 1 << 20;
+  const auto stack = std::make_unique_for_overwrite<std::byte[]>(stack_size);
+  const auto enter = [](void* task) -> int { finish_child(*static_cast<decltype(work)*>(task)); };
+  const pid_t child = clone(enter, &stack[stack_size], CLONE_VM | CLONE_VFORK | SIGCHLD, &work);
+  if (child < 0) throw_system_error("start the sandbox");
+  return child;
 }
 
 }  // namespace
@@ -107,7 +119,8 @@ void Session::become_bubblewrap(Order order, const std::string& program) const {
   words.insert(words.end(),
                {format_text("/proc/self/fd/{}", own_program), std::string(init_argument),
                 std::to_string(inherited_file(pack_order(order)))});
-  execute(words, {});
+  execve(program.c_str(), host::c_strings(words).data(), host::c_strings({}).data());
+  throw_system_error("start " + program);
 }
 
 void Session::take(Message message, const HeldSignals& signals) {
@@ -167,20 +180,22 @@ void Session::attend(const HeldSignals& signals, const std::function<void()>& no
   }
 }
 
+pid_t Session::start(const HeldSignals& signals) {
+  Order order = make_order(signals);
+  if (const std::optional<std::string>& program = layers_.bubblewrap)
+    return start_until_exec([&] { become_bubblewrap(order, *program); });
+  const pid_t child = fork();
+  if (child < 0) throw_system_error("start the sandbox");
+  if (child > 0) return child;
+  channel_.outer.reset();
+  order.environment = command_environment(plan_);
+  finish_child([&] { run_init(order); });
+}
+
 std::optional<int> Session::run() {
   Watcher watcher(plan_, options_);
   const HeldSignals signals;
-  const pid_t child = fork();
-  if (child < 0) throw_system_error("start the sandbox");
-  if (child == 0) {
-    channel_.outer.reset();
-    finish_child([&] {
-      Order order = make_order(signals);
-      if (layers_.bubblewrap) return become_bubblewrap(std::move(order), *layers_.bubblewrap);
-      order.environment = command_environment(plan_);
-      run_init(order);
-    });
-  }
+  const pid_t child = start(signals);
   channel_.inner.reset();
   socket_channel_.inner.reset();
   errors_.write_end.reset();

@@ -24,6 +24,7 @@ class Session {
  private:
   Order make_order(const HeldSignals& signals) const;
   void become_bubblewrap(Order order, const std::string& program) const;
+  pid_t start(const HeldSignals& signals);
   void publish_ports();
   void take(Message message, const HeldSignals& signals);
   void attend(const HeldSignals& signals, const std::function<void()>& now_and_then);
