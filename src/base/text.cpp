@@ -31,6 +31,8 @@ bool is_invisible(char32_t code) {
 
 std::string escape_invisible(std::string_view text, std::string_view also) {
   std::string out;
+  const auto is_plain = [&](char c) { return c >= ' ' && c < '\x7F' && !contains(also, c); };
+  if (std::ranges::all_of(text, is_plain)) return std::string(text);
   while (!text.empty()) {
     const Character next = first_character(text);
     const auto code = static_cast<std::uint32_t>(next.code);

@@ -49,6 +49,7 @@ class TableBuilder {
 
     grant_workspace();
     protect_own_files(policy);
+    if (git_) protect_git_files(*git_);
     for (const policy::Policy* source : {&base, &policy}) {
       for (const policy::PathRule& rule : source->paths) add_rule(rule, *source);
     }
@@ -108,7 +109,16 @@ class TableBuilder {
       for (const auto& [path, source] : policy.files) protect(path, own);
       for (const std::string& path : site_.protected_files) protect(path, own);
     }
-    if (!git_) return;
+  }
+
+  // What the base profile cannot name, because the repository says where it is.
+  void protect_git_files(const host::GitLayout& git) {
+    const std::optional<std::string> hooks =
+        host::configured_hooks(*site_.disk, git, site_.workspace);
+    if (hooks && is_within(parent_path(*hooks), site_.workspace))
+      protect(*hooks,
+              base_rule("the folder that core.hooksPath names is read-only", Decision::forbidden,
+                        "Git runs these hooks outside any sandbox. Ask the user to change them."));
     const access::RuleRef pointers =
         base_rule("Git's pointer files are read-only", Decision::forbidden,
                   "Git runs what the folder that this names holds.");
@@ -118,15 +128,13 @@ class TableBuilder {
     if (kind == FileKind::link)
       table_.protected_links.push_back(
           {.path = dot_git, .link_target = site_.disk->link_target(dot_git), .rule = pointers});
-    for (const std::string& pointer : host::submodule_pointers(*site_.disk, *git_)) {
+    for (const std::string& pointer : host::submodule_pointers(*site_.disk, git)) {
       if (site_.disk->status(pointer).kind == FileKind::file) protect(pointer, pointers);
     }
-    site_.disk->list(
-        child_path(git_->common_folder, "worktrees"), [&](const host::FolderEntry& entry) {
-          protect(
-              child_path(child_path(git_->common_folder, "worktrees"), entry.name) + "/commondir",
-              pointers);
-        });
+    const std::string worktrees = child_path(git.common_folder, "worktrees");
+    site_.disk->list(worktrees, [&](const host::FolderEntry& entry) {
+      protect(child_path(worktrees, entry.name) + "/commondir", pointers);
+    });
   }
 
   // None for a variable that is not set. `.git/x` is in each of the Git folders, wherever they are.

@@ -13,14 +13,23 @@ bool is_git_folder(const Disk& disk, const std::string& folder) {
   return disk.status(child_path(folder, "HEAD")).kind != FileKind::missing;
 }
 
-// `core.worktree`, which Git sets for every submodule.
-std::optional<std::string> configured_work_tree(const Disk& disk, const std::string& git_folder) {
-  constexpr std::string_view key = "worktree = ";
+// A path in the config's `core` section, which Git writes first. The last one holds.
+std::optional<std::string> configured_path(const Disk& disk, const std::string& git_folder,
+                                           std::string_view key, const std::string& from) {
   const std::string config = disk.read_start(child_path(git_folder, "config"));
-  for (std::string_view line : split(config, '\n')) {
-    if (trim(line).starts_with(key)) return follow(disk, trim(line).substr(key.size()), git_folder);
+  std::optional<std::string> path;
+  for (const std::string_view line : split(config, '\n')) {
+    const std::size_t equals = line.find('=');
+    if (equals != std::string_view::npos && ascii_lower(trim(line.substr(0, equals))) == key)
+      path = normal_path(replace_all(trim(line.substr(equals + 1)), "\"", ""), from);
   }
-  return std::nullopt;
+  return path;
+}
+
+// Git sets this for every submodule.
+std::optional<std::string> configured_work_tree(const Disk& disk, const std::string& git_folder) {
+  const std::optional<std::string> path = configured_path(disk, git_folder, "worktree", git_folder);
+  return path ? std::optional(resolve(disk, *path).path) : path;
 }
 
 }  // namespace
@@ -53,6 +62,11 @@ std::optional<GitLayout> git_layout(const Disk& disk, const std::string& work_tr
   if (is_within(folder, work_tree) || configured_work_tree(disk, folder) == work_tree)
     return GitLayout{folder, folder};
   return std::nullopt;
+}
+
+std::optional<std::string> configured_hooks(const Disk& disk, const GitLayout& layout,
+                                            const std::string& work_tree) {
+  return configured_path(disk, layout.common_folder, "hookspath", work_tree);
 }
 
 std::vector<std::string> submodule_pointers(const Disk& disk, const GitLayout& layout) {

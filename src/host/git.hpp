@@ -22,6 +22,10 @@ std::optional<std::string> find_work_tree(const Disk& disk, std::string start);
 // counts only if its target is a Git folder that points back to this work tree.
 std::optional<GitLayout> git_layout(const Disk& disk, const std::string& work_tree);
 
+// The folder that `core.hooksPath` names in the repository's config.
+std::optional<std::string> configured_hooks(const Disk& disk, const GitLayout& layout,
+                                            const std::string& work_tree);
+
 // The `.git` files of the initialised submodules, at any depth.
 std::vector<std::string> submodule_pointers(const Disk& disk, const GitLayout& layout);
 

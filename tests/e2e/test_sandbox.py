@@ -35,6 +35,27 @@ class Sandbox(World):
         self.holds(works, guarded + ["mv .git moved", "cat /proc/1/environ", "unshare -U true"])
         self.shell("\n".join(guarded))  # or their failing would show nothing
 
+    def test_the_kernels_settings_are_read_only(self):
+        for flags in [], ["--without", "landlock"]:
+            done = self.sandboxed("cat /proc/sys/kernel/ostype; find /proc/sys/vm /proc/sys/kernel/core_pattern -writable", flags=flags)
+            self.assertEqual(done.stdout, "Linux\n")
+
+    def test_hooks_that_the_config_moves(self):
+        self.shell("mkdir -p 'tools/my hooks'; git config core.hooksPath 'tools/my hooks'")
+        self.holds(["touch tools/new"], ["touch 'tools/my hooks/pre-commit'", "mv tools moved"])
+        self.shell("git config core.hooksPath /dev/null")
+        self.holds(["echo > /dev/null"])
+
+    def test_a_guard_that_is_lost_from_outside_is_reported(self):
+        terminal = Terminal(self, *self.run_line(), "sh", self.write("~/script", "echo started; read word"))
+        terminal.expect("started")
+        self.shell("git config a.b c")
+        terminal.expect(".git/config was replaced")
+
+    def test_git_runs_under_another_listener(self):
+        inner = " ".join(map(str, self.run_line(flags=["--explain"])))
+        self.assertIn("main", self.sandboxed(f"{inner} git branch", flags=["--explain"]).stdout)
+
     def test_each_layer_alone_and_older_kernels(self):
         address = self.listen(self.home / "outside/service")
         for flags in ["--without landlock --without seccomp", "--without bwrap --without seccomp",

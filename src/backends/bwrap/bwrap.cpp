@@ -144,6 +144,7 @@ void add_arguments(std::vector<std::string>& out, const Mount& mount, const Opti
     case Kind::processes:
       if (!options.fresh_proc) return bind("--ro-bind", path);
       out.insert(out.end(), {"--proc", path});
+      if (options.may_be_root) out.insert(out.end(), {"--remount-ro", path});
       return;
     case Kind::link: out.insert(out.end(), {"--symlink", mount.target, path}); return;
   }

@@ -39,6 +39,8 @@ struct Mount {
 
 struct Options {
   bool fresh_proc = true;
+  // The kernel's settings in `/proc` yield to root's id alone, with no capability.
+  bool may_be_root = true;
   bool own_network = true;  // false where the caller has made the network namespace
   // The caller has made those `on_host_tree` itself: bubblewrap takes only so many arguments.
   bool staged = false;

@@ -36,7 +36,17 @@ Descriptor open_real_folder(std::string_view path) {
 }  // namespace
 
 Watcher::Watcher(const plan::Plan& plan, const LaunchOptions& options)
-    : plan_(plan), options_(options), matched_at_launch_(pattern_matches()) {}
+    : plan_(plan), options_(options), matched_at_launch_(pattern_matches()) {
+  if (plan.platform != plan::Platform::gnu_linux) return;
+  for (const plan::Place& place : plan.places) {
+    const plan::Place* parent = plan.parent_of(place);
+    const auto is_taken_away = [&](access::Access access) {
+      return parent != nullptr && parent->can(access) && !place.can(access);
+    };
+    if (is_taken_away(access::Access::read) || is_taken_away(access::Access::write))
+      guarded_inodes_[place.path] = disk().status(place.path).inode;
+  }
+}
 
 std::set<std::string> Watcher::pattern_matches() const {
   std::vector<host::Glob> globs;
@@ -78,7 +88,23 @@ void Watcher::set_aside(const std::string& path) {
   }
 }
 
+// When a program outside saves a file by renaming another over it, as Git and editors do, the
+// kernel drops the mount that guarded its name.
+void Watcher::report_replaced_files() {
+  for (auto at = guarded_inodes_.begin(); at != guarded_inodes_.end();) {
+    const host::FileStatus now = disk().status(at->first);
+    if (now.kind == FileKind::missing || now.inode == at->second) {
+      ++at;
+      continue;
+    }
+    options_.notice(at->first +
+                    " was replaced during the run, so this sandbox no longer guards it");
+    at = guarded_inodes_.erase(at);
+  }
+}
+
 void Watcher::check_names() {
+  report_replaced_files();
   for (const plan::Watch& watch : plan_.watches) {
     const bool is_link = !watch.link_target.empty();
     if (is_link && disk().link_target(watch.path) == watch.link_target) continue;

@@ -1,8 +1,9 @@
 #pragma once
 
-// Deals with protected files that appear during a run, which no mount could prevent.
+// Deals with protected files that appear or are replaced during a run, which no mount can prevent.
 
 #include <chrono>
+#include <map>
 #include <set>
 #include <string>
 
@@ -22,11 +23,13 @@ class Watcher {
  private:
   std::set<std::string> pattern_matches() const;
   void set_aside(const std::string& path);
+  void report_replaced_files();
   void report_nested_repositories() const;
 
   const plan::Plan& plan_;
   const LaunchOptions& options_;
   std::set<std::string> matched_at_launch_;
+  std::map<std::string, std::uint64_t> guarded_inodes_;
   std::set<std::string> reported_;
   std::chrono::nanoseconds started_ = std::chrono::system_clock::now().time_since_epoch();
 };

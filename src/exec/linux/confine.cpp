@@ -59,6 +59,14 @@ void allow_standard_streams(const Descriptor& ruleset, std::uint64_t handled) {
   }
 }
 
+int install_filter(std::string_view filter, unsigned flags) {
+  const sock_fprog program{static_cast<unsigned short>(filter.size() / sizeof(sock_filter)),
+                           reinterpret_cast<sock_filter*>(const_cast<char*>(filter.data()))};
+  // Without SPEC_ALLOW, kernels before 5.16 slow the command down with mitigations.
+  return static_cast<int>(syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,
+                                  SECCOMP_FILTER_FLAG_SPEC_ALLOW | flags, &program));
+}
+
 }  // namespace
 
 int kernel_landlock_abi() {
@@ -95,15 +103,15 @@ void apply_landlock(const landlock::Ruleset& ruleset) {
   if (syscall(SYS_landlock_restrict_self, made.get(), 0) != 0) throw_system_error("apply Landlock");
 }
 
-Descriptor apply_seccomp(std::string_view filter, bool listen) {
-  const sock_fprog program{static_cast<unsigned short>(filter.size() / sizeof(sock_filter)),
-                           reinterpret_cast<sock_filter*>(const_cast<char*>(filter.data()))};
-  // Without SPEC_ALLOW, kernels before 5.16 slow the command down with mitigations.
-  const long result = syscall(
-      SYS_seccomp, SECCOMP_SET_MODE_FILTER,
-      SECCOMP_FILTER_FLAG_SPEC_ALLOW | (listen ? SECCOMP_FILTER_FLAG_NEW_LISTENER : 0), &program);
-  if (result < 0) throw_system_error("apply seccomp");
-  return Descriptor(listen ? static_cast<int>(result) : -1);
+void apply_seccomp(std::string_view filter) {
+  if (install_filter(filter, 0) < 0) throw_system_error("apply seccomp");
+}
+
+Descriptor apply_seccomp_with_listener(std::string_view filter) {
+  // Before Linux 5.5 a listener cannot let a call go on. The second flag does nothing here, but
+  // kernels before 5.7 refuse it.
+  return Descriptor(
+      install_filter(filter, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH));
 }
 
 }  // namespace vaultc::exec

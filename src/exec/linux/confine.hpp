@@ -14,7 +14,9 @@ int kernel_landlock_abi();
 
 void forgo_privileges();
 void apply_landlock(const landlock::Ruleset& ruleset);
-// With `listen`, gives the descriptor on which the filter's notifications arrive.
-Descriptor apply_seccomp(std::string_view filter, bool listen = false);
+void apply_seccomp(std::string_view filter);
+// Gives the descriptor on which notifications arrive. Where there can be none, it gives nothing and
+// applies nothing: on an old kernel, or under a container's or another vaultc's listener.
+Descriptor apply_seccomp_with_listener(std::string_view filter);
 
 }  // namespace vaultc::exec

@@ -39,11 +39,13 @@ void become_command(const Order& order) {
   sigset_t mask{};
   std::memcpy(&mask, order.signal_mask.data(), std::min(sizeof mask, order.signal_mask.size()));
   sigprocmask(SIG_SETMASK, &mask, nullptr);
-  if (order.is_observed) prctl(PR_SET_DUMPABLE, 1);  // so that the observer can read the paths
-  if (!order.filter.empty()) {
-    const Descriptor listener = apply_seccomp(order.filter, order.is_observed);
-    if (listener) send_message(order.channel, Message::Kind::observer, 0, listener.get());
+  Descriptor listener;
+  if (!order.observed_filter.empty()) {
+    prctl(PR_SET_DUMPABLE, 1);  // so that the observer can read the paths
+    listener = apply_seccomp_with_listener(order.observed_filter);
   }
+  if (listener) send_message(order.channel, Message::Kind::observer, 0, listener.get());
+  if (!listener && !order.filter.empty()) apply_seccomp(order.filter);
   execute(order.command, order.environment);
 }
 
@@ -121,7 +123,7 @@ std::string pack_order(const Order& order) {
   std::vector<std::string> fields = {pack_strings(order.command),
                                      pack_strings(order.environment),
                                      order.filter,
-                                     to_string(int{order.is_observed}),
+                                     order.observed_filter,
                                      order.signal_mask,
                                      to_string(order.channel),
                                      to_string(order.socket_channel),
@@ -142,7 +144,7 @@ Order unpack_order(std::string_view packed) {
   Order order{.command = fields_of(next()),
               .environment = fields_of(next()),
               .filter = next(),
-              .is_observed = next() == "1",
+              .observed_filter = next(),
               .signal_mask = next(),
               .channel = number_of<int>(next()),
               .socket_channel = number_of<int>(next()),

@@ -18,9 +18,9 @@ struct Order {
   std::vector<std::string> command;
   std::vector<std::string> environment;
   std::optional<landlock::Ruleset> ruleset;
-  std::string filter;  // empty for none
-  bool is_observed = false;
-  std::string signal_mask;  // the command's, as bytes
+  std::string filter;           // empty for none
+  std::string observed_filter;  // the same with a listener, if one is wanted
+  std::string signal_mask;      // the command's, as bytes
   int channel = -1;
   int socket_channel = -1;  // for published ports
   int error_stream = -1;    // bubblewrap's own is captured

@@ -92,23 +92,18 @@ Probe try_nftables() {
 }  // namespace
 
 Probe try_bubblewrap(const std::string& program, bool fresh_proc) {
-  std::vector<std::string> command = {program,
-                                      "--unshare-user",
-                                      "--unshare-pid",
-                                      "--unshare-net",
-                                      "--unshare-ipc",
-                                      "--unshare-uts",
-                                      "--ro-bind",
-                                      "/",
-                                      "/",
-                                      "--dev",
-                                      "/dev"};
+  std::vector<std::string> command = {program};
+  for (const std::string_view word :
+       split_words("--unshare-user --unshare-pid --unshare-net --unshare-ipc --unshare-uts "
+                   "--ro-bind / / --dev /dev --perms 1777 --tmpfs /dev/shm"))
+    command.emplace_back(word);
   if (fresh_proc) command.insert(command.end(), {"--proc", "/proc"});
   command.insert(command.end(), {program, "--version"});
   const host::Captured result = host::capture(command, {.with_errors = true});
   const std::string remedy =
-      fresh_proc ? "in a container, start it with --security-opt systempaths=unconfined"
-                 : namespace_remedy();
+      has_text(result.output, "Unknown option") ? "install bubblewrap 0.5 or later"
+      : fresh_proc ? "in a container, start it with --security-opt systempaths=unconfined"
+                   : namespace_remedy();
   const bool works = result.status == 0;
   return {fresh_proc ? "fresh /proc" : "bubblewrap", works,
           works && fresh_proc ? "other processes are hidden" : std::string(trim(result.output)),

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <sched.h>
 #include <sys/signalfd.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,6 +28,12 @@ constexpr int watch_interval_ms = 200;
 int keep_across_exec(int descriptor) {
   if (descriptor >= 0) fcntl(descriptor, F_SETFD, 0);
   return descriptor;
+}
+
+// Whatever a user namespace calls us.
+bool may_be_hosts_root() {
+  struct stat settings {};
+  return stat("/proc/sys", &settings) != 0 || settings.st_uid == geteuid();
 }
 
 // Runs `work` in a new process that borrows our memory, while we wait for it to exec or end. That
@@ -74,14 +81,13 @@ Order Session::make_order(const HeldSignals& signals) const {
   if (layers_.uses_landlock()) order.ruleset = landlock::compile(plan_, layers_.landlock_options());
   if (!layers_.seccomp) return order;
   seccomp::Options filtering = layers_.seccomp_options();
-  // A process can have one listener only, and the listener has to be sent out. Nested under
-  // another vaultc there is no bubblewrap, and may well be a listener already.
-  const bool can_observe = plan_.syscalls.decide("sendmsg").decision == access::Decision::allow &&
-                           (layers_.bubblewrap || options_.observe == Observe::everything);
-  if (can_observe) filtering.observed = observed_calls(options_.observe);
-  order.is_observed = !filtering.observed.empty();
-  filtering.notify = order.is_observed && options_.observe == Observe::everything;
   order.filter = seccomp::to_bytes(seccomp::compile(plan_, filtering));
+  const bool can_send_listener =
+      plan_.syscalls.decide("sendmsg").decision == access::Decision::allow;
+  if (options_.observe == Observe::nothing || !can_send_listener) return order;
+  filtering.observed = observed_calls(options_.observe);
+  filtering.notify = options_.observe == Observe::everything;
+  order.observed_filter = seccomp::to_bytes(seccomp::compile(plan_, filtering));
   return order;
 }
 
@@ -95,7 +101,9 @@ void Session::become_bubblewrap(Order order, const std::string& program) const {
   const int own_program = open("/proc/self/exe", O_PATH);
 
   const bool has_gateway = layers_.has_gateway(plan_);
-  bwrap::Options settings{.fresh_proc = layers_.fresh_proc, .own_network = !has_gateway};
+  bwrap::Options settings{.fresh_proc = layers_.fresh_proc,
+                          .may_be_root = may_be_hosts_root(),
+                          .own_network = !has_gateway};
   if (layers_.landlock_abi < 9) settings.hidden_sockets = host_sockets();
   const std::vector<bwrap::Mount> mounts = bwrap::mounts(plan_, settings);
   settings.staged = mounts.size() > direct_mount_limit && layers_.own_namespaces;
