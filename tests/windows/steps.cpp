@@ -33,20 +33,27 @@ void print_acl(PACL acl) {
 
 // Wine drops a made-up SID from a file's ACL, so the editing is tried in memory.
 void edit_in_memory() {
-  const Local<> ours = parse_sid("S-1-5-21-1-1-1-1");
-  const Local<ACL> theirs =
-      with_entry(nullptr, AclStep::Action::allow_write, parse_sid("S-1-5-21-2-2-2-2").get());
-  const Local<ACL> both =
-      with_entry(with_entry(theirs.get(), AclStep::Action::allow_write, ours.get()).get(),
-                 AclStep::Action::deny_delete, ours.get());
-  print_acl(theirs.get());
+  using Action = AclStep::Action;
+  const Local<> users = parse_security("D:(A;;FA;;;BU)");
+  PACL before = nullptr;
+  BOOL ignored = FALSE;
+  GetSecurityDescriptorDacl(users.get(), &ignored, &before, &ignored);
+  const Local<> first = parse_sid(new_launch_sid());
+  const Local<> second = parse_sid(new_launch_sid());
+  const Local<ACL> both = with_step(with_step(before, Action::allow_write, first.get(), true).get(),
+                                    Action::deny_delete, second.get());
+  print_acl(before);
   print_acl(both.get());
-  remove_entries(both.get(), ours.get());
-  print_acl(both.get());
+  for (const Local<>* launch : {&first, &second}) {
+    std::puts(is_last_to_need_label(both.get(), launch->get()) ? "unlabel" : "keep");
+    remove_steps(both.get(), launch->get());
+    print_acl(both.get());
+  }
 }
 
 void leave_a_child(const std::string& file) {
-  std::wstring line = command_line(std::vector<std::string>{own_program(), "write-later", file});
+  std::wstring line =
+      command_line(std::vector<std::string>{own_program(), "write-later", file}).text;
   STARTUPINFOW startup{sizeof startup};
   PROCESS_INFORMATION started{};
   require(CreateProcessW(nullptr, line.data(), nullptr, nullptr, FALSE, 0, nullptr, nullptr,
@@ -75,7 +82,8 @@ int take_step(const std::vector<std::string>& words) {
   if (step == "acl") edit_in_memory();
   if (step != "run" && step != "console" && step != "crash") return as_command(words);
   std::ifstream file(words[1]);
-  const PlanFile plan = parse_plan(std::string(std::istreambuf_iterator<char>(file), {}));
+  PlanFile plan = parse_plan(std::string(std::istreambuf_iterator<char>(file), {}));
+  plan.blocks_network = false;  // Wine has no firewall
   const Journal journal(journal_folder(), plan);
   for (const AclStep& change : plan.acl) apply_acl_step(change, parse_sid(journal.sid()).get());
   if (step == "crash") TerminateProcess(GetCurrentProcess(), 9);

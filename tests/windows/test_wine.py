@@ -87,6 +87,9 @@ class Wine(unittest.TestCase):
         (self.workspace / "tool.cmd").write_text("@exit 7\r\n")
         run = ["steps.exe", "run", self.plan, ".\\tool"]
         self.assertEqual(self.wine(*run, "plain").returncode, 7)
+        (self.workspace / "say (it).cmd").write_text("@echo [%~1] [%~2]\r\n")
+        done = self.wine("steps.exe", "run", self.plan, "./say (it)", "a b", "(c)")
+        self.assertEqual(done.stdout.strip(), b"[a b] [(c)]")
         self.assertEqual(self.wine(*run, "a&b").returncode, 125)
 
     def test_streams_exit_codes_and_environment(self):
@@ -108,11 +111,28 @@ class Wine(unittest.TestCase):
         self.assertTrue((self.workspace / "free").exists())
         self.assertFalse((self.workspace / "held").exists())
 
-    def test_undo_removes_only_our_entries(self):
-        before, during, after = self.wine("steps.exe", "acl").stdout.decode().split()
-        self.assertTrue(during.startswith("D:(D;"), during)
-        self.assertEqual(during.count("S-1-5-21-1-1-1-1"), 2)
-        self.assertEqual(after, before)
+    def test_undo_removes_only_our_entries_and_the_last_launch_the_shared_ones(self):
+        before, both, first, one, second, after = self.wine("steps.exe", "acl").stdout.decode().split()
+        self.assertRegex(both, r"^D:(\(D;[^)]*\))+(\(A;[^)]*\))+$")
+        self.assertEqual([acl.count("S-1-5-21-1986098540-") for acl in (both, one)], [2, 1])
+        self.assertIn("(D;CI;DT;;;S-1-5-5-", one)
+        self.assertEqual((first, second, after), ("keep", "unlabel", before))
+
+    def test_a_plan_at_medium_integrity_still_opens(self):
+        plan = json.loads((self.root / self.plan).read_text())
+        plan["token"]["integrity"] = "medium"
+        (self.root / "older.json").write_text(json.dumps(plan))
+        self.assertIn(b"low integrity", self.wine("vault-exec.exe", "--dry-run", "older.json").stdout)
+
+    def test_the_canary_tells_what_happened(self):
+        (self.workspace / "doomed").touch()
+        codes = [self.wine("vault-exec.exe", "--canary", "delete", "C:\\project\\doomed").returncode
+                 for _ in range(2)]
+        self.assertEqual(codes, [40, 42])
+
+    def test_cmd_gets_its_script_as_written(self):
+        done = self.wine("steps.exe", "run", self.plan, "cmd", "/c", 'echo "a b" c')
+        self.assertEqual(done.stdout.strip(), b'"a b" c')
 
     def test_recovery_after_a_crash(self):
         self.wine("steps.exe", "crash", self.plan)

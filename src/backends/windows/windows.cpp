@@ -20,7 +20,7 @@ Json token_json() {
           {"drop_privileges", true},
           {"disable_groups", Json::array({"S-1-5-32-544", "S-1-5-32-547", "S-1-5-32-551"})},
           {"restricting_sids", Json::array({"launch", "logon", "S-1-1-0"})},
-          {"integrity", "medium"}};
+          {"integrity", "low"}};
 }
 
 Json environment_json(const plan::Plan& plan) {
@@ -70,6 +70,9 @@ std::vector<AclStep> acl_steps(const plan::Plan& plan) {
     return place != nullptr && place->can(Access::write) &&
            std::ranges::any_of(plan.files.covering(place->path), is_sure);
   };
+  const auto is_in_home = [&](const plan::Place& place) {
+    return is_within(parent_path(place.path), plan.home, PathStyle::windows);
+  };
   for (const plan::Place& place : plan.places) {
     const bool in_writable = is_writable(plan.parent_of(place));
     const auto written = std::ranges::find_if(
@@ -78,9 +81,9 @@ std::vector<AclStep> acl_steps(const plan::Plan& plan) {
     if (is_writable(&place)) {
       if (!in_writable)
         steps.push_back({place.path, Action::allow_write, place.path != plan.workspace, rule});
-    } else if (in_writable ||
-               (written != place.rules.end() && (*written)->decision != Decision::allow)) {
-      // Even outside the grants, since Everyone may be able to write there.
+    } else if (in_writable || (is_in_home(place) && written != place.rules.end() &&
+                               (*written)->decision != Decision::allow)) {
+      // Even outside the grants, since parts of the home folder are labelled Low already.
       steps.push_back({place.path, Action::deny_write, false, rule});
       for (std::string_view above = parent_path(place.path); is_writable(plan.place_of(above));
            above = parent_path(above)) {

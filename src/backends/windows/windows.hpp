@@ -4,7 +4,8 @@
 //
 // A write-restricted token must pass two checks to write: as the user, and as one of its
 // restricting SIDs. One of those is made up for the launch, and only the granted folders name it,
-// so system folders need no change. Reads pass as the user alone, and are not confined.
+// so system folders need no change. That second check skips deleting through the parent folder, so
+// the token is also at low integrity. Reads pass as the user alone, and are not confined.
 
 #include <cstdint>
 #include <string>

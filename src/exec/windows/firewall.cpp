@@ -1,6 +1,7 @@
 #include "exec/windows/firewall.hpp"
 
 #include "exec/windows/system.hpp"
+#include "exec/windows/token.hpp"
 
 // After <windows.h>, which they need.
 #include <netfw.h>
@@ -36,6 +37,14 @@ auto com_text(const std::string& text) {
 
 }  // namespace
 
+bool can_change_firewall() {
+  if (!is_elevated()) return false;
+  const auto policy = create<INetFwPolicy2>(__uuidof(NetFwPolicy2));
+  NET_FW_MODIFY_STATE state = NET_FW_MODIFY_STATE_GP_OVERRIDE;
+  return policy && SUCCEEDED(policy->get_LocalPolicyModifyState(&state)) &&
+         state != NET_FW_MODIFY_STATE_GP_OVERRIDE;
+}
+
 bool block_outbound(const std::string& rule_name, const std::string& program) {
   const Com<INetFwRules> rules = all_rules();
   const auto rule = create<INetFwRule>(__uuidof(NetFwRule));
@@ -49,8 +58,8 @@ bool block_outbound(const std::string& rule_name, const std::string& program) {
 bool remove_firewall_rule(const std::string& rule_name) {
   const Com<INetFwRules> rules = all_rules();
   INetFwRule* found = nullptr;
-  if (!rules || FAILED(rules->Item(com_text(rule_name).get(), &found)))
-    return true;  // it was never added
+  const HRESULT lookup = rules ? rules->Item(com_text(rule_name).get(), &found) : E_FAIL;
+  if (FAILED(lookup)) return lookup == HRESULT_FROM_WIN32(ERROR_FILE_NOT_FOUND);  // never added
   const Com<INetFwRule> owner(found);
   return SUCCEEDED(rules->Remove(com_text(rule_name).get()));
 }

@@ -4,6 +4,7 @@
 #include <iterator>
 
 #include "exec/windows/acl.hpp"
+#include "exec/windows/canary.hpp"
 #include "exec/windows/command_line.hpp"
 #include "exec/windows/console.hpp"
 #include "exec/windows/firewall.hpp"
@@ -16,8 +17,6 @@ namespace {
 
 constexpr int exit_failed = 125;
 constexpr int exit_not_found = 127;
-constexpr DWORD canary_wrote = 40;
-constexpr DWORD canary_was_denied = 41;
 constexpr std::uintmax_t plan_size_limit = 16 << 20;
 
 constexpr const char* usage =
@@ -26,54 +25,36 @@ constexpr const char* usage =
     "Applies a plan from `vaultc compile --target windows`. Example:\n"
     "  vault-exec plan.json -- npm test\n";
 
-DWORD write_canary(const std::string& path) {
-  const Handle file(CreateFileW(widen(path).c_str(), GENERIC_WRITE, 0, nullptr, CREATE_ALWAYS,
-                                FILE_ATTRIBUTE_NORMAL, nullptr));
-  return file.get() != INVALID_HANDLE_VALUE      ? canary_wrote
-         : GetLastError() == ERROR_ACCESS_DENIED ? canary_was_denied
-                                                 : exit_failed;
+// A command that could write a journal could have a later start edit any ACL.
+void guard_journals(PlanFile& plan) {
+  const std::wstring journals = journal_folder().native() + L"\\";
+  const auto covers_them = [&](const AclStep& step) {
+    const std::wstring folder = widen(step.path.ends_with('\\') ? step.path : step.path + "\\");
+    return step.action == AclStep::Action::allow_write &&
+           _wcsnicmp(journals.c_str(), folder.c_str(), folder.size()) == 0;
+  };
+  if (std::ranges::any_of(plan.acl, covers_them))
+    plan.acl.insert(plan.acl.begin(),
+                    {narrow(state_folder().native()), AclStep::Action::deny_write});
 }
 
-DWORD try_writing(const PlanFile& plan, const Handle& token, const std::filesystem::path& path) {
-  const DWORD outcome = run_process(
-      plan, token, std::vector{own_program(), std::string("--canary"), narrow(path.native())},
-      false);
-  DeleteFileW(path.c_str());
-  return outcome;
-}
-
-// Makes the plan's changes, and gives the token once it has been seen to confine.
-Handle confine(const PlanFile& plan, const Journal& journal, const std::string& program) {
-  const Local<> sid = parse_sid(journal.sid());
-  for (const AclStep& step : plan.acl) apply_acl_step(step, sid.get());
-  if (!plan.blocks_network || !block_outbound(journal.sid(), program))
-    std::fputs("vault-exec: the network is not confined\n", stderr);
-  Handle token = restricted_token(plan.token, journal.sid());
-  if (try_writing(plan, token, journal_folder() / (journal.sid() + ".canary")) !=
-      canary_was_denied) {
-    throw std::runtime_error(
-        "the canary write was not refused, so this system does not confine the token; nothing was "
-        "run");
-  }
-  return token;
-}
-
-int self_test() {
-  const std::filesystem::path folder = journal_folder().parent_path() / "self-test";
-  const std::string granted = narrow(folder.native());
-  std::filesystem::create_directories(folder / "guarded");
-  const PlanFile plan{.working_folder = granted,
-                      .token = {.restricting_sids = {"launch", "logon", "S-1-1-0"}},
-                      .acl = {{granted + "\\guarded", AclStep::Action::deny_write},
-                              {granted, AclStep::Action::allow_write}}};
+int launch(PlanFile plan) {
+  outlast_console_events();
+  recover(journal_folder());
+  guard_journals(plan);
+  // A firewall rule names a program, and a batch file is none.
+  plan.blocks_network =
+      plan.blocks_network && !is_batch_file(plan.command[0]) && can_change_firewall();
   const Journal journal(journal_folder(), plan);
-  const Handle token = confine(plan, journal, own_program());
-  const bool writes = try_writing(plan, token, folder / "file") == canary_wrote;
-  const bool guards = try_writing(plan, token, folder / "guarded" / "file") == canary_was_denied;
-  std::printf(
-      "ok     a write outside fails\n%s a granted write succeeds\n%s a protected write fails\n",
-      writes ? "ok    " : "FAILS ", guards ? "ok    " : "FAILS ");
-  return writes && guards ? 0 : 1;
+  for (const AclStep& step : plan.acl) apply_acl_step(step, parse_sid(journal.sid()).get());
+  if (plan.blocks_network)
+    require(block_outbound(journal.sid(), plan.command[0]), "add a firewall rule");
+  const Handle token = restricted_token(plan.token, journal.sid());
+  prove_confinement(plan, token, journal);
+  std::fprintf(stderr, "vault-exec: not confined: reading, and the network%s\n",
+               plan.blocks_network ? " of other programs that this one starts" : "");
+  return static_cast<int>(
+      run_process(plan, token, plan.command, plan.conpty && streams_are_a_console()));
 }
 
 PlanFile read_plan(const std::string& name) {
@@ -92,11 +73,11 @@ int run(std::vector<std::string> words) {
   const std::vector<std::string> command(separator == words.end() ? separator : separator + 1,
                                          words.end());
   words.erase(separator, words.end());
-  if (words.size() == 2 && words[0] == "--canary") return static_cast<int>(write_canary(words[1]));
+  if (words.size() == 3 && words[0] == "--canary") return act_as_canary(words[1], words[2]);
   const bool is_dry = std::erase(words, "--dry-run") > 0;
   const bool accepts_gaps = std::erase(words, "--accept-unenforced") > 0;
   const std::string operand = words.size() == 1 ? words[0] : "";
-  if (operand == "--self-test") return self_test();
+  if (operand == "--self-test") return self_test() ? 0 : 1;
   if (operand == "--recover")
     return std::printf("recovered %d\n", recover(journal_folder())) < 0 ? 1 : 0;
   if (operand.empty() || operand.starts_with('-')) {
@@ -119,13 +100,7 @@ int run(std::vector<std::string> words) {
     std::fputs("vault-exec: command not found\n", stderr);
     return exit_not_found;
   }
-
-  SetConsoleCtrlHandler([](DWORD) -> BOOL { return TRUE; }, TRUE);  // Ctrl-C is the command's
-  recover(journal_folder());
-  const Journal journal(journal_folder(), plan);
-  const Handle token = confine(plan, journal, plan.command[0]);
-  return static_cast<int>(
-      run_process(plan, token, plan.command, plan.conpty && streams_are_a_console()));
+  return launch(std::move(plan));
 }
 
 }  // namespace

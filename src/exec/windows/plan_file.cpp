@@ -38,8 +38,9 @@ std::string checked_path(const Json& value) {
 }
 
 TokenSettings token_of(const Json& token) {
+  // Older plans say "medium", which would leave deleting unconfined; they too run at low.
   insist(token.at("write_restricted") == true && token.at("drop_privileges") == true &&
-             token.at("integrity") == "medium",
+             (token.at("integrity") == "low" || token.at("integrity") == "medium"),
          "its token is not a restricted one");
   TokenSettings settings{token.at("disable_groups"), token.at("restricting_sids")};
   insist(std::ranges::count(settings.restricting_sids, "launch") == 1,
@@ -101,14 +102,24 @@ PlanFile parse_plan(std::string_view text) {
 
 std::string describe(const PlanFile& plan) {
   std::string text = "write the undo journal\n";
-  for (const AclStep& step : plan.acl)
-    text += "acl: " + std::string(actions[static_cast<int>(step.action)]) + " " + step.path + "\n";
+  for (const AclStep& step : plan.acl) {
+    text += "acl: " + std::string(actions[static_cast<int>(step.action)]) + " " + step.path +
+            (step.action == AclStep::Action::allow_write ? ", and label it Low\n" : "\n");
+  }
   if (plan.blocks_network)
     text += "firewall: block the program's outbound traffic (needs elevation)\n";
-  return text +
-         "token: write-restricted, without privileges\ncanary: a write outside the grants must "
-         "fail\nrun in a kill-on-close job: " +
-         Json(plan.command).dump() + "\nundo\n";
+  text += "token: write-restricted, at low integrity, without privileges\n";
+  text += "canary: writing and deleting outside the grants must fail\n";
+  text += "environment: hide " + Json(plan.environment.hide).dump() + " and " +
+          std::to_string(plan.environment.hide_unless_kept.size()) + " secret-looking names, set " +
+          Json(plan.environment.set).dump() + "\n";
+  if (plan.separate_desktop) text += "desktop: a separate one\n";
+  if (plan.conpty) text += "console: a pseudo console, if all three streams are a console\n";
+  text += "job: kill-on-close, without";
+  for (std::size_t bit = 0; bit < std::size(ui_limit_names); ++bit) {
+    if ((plan.ui_limits >> bit & 1U) != 0) (text += " ") += ui_limit_names[bit];
+  }
+  return text + "\nrun: " + Json(plan.command).dump() + "\nundo\n";
 }
 
 }  // namespace vaultc::win

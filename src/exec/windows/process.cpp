@@ -1,8 +1,7 @@
 #include "exec/windows/process.hpp"
 
-#include <sddl.h>
-
 #include <algorithm>
+#include <atomic>
 #include <optional>
 
 #include "exec/windows/command_line.hpp"
@@ -11,6 +10,29 @@
 
 namespace vaultc::win {
 namespace {
+
+std::atomic<bool> is_closing = false;
+
+// Ctrl-C is the command's. On any other event Windows ends us when this returns, so it gives the
+// main thread the few seconds that there are to undo.
+BOOL WINAPI on_console_event(DWORD event) {
+  if (event == CTRL_C_EVENT || event == CTRL_BREAK_EVENT) return TRUE;
+  is_closing = true;
+  Sleep(INFINITE);
+  return TRUE;
+}
+
+// Nothing of the command's may outlive the denials that hold it.
+void end_job(const Handle& job) {
+  TerminateJobObject(job.get(), 1);
+  JOBOBJECT_BASIC_ACCOUNTING_INFORMATION counts{};
+  for (int waits = 0; waits < 500 &&
+                      QueryInformationJobObject(job.get(), JobObjectBasicAccountingInformation,
+                                                &counts, sizeof counts, nullptr) != 0 &&
+                      counts.ActiveProcesses > 0;
+       ++waits)
+    Sleep(10);
+}
 
 Handle make_job(unsigned ui_limits) {
   Handle job(CreateJobObjectW(nullptr, nullptr));
@@ -30,13 +52,8 @@ using Desktop = std::unique_ptr<HDESK__, decltype(&CloseDesktop)>;
 
 // So that it cannot send messages to the user's windows.
 Desktop make_desktop(const std::wstring& name) {
-  const std::string logon = logon_sid();
-  SECURITY_ATTRIBUTES attributes{sizeof attributes};
-  require(ConvertStringSecurityDescriptorToSecurityDescriptorA(
-              ("D:(A;;GA;;;" + (logon.empty() ? "WD" : logon) + ")").c_str(), SDDL_REVISION_1,
-              &attributes.lpSecurityDescriptor, nullptr) != 0,
-          "make a desktop's ACL");
-  const Local<> owner(attributes.lpSecurityDescriptor);
+  const Local<> security = parse_security("D:(A;;GA;;;" + logon_sid() + ")S:(ML;;NW;;;LW)");
+  SECURITY_ATTRIBUTES attributes{sizeof attributes, security.get()};
   Desktop desktop(CreateDesktopW(name.c_str(), nullptr, nullptr, 0, GENERIC_ALL, &attributes),
                   CloseDesktop);
   require(desktop != nullptr, "make a desktop");
@@ -62,9 +79,11 @@ std::vector<HANDLE> share_streams(STARTUPINFOW& startup) {
 
 }  // namespace
 
+void outlast_console_events() { SetConsoleCtrlHandler(on_console_event, TRUE); }
+
 DWORD run_process(const PlanFile& plan, const Handle& token, std::span<const std::string> words,
                   bool with_console) {
-  std::wstring line = command_line(words);
+  CommandLine line = command_line(words);
   std::wstring environment = environment_block(plan.environment);
   std::wstring desktop_name = L"vaultc-" + std::to_wstring(GetCurrentProcessId());
   const Desktop desktop =
@@ -94,7 +113,7 @@ DWORD run_process(const PlanFile& plan, const Handle& token, std::span<const std
 
   PROCESS_INFORMATION started{};
   require(CreateProcessAsUserW(
-              token.get(), widen(words[0]).c_str(), line.data(), nullptr, nullptr,
+              token.get(), line.program.c_str(), line.text.data(), nullptr, nullptr,
               streams.empty() ? FALSE : TRUE,
               CREATE_SUSPENDED | CREATE_UNICODE_ENVIRONMENT | EXTENDED_STARTUPINFO_PRESENT,
               environment.data(), widen(plan.working_folder).c_str(), &startup.StartupInfo,
@@ -104,16 +123,17 @@ DWORD run_process(const PlanFile& plan, const Handle& token, std::span<const std
   const Handle process(started.hProcess);
   const Handle thread(started.hThread);
   if (AssignProcessToJobObject(job.get(), process.get()) == 0) {
+    const DWORD failure = GetLastError();
     TerminateProcess(process.get(), 1);
-    require(false, "put the command in its job");
+    require_success(failure, "put the command in its job, perhaps since vault-exec is in one");
   }
   ResumeThread(thread.get());
-  while (WaitForSingleObject(process.get(), 100) == WAIT_TIMEOUT) {
+  while (WaitForSingleObject(process.get(), 100) == WAIT_TIMEOUT && !is_closing) {
     if (console) console->follow_window_size();
   }
+  end_job(job);
   DWORD code = 1;
   GetExitCodeProcess(process.get(), &code);
-  TerminateJobObject(job.get(), 1);
   return code;
 }
 

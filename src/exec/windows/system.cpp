@@ -41,6 +41,20 @@ Local<> parse_sid(const std::string& text) {
   return Local<>(sid);
 }
 
+std::string sid_text(PSID sid) {
+  char* text = nullptr;
+  require(ConvertSidToStringSidA(sid, &text) != 0, "write a SID");
+  return Local<char>(text).get();
+}
+
+Local<> parse_security(const std::string& text) {
+  PSECURITY_DESCRIPTOR descriptor = nullptr;
+  require(ConvertStringSecurityDescriptorToSecurityDescriptorA(text.c_str(), SDDL_REVISION_1,
+                                                               &descriptor, nullptr) != 0,
+          "read the security descriptor " + text);
+  return Local<>(descriptor);
+}
+
 std::wstring variable(const wchar_t* name) {
   std::wstring value(longest_text, L'\0');
   value.resize(GetEnvironmentVariableW(name, value.data(), longest_text));
@@ -51,6 +65,12 @@ std::string own_program() {
   std::wstring path(longest_text, L'\0');
   path.resize(GetModuleFileNameW(nullptr, path.data(), longest_text));
   return narrow(path);
+}
+
+std::filesystem::path state_folder() {
+  const std::wstring base = variable(L"LOCALAPPDATA");
+  if (base.empty()) throw std::runtime_error("LOCALAPPDATA is not set");
+  return std::filesystem::path(base) / "vaultc";
 }
 
 }  // namespace vaultc::win

@@ -4,6 +4,7 @@
 
 #include <windows.h>
 
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -31,7 +32,13 @@ void require(bool succeeded, std::string_view action);
 void require_success(DWORD code, std::string_view action);
 
 Local<> parse_sid(const std::string& text);
+std::string sid_text(PSID sid);
+// A security descriptor, from SDDL.
+Local<> parse_security(const std::string& text);
+
 std::wstring variable(const wchar_t* name);
 std::string own_program();
+// Where journals and the lock are kept.
+std::filesystem::path state_folder();
 
 }  // namespace vaultc::win

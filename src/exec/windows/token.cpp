@@ -1,7 +1,5 @@
 #include "exec/windows/token.hpp"
 
-#include <sddl.h>
-
 #include <array>
 
 namespace vaultc::win {
@@ -13,37 +11,44 @@ Handle own_token() {
   return Handle(token);
 }
 
-// Or the command could not use the pipes and other objects that it makes itself.
+template <typename Answer>
+class TokenFact {
+ public:
+  explicit TokenFact(TOKEN_INFORMATION_CLASS question) {
+    DWORD size = 0;
+    require(
+        GetTokenInformation(own_token().get(), question, bytes_.data(), bytes_.size(), &size) != 0,
+        "read our token");
+  }
+  const Answer* operator->() const { return reinterpret_cast<const Answer*>(bytes_.data()); }
+
+ private:
+  alignas(Answer) std::array<char, 1024> bytes_{};
+};
+
+// The command must pass both checks on the events and other objects that it makes itself, and
+// another launch must not.
 void let_it_use_its_own_objects(const Handle& token, const std::string& launch_sid) {
-  const std::string logon = logon_sid();
-  const std::string text =
-      "D:(A;;GA;;;SY)(A;;GA;;;" + launch_sid + ")(A;;GA;;;" + (logon.empty() ? "WD" : logon) + ")";
-  PSECURITY_DESCRIPTOR descriptor = nullptr;
-  require(ConvertStringSecurityDescriptorToSecurityDescriptorA(text.c_str(), SDDL_REVISION_1,
-                                                               &descriptor, nullptr) != 0,
-          "make a default ACL");
-  const Local<> owner(descriptor);
+  const std::string user = sid_text(TokenFact<TOKEN_USER>(TokenUser)->User.Sid);
+  const Local<> descriptor =
+      parse_security("D:(A;;GA;;;SY)(A;;GA;;;" + launch_sid + ")(A;;GA;;;" + user + ")");
   TOKEN_DEFAULT_DACL defaults{};
   BOOL ignored = FALSE;
-  require(GetSecurityDescriptorDacl(descriptor, &ignored, &defaults.DefaultDacl, &ignored) != 0 &&
-              SetTokenInformation(token.get(), TokenDefaultDacl, &defaults, sizeof defaults) != 0,
-          "set the token's default ACL");
+  require(
+      GetSecurityDescriptorDacl(descriptor.get(), &ignored, &defaults.DefaultDacl, &ignored) != 0 &&
+          SetTokenInformation(token.get(), TokenDefaultDacl, &defaults, sizeof defaults) != 0,
+      "set the token's default ACL");
 }
 
 }  // namespace
 
 std::string logon_sid() {
-  alignas(TOKEN_GROUPS) std::array<char, 1024> buffer{};
-  DWORD size = 0;
-  const auto* groups = reinterpret_cast<const TOKEN_GROUPS*>(buffer.data());
-  char* text = nullptr;
-  if (GetTokenInformation(own_token().get(), TokenLogonSid, buffer.data(), buffer.size(), &size) ==
-          0 ||
-      groups->GroupCount == 0)
-    return {};
-  require(ConvertSidToStringSidA(groups->Groups[0].Sid, &text) != 0, "read the logon SID");
-  return Local<char>(text).get();
+  const TokenFact<TOKEN_GROUPS> groups(TokenLogonSid);
+  if (groups->GroupCount == 0) throw std::runtime_error("this process has no logon session");
+  return sid_text(groups->Groups[0].Sid);
 }
+
+bool is_elevated() { return TokenFact<TOKEN_ELEVATION>(TokenElevation)->TokenIsElevated != 0; }
 
 Handle restricted_token(const TokenSettings& settings, const std::string& launch_sid) {
   std::vector<Local<>> owned;
@@ -51,7 +56,7 @@ Handle restricted_token(const TokenSettings& settings, const std::string& launch
     std::vector<SID_AND_ATTRIBUTES> entries;
     for (const std::string& name : names) {
       const std::string text = name == "launch" ? launch_sid : name == "logon" ? logon_sid() : name;
-      if (!text.empty()) entries.push_back({owned.emplace_back(parse_sid(text)).get(), 0});
+      entries.push_back({owned.emplace_back(parse_sid(text)).get(), 0});
     }
     return entries;
   };
@@ -64,10 +69,10 @@ Handle restricted_token(const TokenSettings& settings, const std::string& launch
                             restricting.data(), &made) != 0,
       "restrict the token");
   Handle token(made);
-  const Local<> medium = parse_sid("S-1-16-8192");
-  TOKEN_MANDATORY_LABEL label{{medium.get(), SE_GROUP_INTEGRITY}};
+  const Local<> low = parse_sid("S-1-16-4096");
+  TOKEN_MANDATORY_LABEL label{{low.get(), SE_GROUP_INTEGRITY}};
   require(SetTokenInformation(made, TokenIntegrityLevel, &label,
-                              sizeof label + GetLengthSid(medium.get())) != 0,
+                              sizeof label + GetLengthSid(low.get())) != 0,
           "set the integrity level");
   let_it_use_its_own_objects(token, launch_sid);
   return token;

@@ -5,10 +5,12 @@
 
 namespace vaultc::win {
 
-// Our own token, without privileges, and able to write only where a restricting SID may.
+// Our own token, without privileges, at low integrity, and able to write only where a restricting
+// SID may.
 Handle restricted_token(const TokenSettings& settings, const std::string& launch_sid);
 
-// The SID of this logon session, as text; empty if there is none.
+// The SID of this logon session, as text.
 std::string logon_sid();
+bool is_elevated();
 
 }  // namespace vaultc::win

@@ -8,21 +8,47 @@ using namespace vaultc;
 
 namespace {
 
-// Windows's access check for the launch's SID: explicit entries first, then each ancestor's from
-// the nearest; within one folder, denials first. The first entry that speaks decides.
-bool passes(const std::vector<windows::AclStep>& steps, std::string_view path,
-            bool deleting = false) {
-  using Action = windows::AclStep::Action;
-  for (std::string_view holder = path;; holder = parent_path(holder)) {
-    for (const windows::AclStep& step : steps) {
-      if (fold_case(step.path) != fold_case(holder) ||
-          (step.action == Action::deny_delete && !(deleting && holder == path)))
-        continue;
-      return step.action == Action::allow_write;
-    }
-    if (parent_path(holder) == holder) return false;
+using Action = windows::AclStep::Action;
+
+// Windows's access check, on a disk where the user and Everyone may do anything: the worst case.
+struct AccessCheck {
+  std::vector<windows::AclStep> steps;
+
+  bool has_step_at_or_above(std::string_view path, bool grants_only) const {
+    return std::ranges::any_of(steps, [&](const windows::AclStep& step) {
+      return is_within(path, step.path, PathStyle::windows) &&
+             (!grants_only || step.action == Action::allow_write);
+    });
   }
-}
+
+  // A low token changes only what is labelled Low, which a grant passes down.
+  bool passes_label(std::string_view path) const { return has_step_at_or_above(path, true); }
+
+  // For the restricting SIDs: explicit entries first, then each ancestor's from the nearest; within
+  // one folder, denials first. The first that speaks decides, and at last Everyone's does.
+  bool passes_entries(std::string_view path, bool deleting) const {
+    for (std::string_view holder = path;; holder = parent_path(holder)) {
+      for (const windows::AclStep& step : steps) {
+        if (fold_case(step.path) == fold_case(holder) &&
+            (step.action != Action::deny_delete || (deleting && holder == path)))
+          return step.action == Action::allow_write;
+      }
+      if (parent_path(holder) == holder) return true;
+    }
+  }
+
+  bool can_write(std::string_view path) const {
+    return passes_label(path) && passes_entries(path, false);
+  }
+
+  // By DELETE on it, or FILE_DELETE_CHILD on its parent: restricting SIDs have no say in that, but
+  // every step denies it to the logon session.
+  bool can_delete(std::string_view path) const {
+    const std::string_view parent = parent_path(path);
+    return (passes_label(path) && passes_entries(path, true)) ||
+           (passes_label(parent) && !has_step_at_or_above(parent, false));
+  }
+};
 
 }  // namespace
 
@@ -31,13 +57,14 @@ TEST_CASE("the Windows ACLs let a command write exactly what the Plan allows") {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, R"(|"A\\B"|"c:\\ME\\notes")");
     const plan::Plan plan = testing::plan_of(text, plan::Platform::windows);
-    const std::vector<windows::AclStep> steps = windows::acl_steps(plan);
+    const AccessCheck check{windows::acl_steps(plan)};
     for (const auto& entry : testing::some_disk().kinds) {
       const std::string path = "C:" + entry.first;
       INFO(text, path);
       const bool is_writable = plan.files.allowed(path).has(access::Access::write);
-      REQUIRE(passes(steps, path) == is_writable);
-      if (!is_writable && path != "C:/") REQUIRE_FALSE(passes(steps, parent_path(path), true));
+      REQUIRE(check.can_write(path) == is_writable);
+      for (std::string_view held = path; !is_writable && held != "C:/"; held = parent_path(held))
+        REQUIRE_FALSE(check.can_delete(held));
     }
   }
 }
