@@ -1,4 +1,4 @@
-find_program(ANTLR_TOOL antlr4 REQUIRED)
+find_program(ANTLR_TOOL NAMES antlr4 antlr REQUIRED)
 find_path(ANTLR_INCLUDE antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
 find_library(ANTLR_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime REQUIRED)
 

@@ -2,10 +2,12 @@ vaultc_folder(cli USES load lint compile agents exec bwrap landlock nftables sea
   EXCLUDE main.cpp allocator.cpp)
 target_compile_definitions(vaultc_cli PRIVATE VAULTC_VERSION="${PROJECT_VERSION}")
 
-add_executable(vaultc main.cpp $<$<NOT:$<BOOL:${VAULTC_SANITIZE}>>:allocator.cpp>)
+add_executable(vaultc main.cpp)
 target_link_libraries(vaultc PRIVATE vaultc_cli)
 set_target_properties(vaultc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-# Plain -static would make the first exception cost more than a whole decision.
-if(VAULTC_SYSTEM STREQUAL linux AND NOT VAULTC_SANITIZE)
+# Plain -static would make the first exception cost more than a whole decision. The allocator is
+# safe only where no shared library can free what it gave.
+if(VAULTC_SYSTEM STREQUAL linux AND NOT VAULTC_SANITIZE AND NOT re2_needs_abseil)
+  target_sources(vaultc PRIVATE allocator.cpp)
   target_link_options(vaultc PRIVATE -static-pie -Wl,--gc-sections)
 endif()

@@ -16,7 +16,7 @@ std::string_view system_folders(plan::Platform platform) {
   if (platform == plan::Platform::windows)
     return "C:/Windows|C:/Program Files|C:/Program Files (x86)";
   if (platform == plan::Platform::macos)
-    return "/System|/Library|/Applications|/usr|/bin|/sbin|/opt|/dev|/private/etc|/private/var/db|/"
+    return "/System|/Library|/Applications|/usr|/bin|/sbin|/opt|/private/etc|/private/var/db|/"
            "private/var/select|/nix";
   return "/usr|/bin|/sbin|/lib|/lib32|/lib64|/etc|/opt|/nix|/sys|/proc|/run/current-system";
 }

@@ -3,7 +3,9 @@
 #include <tommath.h>
 
 #include <array>
+#include <cerrno>
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <limits>
 
@@ -236,15 +238,16 @@ Value parse_integer(std::string_view text, int base) {
 
 double parse_float(std::string_view text) {
   spend_scanning(text.size());
-  const std::string_view digits =
-      text.starts_with('+') && !text.starts_with("+-") ? text.substr(1) : text;
-  double number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error != std::errc{} || end != digits.data() + digits.size()) {
-    refuse_value(shorten(starlark_quote(text), 60) + (error == std::errc::result_out_of_range
-                                                          ? " is beyond the range of a float"
-                                                          : " is not a float"));
-  }
+  // Apple's library lacks `from_chars` for floats. `strtod` takes more forms than Starlark has.
+  const std::string digits(text);
+  char* end = nullptr;
+  errno = 0;
+  const double number = std::strtod(digits.c_str(), &end);
+  if (digits.empty() || end != digits.data() + digits.size() ||
+      digits.find_first_of("xX( \t\n\v\f\r") != std::string::npos)
+    refuse_value(shorten(starlark_quote(text), 60) + " is not a float");
+  if (errno == ERANGE && std::isinf(number))
+    refuse_value(shorten(starlark_quote(text), 60) + " is beyond the range of a float");
   return number;
 }
 

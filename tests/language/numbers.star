@@ -18,3 +18,4 @@ same([BIG == float(BIG), BIG + 1 > float(BIG), (1 << 53) + 1 == float(1 << 53)],
 same([float("nan") == float("nan"), float("nan") > float("inf")], [True, True])
 same({1: "a", BIG: "b"}[1.0] + {float(BIG): "b"}[BIG], "ab")
 same(1 + 2 * 3 << 1 | 1 == 15 and not 1 > 2, True)
+same([float("+1.5e3"), float("-Inf"), float("1e-999"), str(float("NaN"))], [1500.0, -float("infinity"), 0.0, "nan"])

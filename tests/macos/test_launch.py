@@ -23,6 +23,19 @@ class Launch(World):
             self.assertIn(text, profile)
         self.assertNotIn("remote ip", profile)
 
+    def test_tools_that_ignore_tmpdir_are_told_of_it(self):
+        self.env["JAVA_TOOL_OPTIONS"] = "-Xss1m"
+        temporary, cache, *java = self.sandboxed("echo $TMPDIR $xcrun_db $JAVA_TOOL_OPTIONS").stdout.split()
+        self.assertEqual((cache, java), (f"{temporary}/xcrun_db", ["-Xss1m", f"-Djava.io.tmpdir={temporary}"]))
+
+    def test_only_a_published_port_may_listen(self):
+        for flags, ports in ([], []), (["--publish", "3000"], ["3000"]):
+            self.sandboxed("true", flags=flags)
+            self.assertEqual(re.findall(r'local ip "localhost:([^"]*)', (self.home / "profile.sb").read_text()), ports)
+
+    def test_a_protected_file_is_set_aside_while_the_command_runs(self):
+        self.sandboxed("echo {} > .mcp.json; for i in $(seq 200); do [ -e .mcp.json ] || exit 0; sleep 0.05; done; exit 1")
+
     def test_signals_are_passed_on(self):
         script = self.write("~/script", "trap 'exit 9' TERM; echo ready; for i in $(seq 200); do sleep 0.05; done")
         with subprocess.Popen([*self.run_line(), "sh", script], stdout=subprocess.PIPE, **self.process_options()) as process:

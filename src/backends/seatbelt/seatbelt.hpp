@@ -3,8 +3,9 @@
 // The Plan as a Seatbelt profile for macOS.
 //
 // The last matching clause wins, so all grants come first and all restrictions after them, which
-// is the lattice. An exception is part of its own clause. Only a small subset of SBPL is written,
-// so that the tests can evaluate it without a Mac.
+// is the lattice. An exception is part of its own clause. A clause for one operation outranks any
+// for its family (`file-write*`), so the narrow ones only deny, but for `file-read-metadata`. Only
+// a small subset of SBPL is written, so that the tests can evaluate it without a Mac.
 
 #include <cstdint>
 #include <string>

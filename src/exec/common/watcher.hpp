@@ -15,7 +15,9 @@ class Watcher {
  public:
   Watcher(const plan::Plan& plan, const LaunchOptions& options);
 
-  // Cheap enough to repeat while the command runs.
+  static constexpr std::chrono::milliseconds interval{200};
+
+  // Cheap enough to repeat at that interval while the command runs.
   void check_names();
   // Once nothing can change any more.
   void check_everything();

@@ -23,7 +23,6 @@ namespace {
 
 // bubblewrap reads the whole mount table again for each mount, and takes 9,000 arguments.
 constexpr std::size_t direct_mount_limit = 150;
-constexpr int watch_interval_ms = 200;
 
 int keep_across_exec(int descriptor) {
   if (descriptor >= 0) fcntl(descriptor, F_SETFD, 0);
@@ -163,7 +162,7 @@ void Session::attend(const HeldSignals& signals, const std::function<void()>& no
     std::array<pollfd, 3> waiting = {{{channel_.outer.get(), POLLIN, 0},
                                       {signal_file.get(), POLLIN, 0},
                                       {listener_.get(), POLLIN, 0}}};
-    if (poll(waiting.data(), waiting.size(), watch_interval_ms) == 0) now_and_then();
+    if (poll(waiting.data(), waiting.size(), Watcher::interval.count()) == 0) now_and_then();
     if ((waiting[2].revents & POLLIN) != 0) {
       if (!observer)
         observer.emplace(plan_, options_, seccomp::compile(plan_, layers_.seccomp_options()));

@@ -7,9 +7,13 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <future>
+#include <thread>
 
 #include "backends/seatbelt/seatbelt.hpp"
 #include "base/diagnostic.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
 #include "exec/common/network.hpp"
 #include "exec/common/preparation.hpp"
 #include "exec/common/signals.hpp"
@@ -36,6 +40,32 @@ std::vector<access::Address> resolve_by_system(const std::string& name) {
   return addresses;
 }
 
+// Apple's tools, zsh and Java take no notice of TMPDIR, nor Java of the proxy variables.
+std::vector<std::string> macos_environment(const plan::Plan& plan,
+                                           std::optional<std::uint16_t> port) {
+  std::vector<std::string> entries = command_environment(plan, port);
+  const auto take = [&](const std::string& name) {
+    const auto found = std::ranges::find_if(
+        entries, [&](const std::string& entry) { return entry.starts_with(name + "="); });
+    if (found == entries.end()) return std::string();
+    std::string value = found->substr(name.size() + 1);
+    entries.erase(found);
+    return value;
+  };
+  for (const std::string name : {"xcrun_db", "CLANG_MODULE_CACHE_PATH", "TMPPREFIX"}) {
+    take(name);
+    entries.push_back(name + "=" + child_path(plan.temporary_folder, name));
+  }
+  std::string java = take("JAVA_TOOL_OPTIONS") + " -Djava.io.tmpdir=" + plan.temporary_folder;
+  if (port)
+    java += format_text(
+        " -Djava.net.preferIPv4Stack=true -Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort={0} "
+        "-Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort={0}",
+        *port);
+  entries.push_back("JAVA_TOOL_OPTIONS=" + std::string(trim(java)));
+  return entries;
+}
+
 // macOS cannot tell who sent a signal to `sigwait`, so those that a terminal sends are passed on
 // only when the command cannot have had them from it.
 bool came_from_terminal(int signal) {
@@ -45,7 +75,26 @@ bool came_from_terminal(int signal) {
          (tcgetpgrp(STDIN_FILENO) == getpgrp() || tcgetpgrp(STDERR_FILENO) == getpgrp());
 }
 
-int attend(pid_t child, const HeldSignals& signals) {
+// macOS has no `sigtimedwait`, so the watcher has a thread.
+class Patrol {
+ public:
+  explicit Patrol(Watcher& watcher)
+      : thread_([&watcher, ended = ended_.get_future()] {
+          while (ended.wait_for(Watcher::interval) == std::future_status::timeout)
+            watcher.check_names();
+        }) {}
+  ~Patrol() {
+    ended_.set_value();
+    thread_.join();
+  }
+
+ private:
+  std::promise<void> ended_;
+  std::thread thread_;
+};
+
+int attend(pid_t child, const HeldSignals& signals, Watcher& watcher) {
+  const Patrol patrol(watcher);
   while (true) {
     int signal = 0;
     int status = 0;
@@ -94,11 +143,11 @@ int launch(const LaunchOptions& options) {
     finish_child([&] {
       seal_descriptors();
       sigprocmask(SIG_SETMASK, &signals.original(), nullptr);
-      execute(words, command_environment(plan, port));
+      execute(words, macos_environment(plan, port));
     });
   }
   if (network) network->start();
-  const int status = attend(child, signals);
+  const int status = attend(child, signals, watcher);
   network.reset();
   watcher.check_everything();
   return status;

@@ -11,13 +11,15 @@
   '(default process-fork signal process-info* ipc-posix-sem ipc-posix-shm-read* user-preference-read
     iokit-open mach-lookup sysctl-read sysctl-write pseudo-tty file-ioctl system-fcntl system-socket
     file-read-metadata file-read* file-write* file-write-unlink process-exec file-map-executable
-    network-bind network-inbound network-outbound same-sandbox AF_UNIX ip)
+    network-bind network-inbound network-outbound same-sandbox AF_UNIX ip
+    process-info-pidinfo ipc-posix-shm* file-clone file-write-create AF_SYSTEM DIRECTORY SYMLINK)
   (lambda (name) name))
 
 (define (never . ignored) '("never"))
 (define-each
   '(target ipc-posix-name-prefix iokit-registry-entry-class global-name sysctl-name
-    sysctl-name-prefix ioctl-command fcntl-command socket-domain local remote version)
+    sysctl-name-prefix ioctl-command fcntl-command socket-domain local remote version
+    socket-protocol vnode-type extension)
   (lambda (name) never))
 
 (define (literal path) (list "literal" path))

@@ -28,21 +28,26 @@ class Profile {
     REQUIRE_MESSAGE(!words_.empty(), output);
   }
 
-  // The last match wins.
+  // The operation's own clauses are asked first, then its family's, then the default.
   bool permits(std::string_view operation, const std::string& path) {
-    bool permitted = false;
-    for (at_ = 0; at_ < words_.size();) {
-      const bool allows = next() == "allow";
-      const std::string& named = next();
-      const bool applies =
-          named == "default" || named == operation ||
-          (named.ends_with('*') && operation.starts_with(named.substr(0, named.size() - 1)));
-      if (holds(path, applies) && applies) permitted = allows;
+    const std::string family = std::string(operation.substr(0, operation.rfind('-'))) + "*";
+    for (const std::string_view named : {operation, std::string_view(family)}) {
+      if (const std::optional<bool> answer = last_match(named, path)) return *answer;
     }
-    return permitted;
+    return last_match("default", path).value_or(true);
   }
 
  private:
+  std::optional<bool> last_match(std::string_view operation, const std::string& path) {
+    std::optional<bool> answer;
+    for (at_ = 0; at_ < words_.size();) {
+      const bool allows = next() == "allow";
+      const bool applies = next() == operation;
+      if (holds(path, applies) && applies) answer = allows;
+    }
+    return answer;
+  }
+
   const std::string& next() { return words_.at(at_++); }
 
   bool holds(const std::string& path, bool matters) {
@@ -104,4 +109,26 @@ TEST_CASE("Seatbelt: long paths, aliases and ancestors") {
   CHECK_FALSE(profile.permits("file-write-unlink", "/me/w/a"));
   CHECK_FALSE(profile.permits("file-write-unlink", "/me/w/.git"));
   CHECK(profile.permits("file-write-unlink", "/me/w/a/x.key"));
+}
+
+TEST_CASE("Seatbelt: no folder moves out from under a rule, and no grant becomes a link") {
+  Profile profile(testing::plan_of(R"(
+path_rule("**/f", decision = "forbidden")
+path_rule("~/cache", "write"))",
+                                   plan::Platform::macos));
+  for (const char* folder : {"/me/w", "/me/w/a", "/me/w/a/b", "/me/cache"})
+    CHECK_FALSE(profile.permits("file-write-unlink", folder));
+  CHECK(profile.permits("file-write-unlink", "/me/cache/a"));
+  CHECK(profile.permits("file-write-unlink", "/me/w/new"));
+}
+
+TEST_CASE("Seatbelt: other names for a folder, and devices") {
+  Profile profile(testing::plan_of(R"(
+path_rule("/System/Volumes/Data/Users/x", decision = "forbidden")
+path_rule("/v*/y", decision = "forbidden"))",
+                                   plan::Platform::macos));
+  for (const char* path : {"/Users/x/f", "/private/var/y", "/dev/ttys001", "/dev/bpf0"})
+    CHECK_FALSE(profile.permits("file-read-data", path));
+  for (const char* path : {"/private/etc/y", "/dev/null", "/dev/tty", "/dev/fd/0"})
+    CHECK(profile.permits("file-read-data", path));
 }
