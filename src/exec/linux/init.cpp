@@ -81,11 +81,11 @@ std::optional<int> reap(pid_t command, int channel, int& unanswered_stops) {
   return std::nullopt;
 }
 
-// `fg` has usually continued the command already, and it may have stopped again since.
-void resume_unless_stopped_again(pid_t command) {
-  siginfo_t stop{};
-  waitid(P_PID, command, &stop, WSTOPPED | WNOHANG | WNOWAIT);
-  if (stop.si_pid == 0) kill(command, SIGCONT);
+// `fg` has usually continued the command already, and a second signal could undo its next stop.
+void resume_if_still_stopped(pid_t command) {
+  siginfo_t change{};
+  waitid(P_PID, command, &change, WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
+  if (change.si_pid == 0) kill(command, SIGCONT);
 }
 
 // Nothing if vaultc has gone.
@@ -108,7 +108,7 @@ std::optional<int> attend(const Order& order, pid_t command) {
       if (!message) return std::nullopt;
       if (message->kind == Message::Kind::signal) kill(command, message->value);
       if (message->kind == Message::Kind::resume && --unanswered_stops == 0 && message->value != 0)
-        resume_unless_stopped_again(command);
+        resume_if_still_stopped(command);
       if (message->kind == Message::Kind::socket)
         send_message(channel.fd, message->kind, 0,
                      Descriptor(socket(message->value, SOCK_STREAM, 0)).get());
