@@ -17,6 +17,8 @@ struct Inspection {
               Command example = {}, bool is_removable = false);
 };
 
+bool looks_secret(std::string_view word);
+
 // Rules whose words do not mean what they seem to.
 void check_wording(Inspection& inspection);
 void check_hazards(Inspection& inspection);

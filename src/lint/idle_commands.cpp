@@ -61,6 +61,14 @@ bool refines(const policy::Pattern& exception, const CommandRule& rule,
 
 void check_exceptions(Inspection& inspection, const CommandRule& rule) {
   for (const policy::Pattern& exception : rule.unless) {
+    const std::vector<policy::Element>& own = rule.pattern.elements;
+    if (!exception.exact && exception.elements.size() <= own.size() &&
+        std::equal(exception.elements.begin(), exception.elements.end(), own.begin())) {
+      inspection.report(rule.call, "shadowed",
+                        format_text("{} excepts the very command that this rule names",
+                                    shorten(exception.text())),
+                        "name something narrower in `unless`");
+    }
     const bool excepts = rule.decision == Decision::allow
                              ? may_overlap(rule.pattern, exception, inspection.policy)
                              : refines(exception, rule, inspection.policy);

@@ -135,7 +135,12 @@ std::vector<Finding> lint_file(const std::string& name, const Settings& settings
   try {
     loader.add_file(name);
   } catch (const Error& error) {
-    return {{error.diagnostic()}};
+    Diagnostic failure = error.diagnostic();
+    if (looks_secret(failure.location.excerpt)) failure.location.excerpt.clear();
+    for (std::string* text : {&failure.message, &failure.fix}) {
+      if (looks_secret(*text)) *text = "(not shown, since it holds what looks like a secret)";
+    }
+    return {{std::move(failure)}};
   }
   std::vector<Finding> findings = lint_loaded(loader, settings);
   for (Finding& finding : findings) finding.removable = {};  // its source ends with the loader

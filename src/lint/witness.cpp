@@ -5,6 +5,7 @@
 #include <unordered_set>
 #include <utility>
 
+#include "base/path.hpp"
 #include "base/text.hpp"
 #include "load/programs.hpp"
 #include "policy/reading.hpp"
@@ -32,6 +33,17 @@ bool defeats_search(const Pattern& pattern) {
   return pattern.ignore_case || std::ranges::any_of(pattern.elements, [](const Element& element) {
            return !element.wildcards.empty();
          });
+}
+
+// A glob on a program's name, such as `mkfs.*`, says nothing of the programs that it misses.
+bool may_name(const Pattern& pattern, const std::string& program) {
+  const Element& first = pattern.elements[0];
+  const auto may_be_path = [](const policy::Wildcard& wildcard) {
+    return wildcard.kind() == policy::Wildcard::Kind::regex ||
+           !is_letter(wildcard.text().c_str()[0]);
+  };
+  return first.matches(program) || first.matches(policy::program_key(program)) ||
+         first.matches(base_name(program)) || std::ranges::any_of(first.wildcards, may_be_path);
 }
 
 std::vector<std::string> words_for(const Element& element) {
@@ -176,6 +188,7 @@ void CommandSpace::walk(const Search& search, const std::string& program, Witnes
   for (const std::string& key : {policy::program_key(program), std::string()}) {
     for (const CommandRule* rule : by_program_[key]) {
       if (rule != &search.rule && !search.matters(*rule)) continue;
+      if (key.empty() && program != other_word && !may_name(rule->pattern, program)) continue;
       track(rule->pattern, rule->decision != Decision::allow);
       for (const Pattern& exception : rule->unless)
         track(exception, rule->decision == Decision::allow);

@@ -1,3 +1,5 @@
+#include <set>
+
 #include "base/format.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
@@ -10,15 +12,6 @@ namespace {
 
 using policy::CommandRule;
 using policy::Decision;
-
-bool looks_secret(std::string_view word) {
-  constexpr std::size_t shortest_secret = 16;
-  if (word.size() < shortest_secret || std::ranges::none_of(word, is_digit)) return false;
-  static const policy::Wildcard shapes = policy::Wildcard::regex(
-      R"(.*(\b(gh[pousr]_|github_pat_|glpat-|npm_|xox[abprs]-|sk-|[sr]k_live_|AIza|hf_)[\w-]{16,}|\bA[KS]IA[A-Z0-9]{16}|\beyJ[\w-]{10,}\.eyJ)"
-      R"(|(?i:bearer) [\w.~+/-]{16,}|(?i:token|secret|password|api[_-]?key)[=:] ?[\w+/-]{12,}|://[^/:@ $]+:[^/@ $]{6,}@).*)");
-  return shapes.matches(word);
-}
 
 bool is_saved_script(const Command& words) {
   constexpr std::size_t long_script = 200;
@@ -105,7 +98,43 @@ void check_exact_restriction(Inspection& inspection, const CommandRule& rule,
   }
 }
 
+// The known hazards, and each again as the policy's allows spell its start: `/opt/bin/python3.12`,
+// `timeout 30`, `find src`.
+std::vector<load::Hazard> hazards_for(const policy::Policy& policy) {
+  std::set<Command> starts;
+  for (const CommandRule& rule : policy.commands) {
+    if (rule.decision != Decision::allow || rule.pattern.exact || rule.pattern.elements.size() > 3)
+      continue;
+    for (Command& instance : instances_of(rule.pattern, 64)) starts.insert(std::move(instance));
+  }
+  std::vector<load::Hazard> all = load::hazards();
+  for (const Command& start : starts) {
+    const std::string key = policy::program_key(start[0]);
+    const std::string_view name = policy::without_version(key);
+    for (const load::Hazard& hazard : load::hazards()) {
+      if (hazard.command[0] != name) continue;
+      Command respelling = hazard.command;
+      respelling[0] = start[0];
+      if (start.size() == 2 && is_listed("9 .", respelling[1]) && !start[1].starts_with('-'))
+        respelling[1] = start[1];
+      if (respelling != hazard.command && start.size() <= respelling.size() &&
+          std::equal(start.begin(), start.end(), respelling.begin()))
+        all.push_back({hazard.kind, std::move(respelling)});
+    }
+  }
+  return all;
+}
+
 }  // namespace
+
+bool looks_secret(std::string_view word) {
+  constexpr std::size_t shortest_secret = 16;
+  if (word.size() < shortest_secret || std::ranges::none_of(word, is_digit)) return false;
+  static const policy::Wildcard shapes = policy::Wildcard::regex(
+      R"(.*(\b(gh[pousr]_|github_pat_|glpat-|npm_|xox[abprs]-|sk-|[sr]k_live_|AIza|hf_)[\w-]{16,}|\bA[KS]IA[A-Z0-9]{16}|\beyJ[\w-]{10,}\.eyJ)"
+      R"(|(?i:bearer) [\w.~+/-]{16,}|(?i:token|secret|password|api[_-]?key)[=:] ?[\w+/-]{12,}|://[^/:@ $]+:[^/@ $]{6,}@).*)");
+  return shapes.matches(word);
+}
 
 void check_wording(Inspection& inspection) {
   const policy::Judge judge = plain_judge(inspection.policy, inspection.settings.site);
@@ -139,7 +168,7 @@ void check_hazards(Inspection& inspection) {
   const policy::Policy& policy = inspection.policy;
   // Host rules are what `curl` is held to, so the Judge decides whether it reaches anywhere.
   const policy::Judge judge = plain_judge(policy, inspection.settings.site);
-  for (const load::Hazard& hazard : load::hazards()) {
+  for (const load::Hazard& hazard : hazards_for(policy)) {
     const policy::Verdict verdict = judge.command(hazard.command);
     if (verdict.decision != Decision::allow || verdict.commands.empty()) continue;
     const bool runs_anything = hazard.kind != "editor" && hazard.kind != "client";

@@ -20,6 +20,12 @@ class Lint(World):
         self.assertEqual(self.codes('path_rule("~/a", "write")\npath_rule("~/a/b", "write")\npath_rule("~/c/d")\npath_rule("~/c", "read", "deny")'), [(2, "redundant"), (3, "shadowed")])
         self.assertEqual(self.codes('network_rule("*.a.test", unless = ["b.test"])\npath_rule("a", None, "deny", unless = ["b"])'), [(1, "idle-unless"), (2, "idle-unless")])
 
+    def test_respelt_hazards_and_dead_rules(self):
+        for rule in '["/opt/bin/python3.12"]', '["timeout", "30"]', '["find", "src"]', '["npx", "-y"]':
+            self.assertEqual(self.codes(f"prefix_rule({rule})"), [(1, "broad-allow")], rule)
+        self.assertEqual(self.codes('prefix_rule(["git", "push"], "deny", unless = [["git"]])'), [(1, "shadowed")])
+        self.assertEqual(self.codes('load("@std//postures.star", "cautious")\ncautious()\nprefix_rule(["rm", "-rf", "build"])'), [(3, "shadowed")])
+
     def test_sound_policies_are_clean(self):
         self.assertEqual(self.codes("""\
             prefix_rule(["git"])
@@ -46,6 +52,8 @@ class Lint(World):
             output = self.vaultc("lint", "p.star", "--format", style, status=1).stdout
             self.assertTrue("secret" in output and token not in output, output)
         self.assertEqual(json.loads(output)["runs"][0]["results"][1]["locations"][0]["physicalLocation"]["region"]["startLine"], 2)
+        self.write("p.star", f'prefix_rule(["curl"], "{token}")')
+        self.assertNotIn(token, self.vaultc("lint", "p.star", status=1).stdout)
 
     def test_every_file_is_reported(self):
         files = [self.write(name, "prefix_rule(").name for name in ("a.star", "b.star")]
