@@ -3,26 +3,27 @@
 def git_read_only():
     """Allows the Git commands that only read."""
     prefix_rule(
-        ["git", "status log diff show blame grep shortlog describe rev-parse rev-list merge-base ls-files ls-tree cat-file".split()],
+        ["git", "status log diff show blame grep shortlog describe rev-parse rev-list merge-base ls-files ls-tree cat-file show-ref".split()],
         unless = [["git", any_args(), ["--output", "--ext-diff"]], ["git", "grep", "-O"]],
         match = ["git status", "git log --oneline"],
         not_match = ["git commit"],
     )
-    exact_rule(["git", ["branch", "remote", "tag", "--version"]])
-    exact_rule(["git", ["branch", "remote"], ["-v", "-vv", "--list", "--all", "--show-current"]])
+    exact_rule(["git", ["branch", "remote", "tag", "reflog", "--version"]])
+    exact_rule(["git", ["branch", "remote", "tag"], "-v -vv -a -r -l --list --all --show-current".split()])
+    exact_rule(["git", ["remote", "config"], ["get-url", "--get"], glob("[!-]*")])
     exact_rule(["git", ["stash", "worktree"], "list"])
 
 def git_destructive(decision = "prompt", unless = []):
     """Restricts the Git commands that lose work."""
     prefix_rule(
-        ["git", "push", ["--force", "--delete", "--mirror", "--prune", glob("[+:]*")]],
+        ["git", "push", ["--force", "--force-with-lease", "--delete", "--mirror", "--prune", glob("[+:]*")]],
         decision,
         justification = "This rewrites what others have. Push a new commit or branch instead.",
         unless = unless,
         match = ["git push -f", "git push origin +main"],
         not_match = ["git push origin main"],
     )
-    for verb, signs in [("reset", "--hard"), ("clean", "-f"), ("checkout", "-f -- ."), ("branch", "-D"), ("stash", "drop clear")]:
+    for verb, signs in [("reset", "--hard"), ("clean", "-f"), ("checkout", "-f -- ."), ("switch", "-f"), ("branch", "-D -df"), ("stash", "drop clear")]:
         prefix_rule(
             ["git", verb, signs.split()],
             decision,

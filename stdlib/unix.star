@@ -4,7 +4,7 @@
 def unix_read_only():
     """Allows the tools that only read, without their options that write or run a program."""
     prefix_rule(
-        ["""basename cat cd cmp column comm cut df diff dirname du echo expr false grep head id jq ls
+        ["""basename cat cd cmp column comm cut df diff dirname du echo egrep expr false grep head id jq ls
         md5sum nl nproc od paste printf pwd readlink realpath rev seq sha1sum sha256sum sleep stat
         tac tail test tr true type uname wc which whoami""".split()],
         match = ["ls -la", "grep -r x ."],
@@ -16,12 +16,13 @@ def unix_read_only():
         ("rg", "--pre --hostname-bin"),
         ("tree", "-o -R"),
         ("file", "-C"),
-        ("date", "-s"),
     ]:
         prefix_rule([program], unless = [[program, risky.split()]])
-    prefix_rule(["uniq"], unless = [["uniq", glob("[!-]*"), glob("[!-]*")]])
+    prefix_rule(["date"], unless = [["date", ["-s", glob("[0-9]*")]]])
+    prefix_rule(["uniq"], unless = [["uniq", ["-", glob("[!-]*")], glob("[!-]*")], ["uniq", "--"]])
+    prefix_rule(["command", ["-v", "-V"]])
     prefix_rule(
-        ["sed", "-n", glob("[0-9]*p")],
+        ["sed", "-n", ["$p", glob("[0-9]*p")]],
         unless = [["sed", ["-e", "-f", "-i"]], ["sed", glob("[0-9]*[!0-9,$]*p")]],
         match = ["sed -n 10,20p file"],
         not_match = ["sed -n -i 1p file"],
@@ -54,7 +55,7 @@ def unix_destructive(decision = "prompt", unless = []):
         not_match = ["ls"],
     )
     prefix_rule(
-        [["npm", "pnpm", "yarn", "cargo", "uv"], ["publish", "unpublish", "yank"]],
+        ["npm pnpm yarn bun cargo uv poetry".split(), ["publish", "unpublish", "yank"]],
         decision,
         justification = "A release cannot be taken back. Ask the user to publish.",
         unless = unless,

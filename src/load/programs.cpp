@@ -24,10 +24,12 @@ constexpr std::pair<std::string_view, std::string Program::*> text_fields[] = {
     {"shell_options", &Program::shell_options},
     {"idle_options", &Program::idle_options},
     {"placeholder_options", &Program::placeholder_options},
+    {"append_options", &Program::append_options},
     {"network", &Program::network},
     {"url_options", &Program::url_options},
     {"port_options", &Program::port_options},
     {"rerouting_options", &Program::rerouting_options},
+    {"rerouting_settings", &Program::rerouting_settings},
     {"effect", &Program::effect},
     {"name_options", &Program::name_options}};
 

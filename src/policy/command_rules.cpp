@@ -162,7 +162,11 @@ void Trial::apply_rules(Case& current, const Invocation& invocation, const Frame
     if (match == Match::no) continue;
     // An exception to an allow is a restriction, and sees through spellings as one.
     const auto excepts = [&](const Pattern& pattern) {
-      return allows ? invocation.may_read_as(pattern, home) != Match::no : is_written(pattern);
+      if (!allows) return is_written(pattern);
+      const Match found = invocation.may_read_as(pattern, home);
+      const auto paths = found == Match::possible ? with_globs_as_paths(invocation) : std::nullopt;
+      return (paths ? Invocation(*paths, court_.policy, court_.programs).may_read_as(pattern, home)
+                    : found) != Match::no;
     };
     if (std::ranges::any_of(rule.unless, excepts)) continue;
     const bool is_plain = is_outermost && matches_literally(rule.pattern, invocation.words());

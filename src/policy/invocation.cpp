@@ -23,6 +23,22 @@ bool matches_literally(const Pattern& pattern, Words words) {
   });
 }
 
+std::optional<std::vector<Word>> with_globs_as_paths(const Invocation& invocation) {
+  const Words words = invocation.words();
+  if (std::ranges::none_of(words, &Word::is_glob)) return std::nullopt;
+  // As an option's value, a glob that matches nothing could shift the words after it.
+  for (const Flag& flag : invocation.readings().back().flags) {
+    if (flag.needs_value && flag.value && flag.value->is_glob) return std::nullopt;
+  }
+  std::vector<Word> changed;
+  for (const Word& word : words) {
+    const bool is_path = word.is_glob && !word.text.empty() && word.text[0] != '-';
+    changed.insert(changed.end(), is_path ? 2 : 1,
+                   is_path ? Word{Word::Kind::one, word.text} : word);
+  }
+  return changed;
+}
+
 Invocation::Invocation(Words words, const Policy& policy, Programs& programs)
     : words_(words), key_(program_key(words[0].text)) {
   const Program* program = programs.find(key_);

@@ -2,6 +2,7 @@
 
 // One program with its arguments, and the two ways in which a pattern can meet it.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,9 @@ class Invocation {
   std::size_t first_argument_ = 1;
   bool is_genuine_ = false;
 };
+
+// The words with each glob as two paths that start as it does; nothing if that changes nothing.
+std::optional<std::vector<Word>> with_globs_as_paths(const Invocation& invocation);
 
 // Word for word. An unknown word fits only `any_args`, or `any_arg` if it is a single word.
 bool matches_literally(const Pattern& pattern, Words words);

@@ -46,6 +46,7 @@ const Program* Programs::find(const std::string& key) {
   auto found = known_.find(key);
   if (found == known_.end()) {
     std::optional<Program> loaded = load_program_(key);
+    if (!loaded && without_version(key) != key) loaded = load_program_(without_version(key));
     if (!loaded && known_.size() > remembered_limit) return nullptr;
     found = known_.emplace(key, std::move(loaded)).first;
   }
@@ -56,6 +57,13 @@ const Program* Programs::find(const std::string& key) {
 const VariableLore& Programs::variables() {
   if (!variables_) variables_ = load_variables_();
   return *variables_;
+}
+
+std::string_view without_version(std::string_view key) {
+  const std::size_t dot = key.find('.');
+  const bool has_version = dot != std::string_view::npos && dot > 0 && is_digit(key[dot - 1]) &&
+                           key.find_first_not_of(".0123456789", dot) == std::string_view::npos;
+  return has_version ? key.substr(0, dot) : key;
 }
 
 std::string program_key(std::string_view word) {

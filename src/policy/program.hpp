@@ -39,11 +39,13 @@ struct Program {
   std::string shell_options;
   std::string idle_options;
   std::string placeholder_options;
+  std::string append_options;
 
   std::string network;
   std::string url_options;
   std::string port_options;
   std::string rerouting_options;
+  std::string rerouting_settings;
 
   std::string effect;
   std::string name_options;
@@ -84,5 +86,7 @@ class Programs {
 
 // The same for every spelling of one program: `/usr/bin/git`, `GIT` and `git.exe`.
 std::string program_key(std::string_view word);
+// `python3.12` is `python3`.
+std::string_view without_version(std::string_view key);
 
 }  // namespace vaultc::policy

@@ -60,7 +60,7 @@ class Reader {
       const bool is_plus_option =
           word.text.starts_with('+') && seeks() && reading_.path[0]->is("plus-options");
       if (!options_ended_ && word.is("--")) {
-        options_ended_ = true;
+        options_ended_ = reading_.path.empty() || !reading_.path[0]->is("endless");
         reading_.operands.push_back({.word = &word, .is_separator = true});
       } else if (!options_ended_ && word.kind != Word::Kind::any &&
                  (looks_like_option(word.text) || is_plus_option)) {
@@ -83,24 +83,30 @@ class Reader {
     places_ = std::max({places_, program.depth, std::size_t{program.commands.empty() ? 0U : 1U}});
   }
 
-  void fork(std::size_t skip, std::vector<Reading>& readings, std::size_t& forks) {
+  void fork(std::size_t skip, std::vector<Reading>& readings, std::size_t& forks,
+            bool is_far_fetched = false) {
     if (++forks > fork_limit) {
       reading_.may_be_anything = true;
       return;
     }
     Reader other = *this;
     other.at_ += skip;
+    other.reading_.is_far_fetched |= is_far_fetched;
     other.finish(readings, forks);
   }
 
   void take_option(const Word& word, std::vector<Reading>& readings, std::size_t& forks) {
-    for (Flag& flag : flags_in(word, reading_, level_)) reading_.flags.push_back(std::move(flag));
+    std::vector<Flag> flags = flags_in(word, reading_, level_);
+    reading_.may_be_anything |= std::ranges::count(flags, true, &Flag::needs_value) > 1;
+    for (Flag& flag : flags) reading_.flags.push_back(std::move(flag));
     const std::size_t last_index = reading_.flags.size() - 1;
     Flag& last = reading_.flags.back();
     const Word* next = at_ < words_.size() ? &words_[at_] : nullptr;
     const bool may_take_next =
         !last.is_known && !last.value && next != nullptr && !looks_like_option(next->text);
     if (may_take_next || (last.needs_value && next != nullptr)) last.value = *next;
+    if (!last.is_known && !last.value && !reading_.path.empty() && hides_an_option())
+      return fork(1, readings, forks, true);
     if (last.needs_value && next != nullptr) {
       ++at_;
       if (next->kind == Word::Kind::any) take_operand(*next, readings, forks);
@@ -108,6 +114,17 @@ class Reader {
     if (defines_alias(reading_.flags[last_index])) reading_.may_be_anything = true;
     if (may_take_next && seeks() && word.text[0] == '-' && reading_.path.back()->effect.empty())
       fork(1, readings, forks);
+  }
+
+  // Whether the next word, unless it is itself a value, keeps a later one from being an option.
+  bool hides_an_option() const {
+    const auto may_be_option = [](const Word& word) {
+      return looks_like_option(word.text) || (!word.is_known() && word.text.size() < 2);
+    };
+    if (at_ + 1 >= words_.size() || !looks_like_option(words_[at_].text)) return false;
+    if (words_[at_].is("--")) return std::ranges::any_of(words_.subspan(at_ + 1), may_be_option);
+    return looks_like_option(words_[at_ + 1].text) &&
+           flags_in(words_[at_], reading_, level_).back().needs_value;
   }
 
   bool defines_alias(const Flag& flag) const {
@@ -138,7 +155,8 @@ class Reader {
     const Program* parent = reading_.path.back();
     const Program* command =
         word.is_known() && reading_.path.size() > level_ ? parent->command(word.text) : nullptr;
-    if (command != nullptr && is_listed(command->traits, "optional")) fork(0, readings, forks);
+    if (command != nullptr && is_listed(command->traits, "optional"))
+      fork(command->skip, readings, forks);
     reading_.operands.push_back({.word = &word, .parent = parent});
     --places_;
     ++level_;
@@ -184,7 +202,8 @@ std::vector<Flag> flags_in(const Word& word, const Reading& reading, std::size_t
   if (equals != std::string_view::npos) flags[0].value = rest_of(word, equals + 1);
   flags[0].needs_value = value == KnownOption::Value::required && !flags[0].value;
   const bool is_whole = word.is_known() || flags[0].value;
-  if (one_dash_is_long || text[0] != '-' || text[1] == '-' ||
+  const bool is_shell = !reading.path.empty() && reading.path[0]->runs == "shell";
+  if (one_dash_is_long || (text[0] != '-' && !is_shell) || text.size() < 2 || text[1] == '-' ||
       (is_whole && (flags[0].is_known || spelling.size() == 2))) {
     return is_whole ? flags : std::vector{Flag{.word = &word, .level = level}};
   }
@@ -192,14 +211,19 @@ std::vector<Flag> flags_in(const Word& word, const Reading& reading, std::size_t
   // An unknown program may read `-name` either way.
   if (!reading.path.empty()) flags.clear();
   for (std::size_t at = 1; at < text.size(); ++at) {
-    const std::array<char, 2> letter = {'-', text[at]};
+    const std::array<char, 2> letter = {text[0], text[at]};
     Flag& flag = flags.emplace_back(scope.flag(word, {letter.data(), letter.size()}, value));
     if (value == KnownOption::Value::none) continue;
+    if (is_shell) {  // a shell takes the value from the next word, and reads on in this one
+      flag.needs_value = true;
+      continue;
+    }
     if (at + 1 < text.size() || !word.is_known()) flag.value = rest_of(word, at + 1);
     flag.needs_value = value == KnownOption::Value::required && !flag.value;
     return flags;
   }
   if (!word.is_known()) flags.push_back({.word = &word, .level = level});
+  if (is_shell) std::ranges::stable_sort(flags, {}, &Flag::needs_value);
   return flags;
 }
 

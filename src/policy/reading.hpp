@@ -37,6 +37,7 @@ struct Reading {
   std::vector<Flag> flags;           // and every unknown word that may be an option
   std::vector<Operand> operands;
   bool may_be_anything = false;
+  bool is_far_fetched = false;  // it takes what looks like an option for an unknown option's value
 
   const Program* innermost() const { return path.empty() ? nullptr : path.back(); }
   // The first flag that is one of `names`.

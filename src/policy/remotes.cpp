@@ -29,6 +29,22 @@ std::size_t remote_prefix(std::string_view text) {
   return colon < text.find('/') ? colon : 0;
 }
 
+// Such as `-o ProxyJump=host`.
+bool is_rerouting_setting(const Program& program, const Flag& flag) {
+  if (flag.name != "-o" || !flag.value) return false;
+  const std::string setting = ascii_lower(trim(flag.value->text));
+  return std::ranges::any_of(split_words(program.rerouting_settings), [&](std::string_view start) {
+    return setting.starts_with(start) || (!flag.value->is_known() && start.starts_with(setting));
+  });
+}
+
+// `NAME@URL` names the package first.
+Word without_package_name(Word word) {
+  const std::size_t at = word.text.rfind('@', word.text.find("://"));
+  if (at != std::string::npos) word.text = trim(std::string_view(word.text).substr(at + 1));
+  return word;
+}
+
 }  // namespace
 
 std::optional<access::Endpoint> endpoint_of_url(const Word& url) {
@@ -39,7 +55,8 @@ std::optional<access::Endpoint> endpoint_of_url(const Word& url) {
       scheme_end == std::string_view::npos ? "http" : ascii_lower(rest.substr(0, scheme_end));
   if (scheme_end != std::string_view::npos) rest.remove_prefix(scheme_end + 3);
   const std::size_t end = rest.find_first_of("/?#");
-  if (url.kind == Word::Kind::any || (!url.is_known() && end == std::string_view::npos))
+  if ((url.kind == Word::Kind::any && !url.is_glob) ||
+      (!url.is_known() && end == std::string_view::npos))
     return std::nullopt;
   return endpoint_of_authority(rest.substr(0, end), port_of_scheme(scheme));
 }
@@ -52,7 +69,12 @@ std::vector<std::optional<access::Endpoint>> remotes_of(const Reading& reading) 
       if (flag.value && is_listed(program->url_options, flag.name))
         remotes.push_back(endpoint_of_url(*flag.value));
       if (flag.value && is_listed(program->port_options, flag.name)) port_flag = &flag;
-      if (is_listed(program->rerouting_options, flag.name)) remotes.emplace_back();
+      if (is_listed(program->rerouting_options, flag.name) || is_rerouting_setting(*program, flag))
+        remotes.emplace_back();
+      if (flag.value && program->network == "packages" && has_text(flag.value->text, "://") &&
+          !flag.value->text.starts_with("file:") && !flag.is_global &&
+          !is_listed(program->url_options, flag.name) && flag.is_known)
+        remotes.push_back(endpoint_of_url(*flag.value));
     }
   }
   const std::string_view network =
@@ -64,20 +86,25 @@ std::vector<std::optional<access::Endpoint>> remotes_of(const Reading& reading) 
     const std::string_view text = word->text;
     if (text.starts_with("file:")) continue;
     if (network == "urls" || has_text(text, "://")) {
-      remotes.push_back(endpoint_of_url(*word));
-    } else if (network == "packages") {
+      remotes.push_back(
+          endpoint_of_url(network == "packages" ? without_package_name(*word) : *word));
+    } else if (network == "packages" && !text.starts_with("git@")) {
       continue;
     } else if (network == "host" || remote_prefix(text) > 0) {
       const bool is_certain =
           word->is_known() || (network != "host" && word->kind == Word::Kind::one);
-      remotes.push_back(
-          is_certain ? endpoint_of_authority(
-                           network == "host" ? text : text.substr(0, remote_prefix(text)), ssh_port)
-                     : std::nullopt);
+      remotes.push_back(is_certain ? endpoint_of_authority(
+                                         remote_prefix(text) == 0 || (network == "host" &&
+                                                                      !reading.path[0]->is("paths"))
+                                             ? text
+                                             : text.substr(0, remote_prefix(text)),
+                                         ssh_port)
+                                   : std::nullopt);
     } else if (!word->is_known() && !contains(text, '/')) {
       remotes.emplace_back();
     }
-    if (network == "host" || network == "repository") break;
+    if (network == "host" || (network == "repository" && reading.find("--multiple") == nullptr))
+      break;
   }
   return remotes;
 }

@@ -62,6 +62,20 @@ void Trial::check_known_path(const PathUse& use, const std::string& path) {
   }
 }
 
+void Trial::check_paths() {
+  // Writing to `/dev/stdin` opens afresh whatever file was given for reading.
+  const bool reopens_input = std::ranges::any_of(paths_, [](const PathUse& use) {
+    const std::string path = normal_path(use.path.text, "/dev");
+    return use.access == access::Access::write &&
+           (path == "/dev/stdin" ||
+            (parent_path(path) == "/dev/fd" && !is_listed("1 2", base_name(path))));
+  });
+  for (PathUse& use : paths_) {
+    if (reopens_input && !use.is_operand) use.access = access::Access::write;
+    check_path(use);
+  }
+}
+
 void Trial::check_path(const PathUse& use) {
   const std::string& text = use.path.text;
   if (!use.is_operand && (text.starts_with("/dev/tcp/") || text.starts_with("/dev/udp/"))) {

@@ -37,6 +37,13 @@ std::string plain_path(std::string_view text, std::string_view home) {
                                                     : normal_path(text, "/(here)");
 }
 
+bool wants_only_options(const Element& element) {
+  return element.kind == Element::Kind::one_of && element.wildcards.empty() &&
+         std::ranges::all_of(element.literals, [](const std::string& literal) {
+           return looks_like_option(literal) && literal != "--";
+         });
+}
+
 class Matcher {
  public:
   Matcher(const Pattern& pattern, const Reading& reading, std::string_view home)
@@ -160,6 +167,7 @@ class Matcher {
 
   void step_operand(const State& before, const Element& element) {
     bool has_guessed = false;
+    bool has_passed_separator = false;
     // What looks like an option is an operand only where the pattern has ended the options too,
     // with `--` or with the command that a wrapper runs.
     bool options_ended = before.after_separator ||
@@ -168,9 +176,12 @@ class Matcher {
          ++at) {
       const Operand& operand = reading_.operands[at];
       const bool is_any = operand.word->kind == Word::Kind::any;
-      const bool is_other_meaning = !options_ended && !operand.is_separator &&
-                                    looks_like_option(operand.word->text) &&
-                                    contains(element.literals, operand.word->text);
+      const bool is_option = operand.word->is_known()
+                                 ? looks_like_option(operand.word->text) &&
+                                       contains(element.literals, operand.word->text)
+                                 : has_passed_separator && wants_only_options(element);
+      const bool is_other_meaning = !options_ended && !operand.is_separator && is_option;
+      has_passed_separator |= operand.is_separator;
       const Match match =
           is_other_meaning ? Match::no : fits(element, *operand.word, operand.parent);
       options_ended = options_ended && (before.after_separator || !operand.is_separator);
@@ -250,7 +261,7 @@ class Matcher {
                             state.guessed_singles)) {
       return Match::no;
     }
-    bool guessed = state.guessed;
+    bool guessed = state.guessed || reading_.is_far_fetched;
     if (pattern_.exact) {
       if (!std::ranges::all_of(reading_.flags, [&](const Flag& flag) { return is_expected(flag); }))
         return Match::no;

@@ -23,13 +23,13 @@ void Trial::add_script(std::string_view text) {
 }
 
 Verdict Trial::conclude() && {
-  check_arithmetic();
+  check_evaluated_variables();
   settle_conditions();
   for (const auto& [first, last] : deferred_paths_) {
     for (std::size_t at = first; at < last && moves_ > 0; ++at)
       paths_[at].folders.may_be_elsewhere = true;
   }
-  for (const PathUse& use : paths_) check_path(use);
+  check_paths();
   check_remotes();
 
   std::erase_if(verdict_.commands,
@@ -67,6 +67,7 @@ void Trial::doubt(std::size_t index, std::string reason) {
 Trial::Outcome Trial::walk_script(std::string_view text, const Frame& frame,
                                   const Folders& folders) {
   const shell::Script script(text, court_.surroundings.home, frame.dialect);
+  arrays_.insert(script.arrays().begin(), script.arrays().end());
   Outcome outcome = walk(script.root(), frame, folders);
   for (const shell::Doubt& found : script.doubts()) doubt(open_verdict(found.text), found.reason);
   evaluated_.insert(script.evaluated().begin(), script.evaluated().end());

@@ -11,6 +11,7 @@ bool Trial::are_harmless(Case& current, std::span<const shell::Assignment> assig
     if (matches_any(lore.hiding, assignment.name))
       doubt(current.index, "sets " + assignment.name + ", which can hide a command");
     text_variables_.insert(assignment.name);
+    unseen_variables_.insert(assignment.name);
     harmless =
         harmless && (assignment.name == "IFS" || matches_any(lore.harmless, assignment.name));
   }
@@ -30,7 +31,42 @@ bool Trial::set_variable(Case& current, const shell::Assignment& assignment, boo
   if (!assignment.is_number &&
       !(assignment.value.is_known() && std::ranges::all_of(assignment.value.text, is_digit)))
     text_variables_.insert(name);
+  if (!assignment.is_number && (!assignment.value.is_known() ||
+                                assignment.value.text.find_first_of("[*?") != std::string::npos))
+    unseen_variables_.insert(name);
   return matches_any(lore.harmless, name) || (!exported && !matches_any(lore.influential, name));
+}
+
+// `test -v NAME` and `printf -v NAME` evaluate a subscript in the name, and an unknown word may
+// bring the `-v`.
+void Trial::note_hidden_names(Case& current, const Invocation& invocation) {
+  const Reading& reading = invocation.readings().back();
+  if (reading.innermost()->name_options.empty()) return;
+  for (const Flag& flag : reading.flags) {
+    if (!flag.name.empty()) continue;
+    const Word* next = flag.word + 1;
+    const bool may_be_named = next != invocation.words().data() + invocation.words().size() &&
+                              (!next->is_known() || contains(next->text, '['));
+    if (!flag.word->variable.empty() && !may_be_named) {
+      split_in_test_.insert(flag.word->variable);
+    } else if (flag.word->kind == Word::Kind::any || may_be_named) {
+      doubt(current.index, "has a word that may be `-v`, which can run commands hidden in a name");
+    }
+  }
+}
+
+// `declare` parses text in parentheses again, if it is given to an array.
+void Trial::note_array_text(Case& current, const Reading& reading) {
+  for (const Word* word : reading.plain_operands()) {
+    const std::optional<shell::Assignment> assignment = as_assignment(*word);
+    const std::string name = assignment ? assignment->name : word->text;
+    if (reading.find("-a -A") != nullptr) arrays_.insert(name);
+    if (!assignment || !arrays_.contains(name)) continue;
+    const Word& value = assignment->value;
+    if ((value.text.starts_with('(') && value.text != "()") ||
+        (value.text.empty() && !value.is_known()))
+      doubt(current.index, "gives an array text, which can run commands hidden in it");
+  }
 }
 
 void Trial::apply_effect(Case& current, const Invocation& invocation, Frame& frame,
@@ -52,7 +88,10 @@ void Trial::apply_effect(Case& current, const Invocation& invocation, Frame& fra
   };
 
   for (const Flag& flag : reading.flags) {
-    if (flag.value && is_listed(program->name_options, flag.name)) set_named(*flag.value, false);
+    if (flag.value && is_listed(program->name_options, flag.name)) {
+      set_named(*flag.value, false);
+      if (program->is("arrays")) arrays_.insert(flag.value->text);
+    }
     if (effect == "options" || effect == "declare" || effect == "sets") {
       const bool is_harmless = flag.value && effect == "options"
                                    ? is_listed(program->harmless, flag.value->text)
@@ -61,10 +100,19 @@ void Trial::apply_effect(Case& current, const Invocation& invocation, Frame& fra
         doubt(current.index, "has an option that changes how the shell reads commands");
     }
   }
+  if (effect == "none") note_hidden_names(current, invocation);
+  if (effect == "declare") note_array_text(current, reading);
+  if (effect == "switches" && !std::ranges::all_of(reading.plain_operands(), [&](const Word* word) {
+        return word->is_known() && is_listed(program->harmless, word->text);
+      }))
+    doubt(current.index, "has an option that changes how the shell reads commands");
   if (effect == "declare" || effect == "sets") {
-    for (const Word* word : reading.plain_operands()) {
+    const std::vector<const Word*> operands = reading.plain_operands();
+    for (const Word* word : std::span(operands).subspan(
+             !operands.empty() && operands[0]->is_known() ? program->skip : 0)) {
       set_named(*word, invocation.key() == "export" || reading.find("-x") != nullptr);
       functions_.erase(word->text);
+      if (program->is("arrays") && program->name_options.empty()) arrays_.insert(word->text);
     }
   }
   if (effect == "moves") {
@@ -85,7 +133,13 @@ void Trial::apply_effect(Case& current, const Invocation& invocation, Frame& fra
   current.needs_no_rule = current.is_incidental && effect != "none";
 }
 
-void Trial::check_arithmetic() {
+void Trial::check_evaluated_variables() {
+  for (const std::string& name : split_in_test_) {
+    if (unseen_variables_.contains(name) || is_listed("_ REPLY OPTARG MAPFILE", name) ||
+        name.starts_with("BASH_"))
+      doubt(open_verdict("$" + name),
+            "is unquoted in a test, which can run commands hidden in its value");
+  }
   for (const std::string& name : evaluated_) {
     const VariableLore& lore = court_.programs.variables();
     if (text_variables_.contains(name) || is_listed("_ REPLY OPTARG MAPFILE PWD OLDPWD", name) ||

@@ -94,10 +94,13 @@ class Trial {
   bool set_variable(Case& current, const shell::Assignment& assignment, bool exported);
   void apply_effect(Case& current, const Invocation& invocation, Frame& frame,
                     const Folders& folders);
-  void check_arithmetic();
+  void note_hidden_names(Case& current, const Invocation& invocation);
+  void note_array_text(Case& current, const Reading& reading);
+  void check_evaluated_variables();
 
   // In resources.cpp.
   void note_resources(std::size_t index, const Invocation& invocation, const Folders& folders);
+  void check_paths();
   void check_path(const PathUse& use);
   void check_known_path(const PathUse& use, const std::string& path);
   void check_remotes();
@@ -110,7 +113,10 @@ class Trial {
 
   std::set<std::string, std::less<>> functions_;
   std::set<std::string, std::less<>> text_variables_;  // set to something that may not be a number
+  std::set<std::string, std::less<>> unseen_variables_;  // set to something that may hold `[`
+  std::set<std::string, std::less<>> arrays_;
   std::set<std::string, std::less<>> evaluated_;
+  std::set<std::string, std::less<>> split_in_test_;
   std::size_t moves_ = 0;
 
   std::vector<PathUse> paths_;

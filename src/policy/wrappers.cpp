@@ -9,6 +9,8 @@ namespace {
 
 using Kind = Launched::Kind;
 
+constexpr std::size_t nested_action_limit = 8;
+
 // As shell text, with an expansion for what is not known.
 std::string with_gap(const Word& word) {
   return word.is_known() ? word.text : word.text + "${unknown}" + word.suffix;
@@ -52,12 +54,18 @@ class Unwrapper {
     if (program_.runs == "find") return find_actions();
     for (const Flag& flag : reading_.flags) {
       if (flag.value && is_listed(program_.script_options, flag.name)) option_script(*flag.value);
-      if (flag.value && is_listed(program_.run_options, flag.name)) return module(flag);
+      if (flag.value && program_.runs == "module" && is_listed(program_.run_options, flag.name))
+        return module(flag);
     }
     if (reading_.may_be_anything && !program_.runs.empty())
       doubt("has options that are not understood");
-    if (program_.runs == "command") command();
+    const bool is_switched = reading_.find(program_.run_options) != nullptr;
+    if (program_.runs == "command" || is_switched) return command();
     if (program_.runs == "script" && !rest_.empty()) script(joined(rest_));
+    if (program_.runs == "scripts") {
+      for (const Word* operand : reading_.plain_operands()) script(*operand);
+    }
+    if (program_.runs == "login") login();
     if (program_.runs == "first" && rest_.size() > 1 && !rest_[0].is("-")) script(rest_[0]);
     if (program_.runs == "shell") shell(input);
     if (program_.runs == "separated") after_separator();
@@ -122,20 +130,33 @@ class Unwrapper {
       if (!assignment) break;
       assignments.push_back(*assignment);
     }
-    if (rest.empty()) {
-      if (reading_.find(program_.shell_options) != nullptr)
-        doubt("starts a shell that reads its input");
-      return;
-    }
+    if (rest.empty()) return shell_of_its_own();
+    if (program_.is("quotes") && rest[0].text.find_first_of(" \t\n;&|$`") != std::string::npos)
+      return script(joined(rest));
     Launched& inner = add(Kind::wrapped, rest);
     inner.assignments = std::move(assignments);
     if (program_.is("packages") && rest[0].text.find('@', 1) != std::string::npos)
       inner.words[0].text.resize(rest[0].text.find('@', 1));
     if (const Flag* flag = reading_.find(program_.placeholder_options)) {
       blank_placeholder(inner.words, flag->value ? flag->value->text : "{}", Word::Kind::one);
-    } else if (program_.is("appends")) {
-      inner.words.push_back(Word::unknown(Word::Kind::any));
+      if (reading_.find(program_.append_options) == nullptr) return;
     }
+    if (program_.is("appends")) inner.words.push_back(Word::unknown(Word::Kind::any));
+  }
+
+  void shell_of_its_own() {
+    if (reading_.find(program_.shell_options) != nullptr ||
+        (program_.is("logs-in") && reading_.find(program_.script_options) == nullptr))
+      doubt("starts a shell that reads its input");
+  }
+
+  // `su USER -- -c SCRIPT` hands the rest to a shell.
+  void login() {
+    const std::vector<const Word*> operands = reading_.plain_operands();
+    for (std::size_t at = 1; at < operands.size(); ++at) {
+      if (looks_like_option(operands[at - 1]->text)) script(*operands[at]);
+    }
+    shell_of_its_own();
   }
 
   void shell(const std::optional<Word>& input) {
@@ -163,13 +184,16 @@ class Unwrapper {
     const auto ends_action = [](const Word& word) {
       return word.is(";") || (word.is("+") && (&word - 1)->is("{}"));
     };
+    auto last_end = words_.begin();
+    std::size_t nested = 0;
     for (auto at = words_.begin(); at != words_.end(); ++at) {
-      if (at->kind == Word::Kind::any && at->text.empty()) {
+      if (at >= last_end && at->kind == Word::Kind::any && at->text.empty())
         doubt("has a word that may be `-exec`");
-      }
       if (!at->is_known() || !is_listed("-exec -execdir -ok -okdir", at->text) ||
           at + 1 == words_.end())
         continue;
+      // One inside another counts too, since the first may have been an option's value.
+      if (at < last_end && ++nested > nested_action_limit) return doubt("has too many `-exec`");
       const auto end = std::find_if(at + 1, words_.end(), ends_action);
       if (end == at + 1) continue;
       Launched& inner = add(Kind::separate, {at + 1, end});
@@ -182,7 +206,7 @@ class Unwrapper {
       }
       blank_placeholder(inner.words, "{}", Word::Kind::one);
       if (end != words_.end() && end->is("+")) inner.words.push_back(inner.words.back());
-      at = end - 1;
+      last_end = end;
     }
   }
 

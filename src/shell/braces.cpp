@@ -71,10 +71,15 @@ Word assemble(const Pieces& pieces, bool splits) {
   bool in_class = false;
   for (const Piece& piece : pieces) {
     const auto any_words = [&] {
-      return Word{
-          Word::Kind::any,
+      const bool splits_elsewhere =
+          std::ranges::count(pieces, Piece::Kind::split, &Piece::kind) > 0;
+      const std::string start =
           word.text +
-              (word.is_known() ? piece.text.substr(0, piece.text.find_first_of("*?[")) : "")};
+          (word.is_known() ? piece.text.substr(0, piece.text.find_first_of("*?[")) : "");
+      return Word{.kind = Word::Kind::any,
+                  .text = in_class ? start.substr(0, start.find('[')) : start,
+                  .variable = pieces.size() == 1 ? piece.variable : "",
+                  .is_glob = !splits_elsewhere};
     };
     if (splits && piece.kind == Piece::Kind::split) return any_words();
     if (splits && piece.kind == Piece::Kind::plain) {

@@ -21,6 +21,7 @@ struct Piece {
 
   Kind kind = Kind::plain;
   std::string text;
+  std::string variable;  // for `$NAME` and `${NAME}`
 };
 
 using Pieces = std::vector<Piece>;

@@ -222,6 +222,7 @@ bool Parser::assignment(Node& node, bool as_argument) {
     require_bash("name[");
     ++at_;
     arithmetic(node, "]");
+    setting_.script.arrays_.push_back(name);
     if (!looking_at("=") && !looking_at("+=")) refuse_next();
   }
   const bool appends = !name.empty() && take("+=");
@@ -236,14 +237,15 @@ bool Parser::assignment(Node& node, bool as_argument) {
       if (peek() == '[') throw Refusal{"sets an array by index"};
       one_word(node);
     }
-    value = Word::unknown(Word::Kind::one);
+    value = {Word::Kind::one, "()"};  // told apart from text, which `declare` would parse again
+    setting_.script.arrays_.push_back(name);
   } else if (at_word()) {
     const bool is_arithmetic = looking_at("$((");
     const Pieces read = pieces(node);
     value = assemble(read, false);
     is_number = is_arithmetic && read.size() == 1;
   }
-  if (appends) value = Word::unknown(Word::Kind::one);
+  if (appends && value.text != "()") value = Word::unknown(Word::Kind::one);
   if (as_argument) {
     value.text = name + "=" + value.text;
     node.command.words.push_back(std::move(value));

@@ -37,9 +37,12 @@ void Parser::dollar(Node& node, Pieces& out, bool quoted) {
     double_quoted(node, out, '"');
     if (setting_.dialect == Dialect::posix) out.push_back(unknown);
   } else if (is_special_parameter(peek())) {
-    out.push_back(text_[at_++] == '@' ? Piece{Piece::Kind::split} : unknown);
+    const char sign = text_[at_++];
+    const bool is_number = contains(std::string_view("#?$"), sign);
+    out.push_back({sign == '@' ? Piece::Kind::split : unknown.kind, "",
+                   is_number ? std::string(1, sign) : ""});
   } else if (const std::string name = take_name(); !name.empty()) {
-    name == "HOME" ? add_home(out, setting_.home, quoted) : out.push_back(unknown);
+    name == "HOME" ? add_home(out, setting_.home, quoted) : out.push_back({unknown.kind, "", name});
   } else {
     if (!quoted && contains(std::string_view("=~^+"), peek())) refuse_next();  // zsh's flags
     add_text(out, Piece::Kind::quoted, "$");
@@ -74,8 +77,9 @@ void Parser::parameter(Node& node, Pieces& out, bool quoted) {
   } else {
     refuse_next();
   }
-  out.push_back(
-      {quoted && !contains(since(start), '@') ? Piece::Kind::unknown : Piece::Kind::split});
+  const bool is_plain = is_identifier(name) && since(start).size() == name.size() + 3;
+  out.push_back({quoted && !contains(since(start), '@') ? Piece::Kind::unknown : Piece::Kind::split,
+                 "", is_plain ? name : ""});
 }
 
 void Parser::parameter_word(Node& node, bool quoted) {

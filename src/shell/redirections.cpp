@@ -42,7 +42,11 @@ bool Parser::redirection(Node& node) {
     if (sign == ">&" &&
         (!target.is_known() || target.text.find_first_of("$`") != std::string::npos))
       doubt(start, "is expanded twice");
-    node.command.redirections.push_back({std::move(target), sign[0] == '<', contains(sign, '>')});
+    if (sign[0] != '<' && target.text.starts_with('!'))
+      doubt(start, "has `>!`, which shells read in different ways");
+    // A file opened as an output stream is written through `/dev/stdout`.
+    const bool writes = contains(sign, '>') || descriptor == "1" || descriptor == "2";
+    node.command.redirections.push_back({std::move(target), sign[0] == '<', writes});
   }
   // In dash `a &>f b` runs `b`.
   skip_blanks();

@@ -24,8 +24,10 @@ struct Word {
   };
 
   Kind kind = Kind::known;
-  std::string text;    // the value, or how it is known to start
-  std::string suffix;  // for `one`, what is known of its end
+  std::string text;      // the value, or how it is known to start
+  std::string suffix;    // for `one`, what is known of its end
+  std::string variable;  // for `any`, if it is just this variable, unquoted
+  bool is_glob = false;  // for `any`: each of the words starts with `text`
 
   static Word unknown(Kind kind) { return {.kind = kind}; }
   bool is_known() const { return kind == Kind::known; }
@@ -95,6 +97,8 @@ class Script {
   const std::vector<Doubt>& doubts() const { return doubts_; }
   // The variables whose values Bash evaluates as arithmetic, which can run commands.
   const std::vector<std::string>& evaluated() const { return evaluated_; }
+  // The variables that it makes arrays by assignment.
+  const std::vector<std::string>& arrays() const { return arrays_; }
 
  private:
   friend class Parser;
@@ -103,6 +107,7 @@ class Script {
   std::deque<std::string> texts_;  // the script, and pieces that had to be unescaped
   std::vector<Doubt> doubts_;
   std::vector<std::string> evaluated_;
+  std::vector<std::string> arrays_;
 };
 
 }  // namespace vaultc::shell

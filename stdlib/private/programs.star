@@ -10,21 +10,29 @@
 #   aliasing    how an unsafe option's value starts if it can redefine a subcommand
 #   traits      abbreviates (long options), short-commands, floating (options go anywhere),
 #               long-options (with one dash), stops (options end at an operand), plus-options,
-#               dashed (`git-push`), optional (a subcommand that can be left out)
+#               dashed (`git-push`), optional (a subcommand that can be left out, with `skip`
+#               operands), endless (`--` ends no options)
 # Wrappers
-#   runs        command, script (the joined operands), first (operand), shell, find, module,
-#               separated (what follows `--`), or foreign (a shell that vaultc cannot read)
+#   runs        command, script (the joined operands), scripts (each operand), first (operand), shell,
+#               find, module, login (as `su`), separated (what follows `--`), or foreign (a shell
+#               that vaultc cannot read)
 #   skip        operands before the command
-#   *_options   those whose value is a script, or a module to run; that start a shell; with which
-#               nothing runs (idle); that name a placeholder
+#   *_options   those whose value is a script; that name a module to run, or make the operands a command
+#               (run); that start a shell; with which nothing runs (idle); that name a placeholder; that
+#               append words in spite of one
 #   traits      transparent (allows hold through it), builtin, later, bash, assignments, appends,
-#               splits, packages (`name@version`)
+#               splits, packages (`name@version`), quotes (the command may be one quoted word),
+#               logs-in (with no command it starts a shell)
 # Network clients
 #   network     what the operands are: urls, host, repository, copies, or packages
 #   *_options   those that hold a URL or the port, or that reroute the connection
+#   rerouting_settings  how the value of an `-o` starts if it does that
+#   traits      paths (a host may be followed by `:path`)
 # Shell builtins
-#   effect      inert, none (inert, but needs a rule), moves, options, declare, sets, exec, or hides
+#   effect      inert, none (inert, but needs a rule), moves, options, switches, declare, sets, exec,
+#               or hides
 #   name_options  those that name a variable to set
+#   traits      arrays (that variable is one)
 
 # harmless: an allow holds behind them. influential: they change what programs do.
 # steering: they change how the shell reads later commands. hiding: they can run code unseen.
@@ -35,24 +43,26 @@ variables(
         GOOS GOARCH""",
     influential = """PATH path LD_* DYLD_* GIT_* SSH_* XDG_* *_PROXY *_proxy *PAGER LESS* EDITOR VISUAL
         SHELL TMPDIR NODE_* NPM_* npm_* PYTHON* PERL* RUBY* CARGO_* RUST* GOFLAGS GOPROXY JAVA_*
-        MAKEFLAGS CC CXX *_CONFIG *_CONFIG_* KUBECONFIG DOCKER_* AWS_* GCONV_PATH""",
+        MAKEFLAGS CC CXX *_CONFIG *_CONFIG_* KUBECONFIG DOCKER_* AWS_* GCONV_PATH ENV""",
     steering = "IFS HOME CDPATH cdpath fpath BASH_* POSIXLY_CORRECT PROMPT_COMMAND RANDOM SRANDOM OPTIND HISTCMD",
-    hiding = "BASH_ENV ENV ZDOTDIR PS4 SHELLOPTS BASHOPTS BASH_FUNC_* GIT_CONFIG_KEY_* GIT_CONFIG_PARAMETERS",
+    hiding = "BASH_ENV ZDOTDIR PS4 SHELLOPTS BASHOPTS BASH_FUNC_* GIT_CONFIG_KEY_* GIT_CONFIG_PARAMETERS",
 )
 
 # For `lint`, and for the prompt's "always": commands that do far more than their first words show.
 hazards(
     shell = "sh any.sh, bash any.sh, zsh any.sh, dash any.sh, ksh any.sh, fish any.fish, pwsh any.ps1, powershell any.ps1",
     interpreter = """python -c CODE, python3 -c CODE, node -e CODE, deno eval CODE, bun -e CODE, ruby -e CODE, perl -e CODE,
-        php -r CODE, lua -e CODE, Rscript -e CODE, osascript -e CODE, tclsh any.tcl, java Any.java""",
+        python -m MODULE, python3 -m MODULE, php -r CODE, lua -e CODE, Rscript -e CODE, osascript -e CODE, tclsh any.tcl, java Any.java""",
     wrapper = """env PROGRAM, sudo PROGRAM, doas PROGRAM, xargs PROGRAM, timeout 9 PROGRAM, nohup PROGRAM, nice PROGRAM,
-        time PROGRAM, command PROGRAM, exec PROGRAM, setsid PROGRAM, stdbuf -o0 PROGRAM""",
+        time PROGRAM, command PROGRAM, exec PROGRAM, setsid PROGRAM, stdbuf -o0 PROGRAM, sudo -n PROGRAM, sudo -E PROGRAM,
+        xargs -0 PROGRAM, xargs -r PROGRAM""",
     runner = """npx PACKAGE, bunx PACKAGE, uvx PACKAGE, npm run SCRIPT, npm exec PACKAGE, pnpm run SCRIPT, pnpm exec PROGRAM,
         pnpm dlx PACKAGE, yarn run SCRIPT, yarn dlx PACKAGE, bun run SCRIPT, uv run PROGRAM, poetry run PROGRAM,
-        pipx run PACKAGE, bundle exec PROGRAM""",
-    editor = """find . -delete, sed -i d FILE, sed -n -i d FILE, awk BEGIN{system("PROGRAM")}, gawk BEGIN{system("PROGRAM")}""",
+        pipx run PACKAGE, bundle exec PROGRAM, npx -y PACKAGE, npx --yes PACKAGE, uv run python -c CODE,
+        poetry run python -c CODE""",
+    editor = """find . -delete, sed -i d FILE, sed -n -i d FILE, sed -E -i d FILE, sed -e d -i FILE, awk BEGIN{system("PROGRAM")}, gawk BEGIN{system("PROGRAM")}""",
     client = """curl https://anywhere.example, curl -s https://anywhere.example, curl -sS https://anywhere.example,
-        curl -L https://anywhere.example, curl -fsSL https://anywhere.example, wget https://anywhere.example,
+        curl -sL https://anywhere.example, curl -sSL https://anywhere.example, curl -L https://anywhere.example, curl -fsSL https://anywhere.example, wget https://anywhere.example,
         ssh anywhere.example, scp FILE anywhere.example:, rsync FILE anywhere.example:""",
 )
 
@@ -74,13 +84,17 @@ program("set", effect = "options", options = "-e -u -x -v -f -E -C -o= +e +u +x 
 
 program("export local declare typeset readonly", effect = "declare", options = "-a -A -g -r -x -p", traits = "stops")
 
-program("read", effect = "sets", options = "-r -s -a= -d= -n= -N= -p= -t= -u=", name_options = "-a", traits = "stops")
+program("read", effect = "sets", options = "-r -s -a= -d= -n= -N= -p= -t= -u=", name_options = "-a", traits = "stops arrays")
 
-program("mapfile readarray", effect = "sets", options = "-t -d= -n= -O= -s= -u=", traits = "stops")
+program("mapfile readarray", effect = "sets", options = "-t -d= -n= -O= -s= -u=", traits = "stops arrays")
 
 program("unset", effect = "sets", options = "-v -f", traits = "stops")
 
-program("source . alias shopt setopt emulate enable hash fc let getopts compgen complete bind", effect = "hides")
+program("getopts", effect = "sets", skip = 1, traits = "stops")
+
+program("shopt", effect = "switches", options = "-s -u -q", harmless = "nullglob failglob dotglob globstar nocaseglob inherit_errexit")
+
+program("source . alias setopt emulate enable hash fc let compgen complete bind", effect = "hides")
 
 program("eval", runs = "script", traits = "stops transparent builtin bash")
 
@@ -92,15 +106,15 @@ program("exec", runs = "command", effect = "exec", options = "-a= -c -l", traits
 
 # Shells
 
-program("bash zsh",
+program("bash rbash zsh",
     runs = "shell",
-    options = "-c -l|--login -e -u -x -v -f -n -s -i -o= -O= +o= +O= --noprofile --norc --rcfile|--init-file= --version --help",
+    options = "-c|+c -l|--login -e -u -x -v -f -n -s -i -o= -O= +o= +O= --noprofile --norc --rcfile|--init-file= --version --help",
     harmless = "-c -l -e -u -x -v -f -s -o --noprofile --norc",
     idle_options = "--version --help",
     traits = "stops transparent bash plus-options",
 )
 
-program("sh dash ash ksh mksh", runs = "shell", options = "-c -l -e -u -x -v -f -n -s -i -o= +o=", harmless = "-c -l -e -u -x -v -f -s -o", traits = "stops transparent plus-options")
+program("sh dash ash ksh mksh", runs = "shell", options = "-c|+c -l -e -u -x -v -f -n -s -i -o= +o=", harmless = "-c -l -e -u -x -v -f -s -o", traits = "stops transparent plus-options")
 
 program("fish csh tcsh nu pwsh powershell cmd", runs = "foreign")
 
@@ -125,9 +139,18 @@ program("sudo",
 
 program("doas pkexec", runs = "command", options = "-u|--user= -C= -n -s", shell_options = "-s", traits = "stops")
 
-program("su runuser script", options = "-c|--command|--session-command= -s|--shell= -g= -u= -l -q", script_options = "-c", traits = "abbreviates")
+program("su runuser",
+    runs = "login",
+    options = "-c|--command|--session-command= -s|--shell= -g|--group= -G= -w= -u|--user= -l|--login -m|-p --help --version",
+    script_options = "-c",
+    run_options = "-u",
+    idle_options = "--help --version",
+    traits = "abbreviates logs-in",
+)
 
-program("timeout", runs = "command", skip = 1, options = "-s|--signal= -k|--kill-after= --foreground --preserve-status -v|--verbose", harmless = "-s -k --foreground --preserve-status -v", traits = "stops abbreviates transparent")
+program("script", runs = "command", skip = 1, options = "-c|--command= -q -e -f -a", script_options = "-c", traits = "stops abbreviates")
+
+program("timeout gtimeout", runs = "command", skip = 1, options = "-s|--signal= -k|--kill-after= --foreground --preserve-status -v|--verbose", harmless = "-s -k --foreground --preserve-status -v", traits = "stops abbreviates transparent")
 
 program("nice", runs = "command", options = "-n|--adjustment= -1? -2? -3? -4? -5? -6? -7? -8? -9?", harmless = "-n -1 -2 -3 -4 -5 -6 -7 -8 -9", traits = "stops abbreviates transparent")
 
@@ -147,24 +170,49 @@ program("xargs",
         -I= -J= -i|--replace? -L= -l|--max-lines? -n|--max-args= -P|--max-procs= -s|--max-chars= --process-slot-var=""",
     harmless = "-0 -r -t -x -a -d -E -e -I -i -L -l -n -P -s",
     placeholder_options = "-I -J -i",
+    append_options = "-L -l -n",
     traits = "stops abbreviates transparent appends",
 )
 
-program("watch", runs = "script", options = "-n|--interval= -d|--differences? -t|--no-title -c|--color -g|--chgexit -e -b -p -x|--exec -q|--equexit=", harmless = "-n -d -t -c -g -e -b -p", traits = "stops abbreviates transparent")
+program("watch", runs = "script", options = "-n|--interval= -d|--differences? -t|--no-title -c|--color -g|--chgexit -e -b -p -x|--exec -q|--equexit=", harmless = "-n -d -t -c -g -e -b -p", run_options = "-x", traits = "stops abbreviates transparent")
 
 program("flock", runs = "command", skip = 1, options = "-s -x|-e -u -n|--nonblock|--nb -o -F -w|--wait|--timeout= -E|--conflict-exit-code= -c|--command=", script_options = "-c --command", traits = "stops abbreviates")
 
-program("chroot taskset chrt repeat", runs = "command", skip = 1, traits = "stops")
+program("taskset chrt repeat", runs = "command", skip = 1, traits = "stops")
 
-program("busybox toybox strace ltrace valgrind unshare nsenter setpriv prlimit fakeroot caffeinate arch xcrun unbuffer chronic xvfb-run systemd-run", runs = "command", traits = "stops")
+program("chroot", runs = "command", skip = 1, idle_options = "--help --version", traits = "stops logs-in")
 
-program("parallel", runs = "command", options = "-j|--jobs= -k", traits = "stops appends")
+program("unshare nsenter fakeroot", runs = "command", idle_options = "--help --version", traits = "stops logs-in")
+
+program("busybox toybox strace ltrace valgrind setpriv prlimit caffeinate arch xcrun unbuffer chronic xvfb-run systemd-run ssh-agent sshpass dotenv proxychains torsocks", runs = "command", traits = "stops")
+
+program("cross-env", runs = "command", traits = "stops assignments")
+
+program("corepack", runs = "command", traits = "stops packages")
+
+program("parallel", runs = "command", options = "-j|--jobs= -k", traits = "stops appends quotes")
+
+program("hyperfine concurrently", runs = "scripts", options = "-w|--warmup= -r|--runs= -p|--prepare|--setup|--cleanup= -n|--names|--command-name= -c= -N -i -k --export-json= --export-markdown=", script_options = "-p")
+
+program("fd fdfind", runs = "module", options = "-x|--exec= -X|--exec-batch= -e|--extension= -t|--type= -E|--exclude= -H -I", run_options = "-x -X")
+
+program("nix", commands = {"develop shell": command(runs = "module", options = "-c|--command=", run_options = "-c")})
+
+program("nix-shell", options = "--run|--command=", script_options = "--run")
+
+program("perf", commands = {"stat record trace": command(runs = "command", options = "-e= -o= -r= -F= -g -a", traits = "stops")})
+
+program("rustup", commands = {"run": command(runs = "command", skip = 1, traits = "stops")})
+
+program("direnv", commands = {"exec": command(runs = "command", skip = 1, traits = "stops")})
+
+program("mise aws-vault doppler op", commands = {"exec x": command(runs = "separated", options = "-c|--command=", script_options = "-c"), "run": command(runs = "separated")})
 
 program("npx bunx pnpx uvx", runs = "command", options = "-y|--yes --no --no-install -q|--quiet -p|--package= --from= --with= -c|--call=", script_options = "-c", traits = "stops packages")
 
 program("python python3", runs = "module", options = "-m= -c= -W= -X= -u -B -E -I -O -s -S -q", run_options = "-m", traits = "stops")
 
-program("poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle mise asdf rbenv pyenv direnv",
+program("poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle asdf rbenv pyenv",
     commands = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "stops packages")},
 )
 
@@ -173,8 +221,9 @@ program("vaultc", commands = {"run": command(runs = "separated")})
 program("find",
     runs = "find",
     options = """-name= -iname= -path= -ipath= -wholename= -regex= -iregex= -lname= -type= -xtype= -perm= -size= -user=
-        -group= -newer= -mtime= -mmin= -atime= -ctime= -maxdepth= -mindepth= -printf= -delete""",
-    traits = "long-options",
+        -group= -newer= -mtime= -mmin= -atime= -ctime= -maxdepth= -mindepth= -printf= -delete -o -or -a -and -not -prune
+        -print -print0 -empty -depth -xdev -ls -L -H -P""",
+    traits = "long-options endless",
 )
 
 # Files
@@ -197,6 +246,8 @@ program("grep", options = "-e|--regexp= -f|--file= -r|--recursive -A|--after-con
 
 program("rg", options = "-e|--regexp= -f|--file= -g|--glob= -t|--type= -T|--type-not= -A= -B= -C= -m= --pre= --hostname-bin=")
 
+program("tree", options = "-o= -P= -I= -L= -H= -T= -a -d -R")
+
 program("date", options = "-s|--set= -d|--date= -f|--file= -r|--reference= -I?", traits = "abbreviates")
 
 program("file", options = "-C|--compile -m|--magic-file=", traits = "abbreviates")
@@ -216,8 +267,10 @@ program("git",
         "fetch": command(network = "repository", options = "-f|--force -p|--prune -t|--tags -j|--jobs= --depth= --deepen= --filter= --upload-pack="),
         "pull": command(network = "repository", options = "-f|--force -r|--rebase? -s|--strategy= -X|--strategy-option= --depth= --upload-pack="),
         "ls-remote": command(network = "repository", options = "--upload-pack="),
-        "commit": "-m|--message= -F|--file= -C|--reuse-message= -c|--reedit-message= -t|--template= -a|--all -n|--no-verify -s|--signoff -S|--gpg-sign? -u|--untracked-files? --author= --date= --fixup= --squash= --trailer= --amend",
-        "log show diff shortlog rev-list blame": "-n|--max-count= -S= -G= -L= -O= --grep= --author= --committer= --since|--after= --until|--before= --output= --format? --pretty?",
+        "commit": "-m|--message= -F|--file= -C|--reuse-message= -c|--reedit-message= -t|--template= -a|--all -n|--no-verify -s|--signoff -S|--gpg-sign? -u|--untracked-files? --author= --date= --fixup= --squash= --trailer= --amend -q|--quiet -v|--verbose --no-edit --allow-empty",
+        "log show diff rev-list": """-n|--max-count= -S= -G= -L= -O= -I= --grep= --author= --committer= --since|--after= --until|--before= --output=
+            --format? --pretty? --stat? --oneline --name-only --name-status --cached --staged --graph --all --follow -p -w""",
+        "shortlog blame": "-L= -S= --author= --since|--after= --until|--before= --output= -n -s -e -w",
         "grep": "-e= -f= -A= -B= -C= -m= -O|--open-files-in-pager?",
         "reset": "--hard --soft --mixed --merge --keep -q|--quiet",
         "clean": "-f|--force -n|--dry-run -e|--exclude= -d -x -X",
@@ -226,15 +279,18 @@ program("git",
         "restore": "-s|--source= -S|--staged -W|--worktree",
         "branch": "-d|--delete -D -f|--force -m|--move -M -a|--all -r|--remotes -u|--set-upstream-to=",
         "tag": "-d|--delete -f|--force -a|--annotate -m|--message= -F|--file=",
-        "merge rebase cherry-pick revert": "-m|--message= -s|--strategy= -X|--strategy-option= -x|--exec= -i|--interactive --onto=",
+        "merge": "-m|--message= -s|--strategy= -X|--strategy-option=",
+        "rebase": command(options = "-s|--strategy= -X|--strategy-option= -x|--exec= -i|--interactive --onto=", script_options = "-x"),
+        "cherry-pick revert": "-m|--mainline= --strategy= -X|--strategy-option= -s|--signoff -n|--no-commit -x",
+        "archive": command(options = "--remote= -o|--output= --format= --prefix=", url_options = "--remote"),
         "add stage": "-f|--force -A|--all -u|--update -p|--patch",
         "rm": "-f|--force -r --cached",
         "config": "-f|--file= -l|--list --global --system --local",
         "stash": command(options = "-m|--message= -u|--include-untracked", commands = {"push save": "-m|--message= -u|--include-untracked"}),
-        "remote": command(options = "-v|--verbose", commands = {"remove rm": ""}),
+        "remote": command(options = "-v|--verbose", commands = {"remove rm": "", "add set-url": command(network = "packages")}),
         "submodule": command(commands = {"add": command(network = "repository", options = "-b|--branch= --name="), "foreach": command(runs = "script", traits = "stops")}),
         "bisect": command(commands = {"run": command(runs = "command", traits = "stops")}),
-        "worktree": command(commands = {"remove add": "-f|--force -b="}),
+        "worktree": command(commands = {"remove": "-f|--force", "add": "-f|--force -b="}),
         "reflog notes lfs": command(depth = 1),
     },
 )
@@ -245,10 +301,13 @@ program("gh",
     traits = "floating",
     commands = {
         "api": "-X|--method= -H|--header= -f|--raw-field= -F|--field= --input=",
-        "pr": command(commands = {"create new": "", "list ls": "", "merge": "-d|--delete-branch -m|--merge -s|--squash -r|--rebase"}),
+        "pr": command(commands = {"create new": "", "list ls": "", "checkout co": "", "merge": "-d|--delete-branch -m|--merge -s|--squash -r|--rebase"}),
         "issue": command(commands = {"create new": "", "list ls": ""}),
         "secret variable": command(commands = {"delete remove": ""}),
-        "repo release run workflow auth gist label cache ssh-key extension": command(depth = 1),
+        "release": command(commands = {"create new": "", "list ls": ""}),
+        "repo": command(commands = {"create new": "", "list ls": ""}),
+        "extension ext extensions": command(depth = 1),
+        "run workflow auth gist label cache ssh-key": command(depth = 1),
     },
 )
 
@@ -274,6 +333,7 @@ program("npm",
         "deprecate": "",
         "login adduser": "",
         "config c": command(depth = 1),
+        "true false": command(traits = "optional"),
     },
 )
 
@@ -283,11 +343,13 @@ program("pnpm yarn bun",
     url_options = "--registry",
     traits = "floating",
     commands = {
-        "install i": "",
+        "install i": command(network = "packages"),
         "add": command(network = "packages"),
+        "update up upgrade": "",
+        "workspace": command(skip = 1, depth = 2, traits = "optional"),
         "remove rm uninstall un": "",
         "test t": "",
-        "exec dlx x": command(runs = "command", traits = "stops packages"),
+        "exec dlx x": command(runs = "command", options = "-c|--shell-mode", traits = "stops packages quotes"),
         "npm recursive": command(depth = 1, traits = "optional"),
     },
 )
@@ -298,7 +360,7 @@ program("pip pip3",
     url_options = "--proxy",
     traits = "floating abbreviates",
     commands = {
-        "install download wheel": command(network = "packages", options = "-r|--requirement= -c|--constraint= -e|--editable -t|--target= -U|--upgrade -i|--index-url= --extra-index-url= --user", url_options = "-i --extra-index-url"),
+        "install download wheel": command(network = "packages", options = "-r|--requirement= -c|--constraint= -e|--editable -t|--target= -U|--upgrade -i|--index-url= --extra-index-url= -f|--find-links= --user", url_options = "-i --extra-index-url"),
         "uninstall": "-y|--yes -r|--requirement=",
     },
 )
@@ -311,7 +373,9 @@ program("uv",
     commands = {
         "run": command(runs = "command", options = "--with= --with-requirements= --extra= --group= --package= --env-file= --frozen --locked --no-sync --no-project -m|--module", traits = "stops"),
         "tool": command(commands = {"run": command(runs = "command", options = "--from= --with=", traits = "stops packages")}),
-        "pip python cache": command(depth = 1),
+        "add": command(network = "packages"),
+        "pip": command(commands = {"install": command(network = "packages", options = "-r|--requirement|--requirements= -f|--find-links= --extra-index-url=")}),
+        "python cache": command(depth = 1),
     },
 )
 
@@ -321,7 +385,7 @@ program("cargo",
     unsafe = "--config",
     aliasing = "alias.",
     traits = "floating plus-options dashed",
-    commands = {"build b": "-r|--release", "check c": "", "test t": "-r|--release", "run r": "-r|--release", "doc d": "", "remove rm": ""},
+    commands = {"build b": "-r|--release", "check c": "", "test t": "-r|--release", "run r": "-r|--release", "doc d": "", "remove rm": "", "install": command(options = "--git=", url_options = "--git"), "add": command(options = "--git=", url_options = "--git")},
 )
 
 program("go", options = "-C=", traits = "long-options", commands = {"build test run vet install": "-o= -run= -tags= -exec= -toolexec= -ldflags=", "mod work tool": command(depth = 1)})
@@ -331,6 +395,7 @@ program("go", options = "-C=", traits = "long-options", commands = {"build test 
 program("docker podman",
     options = "-H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tlscacert= --tlscert= --tlskey= --tls --tlsverify",
     harmless = "-l -D",
+    traits = "dashed",
     commands = {
         "run create": command(
             options = """-e|--env= --env-file= -v|--volume= --mount= -p|--publish= -u|--user= -w|--workdir= -l|--label= -m|--memory= -h|--hostname=
@@ -339,7 +404,8 @@ program("docker podman",
             traits = "stops",
         ),
         "exec": command(options = "-e|--env= -u|--user= -w|--workdir= -i|--interactive -t|--tty -d|--detach --privileged", traits = "stops"),
-        "rm rmi": "-f|--force -v|--volumes",
+        "rm remove": "-f|--force -v|--volumes",
+        "rmi": "-f|--force",
         "container image": command(depth = 1, traits = "optional"),
         "compose": command(options = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory=", commands = {"down": "-v|--volumes"}),
         "system volume network buildx": command(commands = {"prune": "-a|--all -f|--force", "rm remove": "-f|--force"}),
@@ -379,8 +445,11 @@ program("curl",
         --max-redirs= --max-filesize= --limit-rate= -w|--write-out= -r|--range= -C|--continue-at= -z|--time-cond= -E|--cert=
         --key= --cacert= --capath= --proto= --noproxy= --oauth2-bearer= --stderr= --trace= --trace-ascii= --url= -x|--proxy=
         --socks5= --socks5-hostname= --preproxy= --doh-url= -K|--config= --resolve= --connect-to= --unix-socket=
+        --socks4= --socks4a= -n|--netrc --netrc-file= -y|--speed-time= -Y|--speed-limit= --keepalive-time= --interface= --ciphers=
+        --tls-max= --proto-redir= --proto-default= --etag-save= --etag-compare= --pinnedpubkey= --aws-sigv4= -U|--proxy-user=
+        --request-target= --url-query= --parallel --parallel-max= --local-port= --cert-type= --key-type= --variable= -i|--include
         -O|--remote-name -L|--location -k|--insecure -s|--silent -S|--show-error -f|--fail -I|--head -G|--get -v|--verbose""",
-    url_options = "--url -x --socks5 --socks5-hostname --preproxy --doh-url",
+    url_options = "--url -x --socks4 --socks4a --socks5 --socks5-hostname --preproxy --doh-url",
     rerouting_options = "-K --resolve --connect-to --unix-socket",
     traits = "abbreviates",
 )
@@ -389,14 +458,17 @@ program("wget",
     network = "urls",
     options = """-O|--output-document= -o|--output-file= -a|--append-output= -P|--directory-prefix= -U|--user-agent= -t|--tries=
         -T|--timeout= -w|--wait= -l|--level= -A|--accept= -R|--reject= --header= --user= --password= --post-data= --post-file=
-        --method= --body-data= -i|--input-file= -e|--execute= -n= -q|--quiet -r|--recursive -c|--continue""",
+        --method= --body-data= --limit-rate= --referer= --load-cookies= --save-cookies= --ca-certificate= --cut-dirs= --progress=
+        --waitretry= --read-timeout= --connect-timeout= --max-redirect= -D|--domains= -Q|--quota= -i|--input-file= -e|--execute= -n= -q|--quiet -r|--recursive -c|--continue""",
     rerouting_options = "-i -e",
     traits = "abbreviates",
 )
 
-program("ssh", network = "host", options = "-p= -l= -i= -o= -F= -J= -L= -R= -D= -W= -b= -B= -c= -e= -E= -m= -O= -S= -w=", port_options = "-p", rerouting_options = "-J -F -W")
+program("ssh", network = "host", options = "-p= -l= -i= -o= -F= -J= -L= -R= -D= -W= -b= -B= -c= -e= -E= -m= -O= -S= -w=", port_options = "-p", rerouting_options = "-J -F -W", rerouting_settings = "hostname proxy port")
 
-program("scp sftp", network = "copies", options = "-P= -i= -o= -F= -J= -S= -c= -l= -b= -r", port_options = "-P", rerouting_options = "-J -F -S")
+program("scp", network = "copies", options = "-P= -i= -o= -F= -J= -S= -c= -l= -r", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port")
+
+program("sftp", network = "host", options = "-P= -i= -o= -F= -J= -S= -c= -l= -b= -B= -R= -s= -r", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port", traits = "paths")
 
 program("rsync",
     network = "copies",

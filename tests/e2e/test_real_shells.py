@@ -27,7 +27,8 @@ QUOTED = ["eval {}", "bash -c {}", "dash -ec {}", "timeout 9 dash -c {} name", "
 SLY = ["V={}; tool $V", "T=tool; $T {}", "echo 'tool {}' | dash", "set -- tool {}; \"$@\"", "tool $(echo {})", "tool {{{},x}}", "echo {} | xargs tool", "good &>out tool {}",
        "x='a[$(tool {})]'; good $((x))", "((tool {}))", "good `echo \\`tool {}\\``", "alias g='tool {}'\ng", "good $'\\'; tool {} #'\ngood", "f() {{ tool $1; }}; f {}",
        "good <<E\nx\\\nE\n$(tool {})\nE", "good \"${{U:-'$(tool {})'}}\"", "echo 'tool {}' > s; . ./s", "env -S 'tool {}'", "tool \"${{U:-{}}}\"", "i\\\nf tool {}; then :; fi",
-       "bash <<< 'tool {}'", "good <(tool {}); wait", "[[ -n $(tool {}) ]]", "printf -v 'a[$(tool {})]' x", "tool $'{}'", "good <<-E\n\tE\ntool {}"]
+       "bash <<< 'tool {}'", "good <(tool {}); wait", "[[ -n $(tool {}) ]]", "printf -v 'a[$(tool {})]' x", "tool $'{}'", "good <<-E\n\tE\ntool {}",
+       "declare -a x='($(tool {}))'", "v='-v a[$(tool${{IFS}}{})]'; test $v", "v=-v; printf \"$v\" 'a[$(tool {})]' x", "bash -oc pipefail 'tool {}'", "bash +c 'tool {}'"]
 
 
 def generate(seed, verb, sly):
