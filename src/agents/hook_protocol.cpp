@@ -14,6 +14,9 @@ using Kind = Event::Kind;
 
 constexpr std::string_view agent_names[] = {"claude", "codex", "gemini", "cursor"};
 
+constexpr std::string_view cursors_other_events =
+    "beforeMCPExecution beforeReadFile beforeSubmitPrompt postToolUse sessionStart sessionEnd stop";
+
 struct Tool {
   Agent agent;
   std::string_view names;
@@ -21,9 +24,10 @@ struct Tool {
   const char* field;
 };
 
-constexpr Tool tools[] = {{Agent::claude, "Bash", Kind::script, "command"},
+constexpr Tool tools[] = {{Agent::claude, "Bash Monitor", Kind::script, "command"},
                           {Agent::claude, "PowerShell", Kind::foreign_script, "command"},
                           {Agent::claude, "Read", Kind::read, "file_path"},
+                          {Agent::claude, "Grep", Kind::read, "path"},
                           {Agent::claude, "Edit MultiEdit Write", Kind::write, "file_path"},
                           {Agent::claude, "NotebookEdit", Kind::write, "notebook_path"},
                           {Agent::claude, "WebFetch", Kind::fetch, "url"},
@@ -38,18 +42,28 @@ std::string text_field(const Json& object, const char* key, bool is_required = t
   throw Error("bad-event", format_text("the event has no text `{}`", key));
 }
 
-std::string folder_of(const Json& root, const Event& event) {
-  std::string folder = text_field(root, "cwd", false);
-  const auto roots = root.find("workspace_roots");
-  if (folder.empty() && roots != root.end() && roots->is_array() && !roots->empty() &&
-      roots->front().is_string())
-    folder = roots->front();
-  if (!is_absolute(folder)) throw Error("bad-event", "the event has no absolute `cwd`");
+void locate_event(Event& event, const Json& root, const std::string& claude_project) {
+  std::vector<std::string> projects;
+  if (event.agent == Agent::claude && is_absolute(claude_project))
+    projects.push_back(claude_project);
+  if (const auto roots = root.find("workspace_roots"); roots != root.end() && roots->is_array()) {
+    for (const Json& path : *roots) {
+      if (path.is_string()) projects.push_back(path);
+    }
+  }
+  std::string start = text_field(root, "cwd", false);
+  if (start.empty() && !projects.empty()) start = projects[0];
+  if (!is_absolute(start)) throw Error("bad-event", "the event has no absolute `cwd`");
+  start = normal_path(start, "/");
+  const auto holder = std::ranges::find_if(projects, [&](const std::string& project) {
+    return is_absolute(project) && is_within(start, normal_path(project, "/"));
+  });
+  event.project = holder == projects.end() ? start : normal_path(*holder, "/");
   const char* key = event.agent == Agent::gemini   ? "dir_path"
                     : event.agent == Agent::cursor ? "working_directory"
                                                    : nullptr;
-  return normal_path(key != nullptr ? text_field(*event.tool_input, key, false) : "",
-                     normal_path(folder, "/"));
+  event.folder =
+      normal_path(key != nullptr ? text_field(*event.tool_input, key, false) : "", start);
 }
 
 const char* permission_of(Decision decision) {
@@ -129,11 +143,13 @@ std::optional<Agent> parse_agent(std::string_view name) {
                                         : std::optional(static_cast<Agent>(found - agent_names));
 }
 
-Event parse_event(Agent agent, std::string_view text) {
+Event parse_event(Agent agent, std::string_view text, const std::string& claude_project) {
   const auto root = std::make_shared<Json>(parse_json(text, "the event"));
   Event event{
       .agent = agent, .name = text_field(*root, "hook_event_name", false), .tool_input = root};
   if (agent == Agent::cursor && event.name != "preToolUse") {
+    if (event.name.starts_with("after") || is_listed(cursors_other_events, event.name))
+      return event;
     event.kind = Kind::script;
     event.subject = text_field(*root, "command");
   } else {
@@ -144,11 +160,16 @@ Event parse_event(Agent agent, std::string_view text) {
     if (tool == std::end(tools)) return event;
     event.kind = tool->kind;
     event.tool_input = {root, &(*root)["tool_input"]};
-    event.subject = text_field(*event.tool_input, tool->field);
+    // Monitor watches a command or a WebSocket, and Grep searches the current folder by default.
+    const bool is_socket = tool_name == "Monitor" && !event.tool_input->contains("command");
+    if (is_socket) event.kind = Kind::fetch;
+    event.subject = is_socket ? text_field((*root)["tool_input"]["ws"], "url")
+                              : text_field(*event.tool_input, tool->field, tool_name != "Grep");
+    if (tool_name == "Grep" && event.subject.empty()) event.subject = ".";
     event.can_rewrite = event.kind == Kind::script && event.name != "PermissionRequest";
   }
   if (contains(event.subject, '\0')) throw Error("bad-event", "the event holds a null character");
-  event.folder = folder_of(*root, event);
+  locate_event(event, *root, claude_project);
   return event;
 }
 

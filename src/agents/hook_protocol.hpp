@@ -25,13 +25,15 @@ struct Event {
   std::string name;  // the agent's own for this kind of event
   Kind kind = Kind::other;
   std::string subject;  // the script, path or URL
-  std::string folder;
+  std::string folder;   // where it would run
+  std::string project;  // at or above where the agent stands, which a `cd` does not change
   bool can_rewrite = false;
   std::shared_ptr<const Json> tool_input;
 };
 
 // Throws for anything malformed, which the caller must turn into a block.
-Event parse_event(Agent agent, std::string_view text);
+// `claude_project` is the value of CLAUDE_PROJECT_DIR.
+Event parse_event(Agent agent, std::string_view text, const std::string& claude_project);
 
 struct Reply {
   std::optional<access::Decision> decision;  // none abstains

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/json.hpp"
+#include "base/path.hpp"
 #include "base/text.hpp"
 
 namespace vaultc::agents {
@@ -44,6 +45,21 @@ std::string Imported::to_starlark(std::string_view origin) const {
   std::string text = "# Imported from " + printable(origin) + ".\n";
   for (const Omission& omission : omissions) text += "# " + printable(omission.text()) + "\n";
   return text + "\n" + join(rules, "\n") + (rules.empty() ? "" : "\n");
+}
+
+std::string Origin::resolve(std::string_view path) const {
+  if (path.ends_with("/**")) path.remove_suffix(2);
+  return normal_path(is_within(path, "~") ? home + std::string(path.substr(1)) : std::string(path),
+                     working_folder);
+}
+
+bool Origin::is_inside(std::string_view inner, std::string_view outer) const {
+  // Wherever the workspace is now, it may later lie in the home folder, and never around it.
+  const auto is_relative = [](std::string_view path) {
+    return !is_absolute(path) && !is_within(path, "~");
+  };
+  if (is_relative(inner) && !is_relative(outer) && is_within(home, resolve(outer))) return true;
+  return resolve(inner) != resolve(outer) && is_within(resolve(inner), resolve(outer));
 }
 
 const Json& member(const Json& object, const char* key) {

@@ -37,6 +37,16 @@ struct Imported {
   std::string to_starlark(std::string_view origin) const;
 };
 
+// Where the import runs, to tell which of the settings' paths lie inside which.
+struct Origin {
+  std::string home;
+  std::string working_folder;
+
+  std::string resolve(std::string_view path) const;
+  // Whether `inner` is strictly inside `outer`, and so may reopen part of it.
+  bool is_inside(std::string_view inner, std::string_view outer) const;
+};
+
 // The member, or an empty value, which has no items.
 const Json& member(const Json& object, const char* key);
 std::vector<std::string> strings_at(const Json& object, const char* key);
@@ -44,7 +54,7 @@ std::vector<std::string> strings_at(const Json& object, const char* key);
 // Each throws a JSON type error for a setting of the wrong form.
 // `settings_root` is what a path that starts with one `/` is relative to.
 Imported import_claude(const Json& settings, const std::string& settings_root);
-Imported import_codex(const Json& settings);
-Imported import_srt(const Json& settings);
+Imported import_codex(const Json& settings, const Origin& origin);
+Imported import_srt(const Json& settings, const Origin& origin);
 
 }  // namespace vaultc::agents

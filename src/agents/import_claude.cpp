@@ -41,9 +41,12 @@ void import_command(Imported& out, const std::string& entry, std::string_view sp
   }
   const bool is_prefix = specifier.ends_with(":*") || specifier.ends_with(" *");
   if (is_prefix) specifier.remove_suffix(2);
-  const std::vector<std::string> words = specifier.starts_with("run_in_background:")
-                                             ? std::vector<std::string>{}
-                                             : plain_words(specifier);
+  const bool tests_parameter =
+      contains(specifier, ':') &&
+      is_listed("run_in_background timeout description dangerouslyDisableSandbox",
+                specifier.substr(0, specifier.find(':')));
+  const std::vector<std::string> words =
+      tests_parameter ? std::vector<std::string>{} : plain_words(specifier);
   if (words.empty())
     return out.leave_out(entry, "it is not one plain command", decision != Decision::allow);
   policy::Pattern pattern{.exact = !is_prefix && !words.back().ends_with('*')};
@@ -117,8 +120,13 @@ Imported import_claude(const Json& settings, const std::string& settings_root) {
   }
   for (const std::string& folder : strings_at(permissions, "additionalDirectories"))
     out.add_path(folder, "", Decision::allow);
-  out.leave_out_others(permissions, "permissions.", "allow ask deny additionalDirectories",
-                       "disableBypassPermissionsMode");
+  const Json& mode = member(permissions, "defaultMode");
+  if (mode == "dontAsk") out.add("defaults", "command = \"forbidden\"");
+  if (mode == "plan") out.add("defaults", "sandbox = \"read-only\"");
+  out.leave_out_others(permissions, "permissions.",
+                       std::string("allow ask deny additionalDirectories") +
+                           (mode == "dontAsk" || mode == "plan" ? " defaultMode" : ""),
+                       "disableBypassPermissionsMode disableAutoMode");
   if (!member(settings, "sandbox").empty())
     out.leave_out("sandbox", "only `permissions` is read", true);
   return out;

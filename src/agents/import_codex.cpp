@@ -1,4 +1,7 @@
+#include <map>
+
 #include "agents/import.hpp"
+#include "base/diagnostic.hpp"
 #include "base/json.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
@@ -30,30 +33,53 @@ void import_managed_rule(Imported& out, const Json& rule) {
 }
 
 void import_mode(Imported& out, const std::string& mode) {
-  if (mode == "read-only") out.add("defaults", "sandbox = \"read-only\"");
-  if (mode == "danger-full-access") out.leave_out(mode, "vaultc never leaves the sandbox", false);
-}
-
-void import_path(Imported& out, const std::string& path, const Json& access) {
-  if (access.is_object()) {
-    for (const auto& [name, inner] : access.get_ref<const Json::object_t&>())
-      import_path(out, name == "." ? path : child_path(path, name), inner);
-  } else if (path.starts_with(':')) {
-    if (path != ":minimal")
-      out.leave_out(path, "vaultc has no such place", access == "deny" || access == "none");
-  } else if (access == "write") {
-    out.add_path(path, "", Decision::allow);
-  } else if (access == "read") {
-    out.add_path(path, "read", Decision::allow);
-    if (path.starts_with("./")) out.add_path(path, "write", Decision::forbidden);
-    if (path == ".") out.add("defaults", "sandbox = \"read-only\"");
-  } else {
-    out.add_path(path, "", Decision::forbidden);
+  if (mode == "read-only") {
+    out.add("defaults", "sandbox = \"read-only\"");
+  } else if (mode == "danger-full-access") {
+    out.leave_out(mode, "vaultc never leaves the sandbox", false);
+  } else if (!is_listed("workspace workspace-write", mode)) {
+    throw Error("bad-settings",
+                shorten(starlark_quote(mode)) + " is not one of Codex's sandbox modes");
   }
 }
 
-void import_profile_network(Imported& out, const Json& network, const std::string& prefix) {
-  const bool is_enabled = member(network, "enabled") == true;
+using Table = std::map<std::string, std::string>;  // a path, and "read", "write" or a denial
+
+void flatten(Table& table, const std::string& path, const Json& access) {
+  if (!access.is_object()) return void(table[path] = access);
+  for (const auto& [name, inner] : access.get_ref<const Json::object_t&>())
+    flatten(table, name == "." ? path : child_path(path, name), inner);
+}
+
+// There the narrowest entry wins, and here the strictest, so narrower grants become exceptions.
+void import_paths(Imported& out, const Table& table, const Origin& origin) {
+  for (const auto& entry : table) {
+    const std::string& path = entry.first;
+    const std::string& access = entry.second;
+    const bool is_grant = is_listed("read write", access);
+    if (path.starts_with(':')) {
+      if (path != ":minimal") out.leave_out(path, "vaultc has no such place", !is_grant);
+      continue;
+    }
+    std::vector<std::string> reopened;
+    bool is_in_writable = false;
+    for (const auto& [other, other_access] : table) {
+      if (other.starts_with(':')) continue;
+      is_in_writable |= other_access == "write" && origin.is_inside(path, other);
+      if ((other_access == "write" || (other_access == "read" && !is_grant)) &&
+          origin.is_inside(other, path))
+        reopened.push_back(other);
+    }
+    const std::string unless = reopened.empty() ? "" : "unless = " + starlark_list(reopened);
+    if (is_grant) out.add_path(path, access == "read" ? "read" : "", Decision::allow);
+    if (!is_grant) out.add_path(path, "", Decision::forbidden, unless);
+    if (access == "read" && is_in_writable)
+      out.add_path(path, "write", Decision::forbidden, unless);
+  }
+}
+
+void import_network(Imported& out, const Json& network, const std::string& prefix,
+                    bool is_enabled) {
   const Json& domains = member(network, "domains");
   if (is_enabled && domains.empty()) out.add("network_rule", "\"*\"");
   for (const auto& item : domains.items()) {
@@ -75,59 +101,99 @@ void import_profile_network(Imported& out, const Json& network, const std::strin
                        "mitm");
 }
 
-void import_profile(Imported& out, const Json& profiles, const std::string& name, int depth = 0) {
-  if (name.starts_with(':')) return import_mode(out, name.substr(1));
-  const Json& profile = member(profiles, name.c_str());
+// The profile laid over those that it extends. What is left in `extends` is a built-in one.
+Json merged_profile(const Json& profiles, const std::string& name, int depth = 0) {
+  if (name.starts_with(':')) return {{"extends", name}};
+  Json own = member(profiles, name.c_str());
+  if (own.is_null() || depth > 20)
+    throw Error("bad-settings",
+                "the profile " + shorten(starlark_quote(name)) + " is missing, or extends itself");
+  if (!own.contains("extends")) return own;
+  Json merged = merged_profile(profiles, own.at("extends"), depth + 1);
+  own.erase("extends");
+  merged.merge_patch(own);
+  return merged;
+}
+
+// Its domain lists count only where they are switched on.
+Json proxy_settings(const Json& settings) {
+  const Json& proxy = member(member(settings, "features"), "network_proxy");
+  return proxy.is_object() && member(proxy, "enabled") != false ? proxy : Json::object();
+}
+
+void import_profile(Imported& out, const Json& settings, const Origin& origin) {
+  const std::string name = settings.at("default_permissions");
   const std::string prefix = "permissions." + name + ".";
-  if (profile.is_null() || depth > 20)
-    return out.leave_out("permissions." + name, "this profile is missing, or extends itself", true);
-  const Json& files = member(profile, "filesystem");
-  if (profile.contains("extends")) {
-    import_profile(out, profiles, profile.at("extends"), depth + 1);
-  } else {
-    out.add("defaults", "sandbox = \"read-only\"");  // a profile grants only what it lists
-    if (member(files, ":root").is_null() && member(files, "/").is_null())
-      out.add("defaults", "read_outside = False");
-  }
+  const Json profile = merged_profile(member(settings, "permissions"), name);
+  const std::string base = profile.value("extends", "");
+  std::vector<std::string> roots = {"."};
   for (const auto& item : member(profile, "workspace_roots").items()) {
-    if (item.value() == true) out.add_path(item.key(), "", Decision::allow);
+    if (item.value() == true) roots.push_back(item.key());
   }
-  for (const auto& item : files.items()) {
+  Table table;
+  for (const std::string& root : roots) {
+    if (base == ":workspace" || base == ":danger-full-access") table[root] = "write";
+  }
+  for (const auto& item : member(profile, "filesystem").items()) {
     const std::string& key = item.key();
-    if (key != "glob_scan_max_depth")
-      import_path(out,
-                  key == ":workspace_roots" || key == ":project_roots" ? "."
-                  : key == ":root"                                     ? "/"
-                                                                       : key,
-                  item.value());
+    if (key == "glob_scan_max_depth") continue;
+    for (const std::string& path : is_listed(":workspace_roots :project_roots", key)
+                                       ? roots
+                                       : std::vector<std::string>{key == ":root" ? "/" : key})
+      flatten(table, path, item.value());
   }
-  import_profile_network(out, member(profile, "network"), prefix + "network.");
+  if (!base.empty() && base != ":read-only") import_mode(out, base.substr(1));
+  if (!table.contains(".") || table.at(".") != "write") import_mode(out, "read-only");
+  if (base.empty() && !table.contains("/")) out.add("defaults", "read_outside = False");
+  import_paths(out, table, origin);
+
+  Json network = proxy_settings(settings);
+  if (profile.contains("network")) network.merge_patch(profile.at("network"));
+  import_network(out, network, prefix + "network.",
+                 member(member(profile, "network"), "enabled") == true);
   out.leave_out_others(profile, prefix, "description extends workspace_roots filesystem network");
+}
+
+void import_older_style(Imported& out, const Json& settings) {
+  const std::string mode = settings.value("sandbox_mode", "workspace-write");
+  import_mode(out, mode);
+  const Json& writing =
+      member(settings, mode == "workspace-write" ? "sandbox_workspace_write" : "");
+  for (const std::string& root : strings_at(writing, "writable_roots"))
+    out.add_path(root, "", Decision::allow);
+  out.leave_out_others(writing, "sandbox_workspace_write.", "writable_roots network_access");
+  import_network(out, proxy_settings(settings), "features.network_proxy.",
+                 member(writing, "network_access") == true);
+  if (member(settings, "permissions").size() > member(settings, "permissions").count("filesystem"))
+    out.leave_out("permissions", "no profile is selected by default_permissions", false);
 }
 
 }  // namespace
 
-Imported import_codex(const Json& settings) {
+Imported import_codex(const Json& settings, const Origin& origin) {
   Imported out;
   for (const Json& rule : member(member(settings, "rules"), "prefix_rules"))
     import_managed_rule(out, rule);
   if (settings.contains("default_permissions") && !settings.contains("sandbox_mode")) {
-    import_profile(out, member(settings, "permissions"), settings.at("default_permissions"));
+    import_profile(out, settings, origin);
   } else {
-    const std::string mode = settings.value("sandbox_mode", "workspace-write");
-    import_mode(out, mode);
-    const Json& writing =
-        member(settings, mode == "workspace-write" ? "sandbox_workspace_write" : "");
-    for (const std::string& root : strings_at(writing, "writable_roots"))
-      out.add_path(root, "", Decision::allow);
-    if (member(writing, "network_access") == true) out.add("network_rule", "\"*\"");
-    if (settings.contains("permissions"))
-      out.leave_out("permissions", "no profile is selected by default_permissions", false);
+    import_older_style(out, settings);
   }
+  for (const std::string& path :
+       strings_at(member(member(settings, "permissions"), "filesystem"), "deny_read"))
+    out.add_path(path, "", Decision::forbidden);
+  if (settings.contains("profile"))
+    out.leave_out("profile", "the settings of the selected profile are not read", true);
   const Json& environment = member(settings, "shell_environment_policy");
   for (const std::string& name : strings_at(environment, "exclude"))
     out.add("env_rule", starlark_quote(name), Decision::forbidden);
-  out.leave_out_others(environment, "shell_environment_policy.", "exclude", "include_only inherit");
+  for (const auto& item : member(environment, "filters").items()) {
+    item.value() == "exclude" ? out.add("env_rule", starlark_quote(item.key()), Decision::forbidden)
+                              : out.leave_out("shell_environment_policy.filters." + item.key(),
+                                              "vaultc cannot keep only some variables", true);
+  }
+  out.leave_out_others(environment, "shell_environment_policy.", "exclude filters",
+                       "include_only inherit");
   for (const auto& item : settings.items()) {
     if (is_listed("approval_policy profiles experimental_network", item.key()) ||
         item.key().starts_with("allowed_")) {

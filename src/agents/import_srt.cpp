@@ -1,6 +1,5 @@
 #include "agents/import.hpp"
 #include "base/json.hpp"
-#include "base/path.hpp"
 #include "base/text.hpp"
 
 namespace vaultc::agents {
@@ -11,7 +10,7 @@ using access::Decision;
 // What sandbox-runtime protects without being told, beyond vaultc's base profile.
 constexpr std::string_view always_read_only =
     ".bashrc .bash_profile .zshrc .zprofile .profile .gitconfig .gitmodules .ripgreprc .vscode "
-    ".idea .claude/commands .claude/agents";
+    ".idea .claude/commands .claude/agents .mcp.json .git/hooks";
 
 void import_network(Imported& out, const Json& network) {
   for (const std::string& host : strings_at(network, "allowedDomains"))
@@ -40,15 +39,12 @@ void import_network(Imported& out, const Json& network) {
                        "tlsTerminate");
 }
 
-void import_files(Imported& out, const Json& files) {
+void import_files(Imported& out, const Json& files, const Origin& origin) {
   const std::vector<std::string> reopened = strings_at(files, "allowRead");
-  const auto where = [](const std::string& path) { return normal_path(path, "/(here)"); };
   for (const std::string& path : strings_at(files, "denyRead")) {
-    // A relative path may lie inside any absolute one.
     std::vector<std::string> inside;
-    std::ranges::copy_if(reopened, std::back_inserter(inside), [&](const std::string& other) {
-      return !is_within(where(path), where(other)) || (other == "." && path.starts_with('~'));
-    });
+    std::ranges::copy_if(reopened, std::back_inserter(inside),
+                         [&](const std::string& other) { return origin.is_inside(other, path); });
     out.add_path(path, "read", Decision::forbidden,
                  inside.empty() ? "" : "unless = " + starlark_list(inside));
   }
@@ -64,19 +60,20 @@ void import_files(Imported& out, const Json& files) {
     if (contains(writable, "~") || contains(writable, "~/"))
       out.add_path("~/" + std::string(name), "write", Decision::forbidden);
   }
-  if (member(files, "allowGitConfig") == true)
-    out.add_path(".git/config", "write", Decision::allow);
+  const bool may_configure = member(files, "allowGitConfig") == true;
+  out.add_path(may_configure ? ".git/config" : "**/.git/config", "write",
+               may_configure ? Decision::allow : Decision::forbidden);
   out.leave_out_others(files, "filesystem.",
                        "allowRead denyRead allowWrite denyWrite allowGitConfig");
 }
 
 }  // namespace
 
-Imported import_srt(const Json& settings) {
+Imported import_srt(const Json& settings, const Origin& origin) {
   Imported out;
   out.add("defaults", "command = \"allow\"");  // it has no command rules
   import_network(out, member(settings, "network"));
-  import_files(out, member(settings, "filesystem"));
+  import_files(out, member(settings, "filesystem"), origin);
   out.leave_out_others(settings, "", "network filesystem", "credentials");
   return out;
 }

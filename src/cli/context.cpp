@@ -39,7 +39,8 @@ void settle_in(compile::Site& site, const std::string& workspace) {
 ContextOptions ContextOptions::from(const Arguments& arguments) {
   return {.policies = arguments.operands,
           .workspace = arguments.value("workspace"),
-          .home = arguments.value("home")};
+          .home = arguments.value("home"),
+          .project = arguments.value("project")};
 }
 
 compile::Site find_site(const ContextOptions& options) {
@@ -55,9 +56,20 @@ compile::Site find_site(const ContextOptions& options) {
   const auto is_too_wide = [&](const std::string& folder) {
     return is_within(site.home, folder) || folder == "/tmp";
   };
-  const std::optional<std::string> work_tree =
-      host::find_work_tree(*site.disk, site.working_folder);
-  site.workspace = work_tree && !is_too_wide(*work_tree) ? *work_tree : site.working_folder;
+  const auto workspace_from = [&](const std::string& start) {
+    const std::optional<std::string> work_tree = host::find_work_tree(*site.disk, start);
+    return work_tree && !is_too_wide(*work_tree) ? *work_tree : start;
+  };
+  site.workspace = workspace_from(site.working_folder);
+  const std::string project =
+      options.project ? workspace_from(host::locate(*options.project).path) : site.workspace;
+  // A folder of several repositories leaves each its own policy, unless it has one itself.
+  const auto has_policy = [](const std::string& folder) {
+    return !load::project_policy_files(folder).empty();
+  };
+  if (project != site.workspace && !is_too_wide(project) &&
+      (!is_within(site.workspace, project) || has_policy(project) || !has_policy(site.workspace)))
+    site.workspace = project;
   site.workspace_is_writable = !is_too_wide(site.workspace);
   if (options.workspace) settle_in(site, *options.workspace);
   return site;

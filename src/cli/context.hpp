@@ -19,6 +19,7 @@ struct ContextOptions {
   std::optional<std::string> workspace;
   std::optional<std::string> home;
   std::optional<std::string> working_folder;  // default: the current folder
+  std::optional<std::string> project;         // where to look for the work tree; default: that one
   std::optional<plan::Platform> platform;     // default: this system's
   bool unconfined = false;                    // see policy::Surroundings
   bool is_hook = false;

@@ -26,7 +26,10 @@ Error Interpreter::unknown_name(const Span& use, const Module& module) const {
   }
   const std::string nearest = suggest(use.text(), known);
   return {use, "unknown-name", format_text("`{}` is not defined", shorten(use.text())),
-          nearest.empty() ? "if it is meant as text, put it in quotes" : nearest};
+          !nearest.empty() ? nearest
+          : use.source->text().substr(use.end).starts_with('(')
+              ? "define it, or load() it from its module"
+              : "if it is meant as text, put it in quotes"};
 }
 
 void Interpreter::explain(Diagnostic& diagnostic) const {

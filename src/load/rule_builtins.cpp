@@ -103,6 +103,9 @@ void network_rule(Draft& draft, Call& call) {
   policy::HostRule rule{begin_rule(draft, call, decision, justification)};
   constexpr std::string_view protocols[] = {"http",         "https",      "https_connect",
                                             "http-connect", "socks5_tcp", "socks5_udp"};
+  if (protocol && access::parse_decision(protocol.string()))
+    protocol.refuse("bad-value", "is not where the decision goes",
+                    "write decision = " + starlark_quote(protocol.string()));
   const std::size_t scheme = protocol ? protocol.choice(protocols) : std::size(protocols);
 
   const bool is_url = has_text(host.string(), "://");

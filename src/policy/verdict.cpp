@@ -35,9 +35,10 @@ std::string explain(const Verdict& verdict) {
       if (reason.decision != verdict.decision || reason.kind == Reason::Kind::note) continue;
       if (lines.size() == line_limit) return join(lines, "\n") + "\n...and more";
       const access::RuleRef rule = rule_of(reason);
-      lines.push_back(explain(command, reason) + (rule && !rule->justification.empty()
-                                                      ? ": " + printable(rule->justification)
-                                                      : "."));
+      std::string line =
+          explain(command, reason) +
+          (rule && !rule->justification.empty() ? ": " + printable(rule->justification) : ".");
+      if (!contains(lines, line)) lines.push_back(std::move(line));
     }
   }
   return join(lines, "\n");

@@ -33,6 +33,8 @@ class Hooks(World):
         for name, fields, wanted in [("Read", {"file_path": f"{self.home}/.ssh/key"}, "deny"), ("Read", {"file_path": "README"}, None),
                                      ("Write", {"file_path": ".git/hooks/x"}, "deny"), ("Edit", {"file_path": "/etc/x"}, None),
                                      ("WebFetch", {"url": "https://docs.test/"}, None), ("WebFetch", {"url": "https://docs.test@x.test/"}, "deny"), ("Task", {}, None),
+                                     ("Grep", {"pattern": "x"}, None), ("Grep", {"path": f"{self.home}/.ssh"}, "deny"),
+                                     ("Monitor", {"command": "git push"}, "deny"), ("Monitor", {"ws": {"url": "wss://x.test/"}}, "deny"),
                                      ("Bash", {"command": "cat ~/.ssh/*"}, "ask"), ("Bash", {"command": "env /x/vaultc trust --yes"}, "deny"), ("PowerShell", {"command": "ls"}, "ask")]:
             self.assertEqual(self.permission("claude", name, fields), wanted, fields)
 
@@ -56,6 +58,22 @@ class Hooks(World):
         reply = self.tool("claude", "Bash", {"command": script, "timeout": 5}, "--sandbox")["hookSpecificOutput"]
         self.assertEqual((reply["permissionDecision"], reply["updatedInput"]["timeout"]), ("ask", 5))
         self.assertEqual(self.call("sh", "-c", reply["updatedInput"]["command"], status=1).stdout, "it's\n$x\n")
+
+    def test_a_nested_repository_does_not_shed_the_projects_policy(self):
+        self.write("rules.star", 'prefix_rule(["pwd"], "forbidden")')
+        self.shell("git init -q inner")
+        inner = str(self.work / "inner")
+        self.env["CLAUDE_PROJECT_DIR"] = str(self.work)
+        for agent, event in [("claude", {"cwd": inner, "tool_name": "Bash", "tool_input": {"command": "pwd"}}),
+                             ("cursor", {"cwd": inner, "workspace_roots": ["/other", str(self.work)], "command": "pwd"}),
+                             ("gemini", {"cwd": str(self.work), "tool_name": "run_shell_command", "tool_input": {"command": "pwd", "dir_path": "inner"}})]:
+            self.assertIn('"deny"', self.vaultc("hook", agent, stdin=json.dumps(event)).stdout, agent)
+        event = {"cwd": inner, "tool_name": "Bash", "tool_input": {"command": "echo $PWD > ../where"}}
+        reply = json.loads(self.vaultc("hook", "claude", "--sandbox", stdin=json.dumps(event)).stdout)
+        self.call("sh", "-c", reply["hookSpecificOutput"]["updatedInput"]["command"], cwd=inner)
+        self.assertEqual((self.work / "where").read_text(), inner + "\n")
+        (self.work / "rules.star").rename(f"{inner}/rules.star")
+        self.assertIn('"deny"', self.vaultc("hook", "claude", stdin=json.dumps(event | {"tool_input": {"command": "pwd"}})).stdout)
 
     def test_any_failure_blocks(self):
         good = json.dumps({"cwd": str(self.work), "tool_name": "Bash", "tool_input": {"command": "ls"}})
@@ -115,6 +133,17 @@ class Adoption(World):
         self.assertEqual((lines[-1]["version"], lines[-1]["status"], log.stat().st_mode & 0o777), (1, 4, 0o600))
         self.assertNotIn("secret", log.read_text())
 
+    def test_init_beside_other_settings(self):
+        other = {"hooks": {"PreToolUse": [{"hooks": [{"command": "other hook claude"}]}]}, "permissions": {"deny": ["Bash(rm *)"]}}
+        self.write(".claude/settings.json", json.dumps(other))
+        self.assertRegex(self.vaultc("init", "--agent", "claude").stdout, r"(?s)wrote .claude.*vaultc import claude")
+        self.assertIn("already", self.vaultc("init", "--agent", "claude").stdout)
+        self.vaultc("import", "claude", ".claude/settings.json", "-o", ".vault/claude.star")
+        self.decides("rm x", 1)
+        kept = self.write(".gemini/settings.json", "{\n// mine\n}")
+        self.assertIn("BeforeTool", self.vaultc("init", "--agent", "gemini", status=2).stderr)
+        self.assertIn("mine", kept.read_text())
+
     def test_from_init_to_always(self):
         self.write("package.json", "{}")
         self.write("~/.npmrc", "registry=https://packages.test/npm/")
@@ -171,12 +200,32 @@ class Adoption(World):
             network = { enabled = true, domains = { "*.a.test" = "allow", "bad.a.test" = "deny" } }""",
             {"-- git tag": 1, "--write ~/cache/x": 0, "--read x/y.key": 1, "--write new": 0, "--host b.a.test:443": 0, "--host bad.a.test:443": 1})
         self.imports("codex", 'sandbox_mode = "read-only"', {"--write new": 1})
+        self.imports("codex", """
+            default_permissions = "child"
+            [permissions.parent]
+            extends = ":read-only"
+            workspace_roots = { "~/lib" = true }
+            filesystem = { ":workspace_roots" = { "." = "write", "gen" = "read" }, "~/docs" = "deny", "~/old" = "write" }
+            [permissions.child]
+            extends = "parent"
+            filesystem = { "~/docs/open" = "read", "~/old" = "read" }""",
+            {"--write new": 0, "--write gen/x": 1, "--write ~/lib/x": 0, "--write ~/lib/gen/x": 1, "--read ~/docs/x": 1, "--read ~/docs/open/x": 0, "--write ~/old/x": 1})
+        rules = """
+            sandbox_workspace_write.network_access = true
+            features.network_proxy = { enabled = true, domains = { "a.test" = "allow" } }
+            permissions.filesystem.deny_read = ["~/notes"]
+            shell_environment_policy.filters = { "MINE_*" = "exclude" }"""
+        self.imports("codex", rules, {"--host a.test:443": 0, "--host b.test:443": 1, "--read ~/notes": 1})
+        self.assertIn('env_rule("MINE_*"', (self.work / "p.star").read_text())
+        self.vaultc("import", "codex", self.write("~/bad", 'sandbox_mode = "readonly"'), status=2)
 
     def test_import_srt(self):
         settings = {"network": {"allowedDomains": ["a.test:443"], "deniedDomains": ["b.test"]},
                     "filesystem": {"denyRead": ["~/outside"], "allowRead": ["~/outside/open"], "allowWrite": ["."], "denyWrite": ["dist"]}}
         self.imports("srt", json.dumps(settings), {"--host a.test:443": 0, "--host a.test:80": 1, "--read ~/outside/file": 1, "--read ~/outside/open/x": 0,
                                                    "--write dist/x": 1, "--write .vscode/x": 1, "--write new": 0})
+        settings = {"filesystem": {"denyRead": ["~", "**/.env", f"{self.work}/private"], "allowRead": ["."], "allowWrite": ["."]}}
+        self.imports("srt", json.dumps(settings), {"--read README": 0, "--read ~/x": 1, "--read a/.env": 1, "--read private/x": 1, "--write a/.git/hooks/x": 1})
 
 
 unittest.main()

@@ -25,6 +25,7 @@ std::string through_run(const Event& event, const Context& context, const Contex
   for (const std::string& policy : options.policies)
     words.push_back(normal_path(policy, host::current_folder()));
   if (options.workspace) words.insert(words.end(), {"--workspace", context.site().workspace});
+  if (event.project != event.folder) words.insert(words.end(), {"--project", event.project});
   if (options.home) words.insert(words.end(), {"--home", context.site().home});
   if (is_approved) words.emplace_back("--approved");
   words.insert(words.end(), {"--shell", event.subject});
@@ -95,7 +96,8 @@ int answer_hook(const Arguments& arguments) {
   if (!agent) throw_usage("name the agent: claude, codex, gemini or cursor");
   const std::optional<std::string> input = read_all(STDIN_FILENO, event_size_limit);
   if (!input) throw Error("limit", "the event is larger than 16 MiB");
-  const Event event = agents::parse_event(*agent, *input);
+  const Event event =
+      agents::parse_event(*agent, *input, host::variable("CLAUDE_PROJECT_DIR").value_or(""));
   if (event.kind == Event::Kind::other) {
     print(agents::render_reply(event, {}));
     return 0;
@@ -103,6 +105,7 @@ int answer_hook(const Arguments& arguments) {
   ContextOptions options = ContextOptions::from(arguments);
   options.policies.erase(options.policies.begin());
   options.working_folder = event.folder;
+  options.project = event.project;
   options.unconfined = !arguments.has("sandbox") || !event.can_rewrite;
   options.is_hook = true;
   const Context& context = Context::lasting(options);

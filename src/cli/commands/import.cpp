@@ -20,8 +20,14 @@ agents::Imported read_settings(const std::string& kind, const std::string& file)
   try {
     if (!settings.is_object())
       throw file_error(file, "bad-settings", "these settings are not an object");
+    if (kind == "srt" ? settings.contains("permissions")
+                      : kind == "claude" && settings.contains("filesystem"))
+      throw file_error(file, "bad-settings", "these look like another tool's settings",
+                       kind == "srt" ? "use `import claude`" : "use `import srt`");
+    const agents::Origin origin{host::home_folder(), host::current_folder()};
     if (kind != "claude")
-      return kind == "codex" ? agents::import_codex(settings) : agents::import_srt(settings);
+      return kind == "codex" ? agents::import_codex(settings, origin)
+                             : agents::import_srt(settings, origin);
     const bool is_users = parent_path(host::locate(file).path) ==
                           host::locate(child_path(host::home_folder(), ".claude")).path;
     return agents::import_claude(settings, is_users ? "~/.claude" : ".");
@@ -58,6 +64,8 @@ int import_settings(const Arguments& arguments) {
   const std::optional<std::string> file = arguments.value("output");
   if (file && host::real_disk().status(*file).kind != FileKind::missing)
     throw file_error(*file, "file", "this exists, and `import` never overwrites a policy");
+  if (file)
+    host::make_folders(std::string(parent_path(normal_path(*file, host::current_folder()))));
   if (file) host::replace_file(*file, text);
   if (arguments.wants_json()) print_json({{"policy", text}, {"omitted", omitted}});
   if (!file && !arguments.wants_json()) print(text);
@@ -75,7 +83,7 @@ Command import_command() {
               "lists\nwhat it cannot carry over. Exits with 1 if that includes a restriction.",
           .options = {{"output", "FILE", "write a new file, not to standard output", 'o'},
                       format_option},
-          .example = "vaultc import claude .claude/settings.json -o rules.star",
+          .example = "vaultc import claude .claude/settings.json -o .vault/claude.star",
           .run = import_settings};
 }
 

@@ -27,6 +27,7 @@ int initialise(const Arguments& arguments) {
 
   // Everything is worked out first, so that bad settings leave nothing half done.
   std::vector<std::pair<std::string, std::string>> files;
+  std::string remarks;
   const bool has_policy = !load::project_policy_files(site.workspace).empty();
   if (!has_policy) files.emplace_back("rules.star", starter_policy(site));
   for (const std::string& name : arguments.values("agent")) {
@@ -35,9 +36,12 @@ int initialise(const Arguments& arguments) {
     const std::string path = child_path(site.workspace, file);
     if (!is_within(host::locate(path).path, site.workspace))
       throw file_error(path, "file", "this leads outside the project");
-    if (auto text = agents::with_hook(agent, host::read_file_if_present(path).value_or(""), path,
-                                      own_name()))
-      files.emplace_back(file, std::move(*text));
+    const std::string settings = host::read_file_if_present(path).value_or("");
+    std::optional<std::string> text = agents::with_hook(agent, settings, path, own_name());
+    if (!text) remarks += "the hook is already in " + file + "\n";
+    if (text) files.emplace_back(file, std::move(*text));
+    for (const std::string& caution : agents::cautions_for(agent, settings))
+      remarks += caution + "\n";
   }
 
   Json written = Json::array();
@@ -50,9 +54,7 @@ int initialise(const Arguments& arguments) {
     text += "wrote " + file + "\n";
   }
   if (!has_policy) text += "Read rules.star, then accept it with `vaultc trust`.\n";
-  if (contains(written, ".codex/hooks.json"))
-    text += "Codex runs a new hook only once you have trusted it with /hooks.\n";
-  print(arguments.wants_json() ? dump_json({{"written", written}}) + "\n" : text);
+  print(arguments.wants_json() ? dump_json({{"written", written}}) + "\n" : text + remarks);
   return 0;
 }
 

@@ -177,6 +177,7 @@ Command run_command() {
           "if\nvaultc failed, 126 if the command was refused and 127 if it was not found.",
       .options = {{"yes", "", "answer the command's prompt, unless it may be forbidden", 'y'},
                   {"approved", "", "a person has already approved it; hooks pass this"},
+                  {"project", "DIR", "find the workspace and policy from here; hooks pass this"},
                   {"explain", "", "show what it may touch, and after a failure what was refused"},
                   {"publish", "PORT", "let the host's loopback reach this port in the sandbox"},
                   {"shell", "TEXT", "judge a script, and run it with Bash"},
