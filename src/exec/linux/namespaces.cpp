@@ -1,6 +1,8 @@
 #include "exec/linux/namespaces.hpp"
 
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
 #include <sys/mman.h>
 #include <sys/mount.h>
@@ -66,6 +68,9 @@ bool open_gateway_doors(const access::Hosts& hosts, bool may_redirect, int chann
                                  std::uint16_t port, int type = SOCK_STREAM) {
     const Descriptor listener = gateway::listen_on(address, port, type);
     if (!listener && address.is_v4()) throw_system_error("listen in the sandbox's network");
+    // Nothing is congested here, and a default such as BBR spends the relay's time on pacing.
+    if (listener && type == SOCK_STREAM)
+      setsockopt(listener.get(), IPPROTO_TCP, TCP_CONGESTION, "reno", 4);
     if (listener) send_message(channel, kind, 0, listener.get());
   };
   route_everything_to_loopback();
