@@ -39,6 +39,11 @@ std::string choices_of(const Option& option) {
   return contains(option.placeholder, '|') ? replace_all(option.placeholder, "|", " ") : "";
 }
 
+// Such as the agents that `hook` starts with.
+std::string first_operands(const Command& command) {
+  return choices_of({.placeholder = command.usage.substr(0, command.usage.find(' '))});
+}
+
 std::string bash_completions() {
   std::string cases;
   for (const Command& command : all_commands()) {
@@ -50,6 +55,8 @@ std::string bash_completions() {
                              choices_of(option));
     }
     cases += format_text("    {}:*:-*) words='{}--help' ;;\n", command.name, names);
+    if (const std::string operands = first_operands(command); !operands.empty())
+      cases += format_text("    {0}:{0}:*) words='{1}' ;;\n", command.name, operands);
   }
   return "_vaultc() {\n  local words=\n  case \"${COMP_WORDS[1]}:$3:$2\" in\n" + cases +
          "  esac\n  [ \"$COMP_CWORD\" = 1 ] && words='" + command_names() +
@@ -69,6 +76,8 @@ std::string zsh_completions() {
       cases += " " + shell_quote(format_text("--{}[{}]{}", option.name,
                                              replace_all(option.help, ":", "\\:"), value));
     }
+    if (const std::string operands = first_operands(command); !operands.empty())
+      cases += " '1:kind:(" + operands + ")'";
     cases += " '*:file:_files' ;;\n";
   }
   return "#compdef vaultc\nif (( CURRENT == 2 )); then\n  compadd " + command_names() +
@@ -80,6 +89,9 @@ std::string fish_completions() {
   for (const Command& command : all_commands()) {
     text += format_text("complete -c vaultc -n __fish_use_subcommand -f -a {} -d {}\n",
                         command.name, shell_quote(command.summary));
+    if (const std::string operands = first_operands(command); !operands.empty())
+      text += format_text("complete -c vaultc -n '__fish_prev_arg_in {}' -f -a '{}'\n",
+                          command.name, operands);
     for (const Option& option : command.options) {
       const std::string value = option.placeholder.empty() ? ""
                                 : choices_of(option).empty()
