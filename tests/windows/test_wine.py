@@ -134,6 +134,12 @@ class Wine(unittest.TestCase):
         done = self.wine("steps.exe", "run", self.plan, "cmd", "/c", 'echo "a b" c')
         self.assertEqual(done.stdout.strip(), b'"a b" c')
 
+    def test_a_version_1_journal_still_opens(self):
+        self.step("exit", "0")
+        [folder] = self.drive.glob("users/*/AppData/Local/vaultc/journal")
+        (folder / "old.journal").write_bytes(b"vaultc journal 1\nS-1-5-21-1-2-3-4\nC:\\project\nC:\\gone\n")
+        self.assertEqual(self.wine("vault-exec.exe", "--recover").stdout.strip(), b"recovered 1")
+
     def test_recovery_after_a_crash(self):
         self.wine("steps.exe", "crash", self.plan)
         [journal] = self.journals()

@@ -10,7 +10,7 @@
 namespace vaultc::win {
 namespace {
 
-constexpr int succeeded = 40;
+constexpr int was_done = 40;
 constexpr int was_denied = 41;
 constexpr int failed_otherwise = 42;
 
@@ -35,10 +35,10 @@ bool can(const PlanFile& plan, const Handle& token, const std::string& attempt,
       plan, token,
       std::vector<std::string>{own_program(), "--canary", attempt, narrow(path.native())}, false);
   DeleteFileW(path.c_str());
-  if (code != succeeded && code != was_denied)
+  if (code != was_done && code != was_denied)
     throw std::runtime_error("the canary could not run (exit code " + std::to_string(code) +
                              "); nothing was run");
-  return code == succeeded;
+  return code == was_done;
 }
 
 }  // namespace
@@ -47,7 +47,7 @@ int act_as_canary(const std::string& attempt, const std::string& path) {
   const bool works = attempt == "delete" ? DeleteFileW(widen(path).c_str()) != 0
                      : attempt == "pipe" ? connects_to_own_pipe()
                                          : opens(widen(path), CREATE_ALWAYS);
-  return works ? succeeded : GetLastError() == ERROR_ACCESS_DENIED ? was_denied : failed_otherwise;
+  return works ? was_done : GetLastError() == ERROR_ACCESS_DENIED ? was_denied : failed_otherwise;
 }
 
 void prove_confinement(const PlanFile& plan, const Handle& token, const Journal& journal) {
