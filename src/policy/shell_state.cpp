@@ -32,7 +32,7 @@ bool Trial::set_variable(Case& current, const shell::Assignment& assignment, boo
       !(assignment.value.is_known() && std::ranges::all_of(assignment.value.text, is_digit)))
     text_variables_.insert(name);
   if (!assignment.is_number && (!assignment.value.is_known() ||
-                                assignment.value.text.find_first_of("[*?") != std::string::npos))
+                                assignment.value.text.find_first_of("]*?") != std::string::npos))
     unseen_variables_.insert(name);
   return matches_any(lore.harmless, name) || (!exported && !matches_any(lore.influential, name));
 }
@@ -42,16 +42,18 @@ bool Trial::set_variable(Case& current, const shell::Assignment& assignment, boo
 void Trial::note_hidden_names(Case& current, const Invocation& invocation) {
   const Reading& reading = invocation.readings().back();
   if (reading.innermost()->name_options.empty()) return;
+  const auto note = [&](const Word& word) {
+    for (const std::string_view name : split_words(word.variables)) possible_names_.emplace(name);
+    if (word.is_known() ? contains(word.text, '[') : word.variables.empty())
+      doubt(current.index, "has a word that may be `-v`, which can run commands hidden in a name");
+  };
   for (const Flag& flag : reading.flags) {
     if (!flag.name.empty()) continue;
-    const Word* next = flag.word + 1;
-    const bool may_be_named = next != invocation.words().data() + invocation.words().size() &&
-                              (!next->is_known() || contains(next->text, '['));
-    if (!flag.word->variable.empty() && !may_be_named) {
-      split_in_test_.insert(flag.word->variable);
-    } else if (flag.word->kind == Word::Kind::any || may_be_named) {
-      doubt(current.index, "has a word that may be `-v`, which can run commands hidden in a name");
-    }
+    const bool is_last = flag.word == &invocation.words().back();
+    // Only `printf` takes the name in the same word, and it needs a format after that.
+    if (flag.word->kind == Word::Kind::any || (!is_last && invocation.key() == "printf"))
+      note(*flag.word);
+    if (!is_last) note(*(flag.word + 1));
   }
 }
 
@@ -134,11 +136,11 @@ void Trial::apply_effect(Case& current, const Invocation& invocation, Frame& fra
 }
 
 void Trial::check_evaluated_variables() {
-  for (const std::string& name : split_in_test_) {
+  for (const std::string& name : possible_names_) {
     if (unseen_variables_.contains(name) || is_listed("_ REPLY OPTARG MAPFILE", name) ||
         name.starts_with("BASH_"))
       doubt(open_verdict("$" + name),
-            "is unquoted in a test, which can run commands hidden in its value");
+            "may be read as a name after `-v`, which can run commands hidden in its value");
   }
   for (const std::string& name : evaluated_) {
     const VariableLore& lore = court_.programs.variables();

@@ -113,10 +113,12 @@ class Trial {
 
   std::set<std::string, std::less<>> functions_;
   std::set<std::string, std::less<>> text_variables_;  // set to something that may not be a number
-  std::set<std::string, std::less<>> unseen_variables_;  // set to something that may hold `[`
+  std::set<std::string, std::less<>>
+      unseen_variables_;  // set to something that may hold a subscript
   std::set<std::string, std::less<>> arrays_;
   std::set<std::string, std::less<>> evaluated_;
-  std::set<std::string, std::less<>> split_in_test_;
+  std::set<std::string, std::less<>>
+      possible_names_;  // given to `test` or `printf`, perhaps after `-v`
   std::size_t moves_ = 0;
 
   std::vector<PathUse> paths_;

@@ -50,7 +50,10 @@ class Unwrapper {
   }
 
   void run(const std::optional<Word>& input) {
-    if (reading_.find(program_.idle_options) != nullptr) return;
+    const bool has_idle_verb = !rest_.empty() && rest_[0].is_known() &&
+                               !looks_like_option(rest_[0].text) &&
+                               is_listed(program_.idle_options, rest_[0].text);
+    if (has_idle_verb || reading_.find(program_.idle_options) != nullptr) return;
     if (program_.runs == "find") return find_actions();
     for (const Flag& flag : reading_.flags) {
       if (flag.value && is_listed(program_.script_options, flag.name)) option_script(*flag.value);

@@ -59,6 +59,20 @@ std::string plain_text(const Pieces& pieces) {
   return text;
 }
 
+std::string variables_in(const Pieces& pieces) {
+  std::string names;
+  for (const Piece& piece : pieces) {
+    const bool is_open =
+        piece.kind >= Piece::Kind::unknown
+            ? piece.variable.empty()
+            : piece.text.find_first_of(piece.kind == Piece::Kind::plain ? "]*?" : "]") !=
+                  std::string::npos;
+    if (is_open) return {};
+    if (!piece.variable.empty()) names += piece.variable + " ";
+  }
+  return names;
+}
+
 }  // namespace
 
 void add_text(Pieces& pieces, Piece::Kind kind, std::string_view text) {
@@ -78,7 +92,7 @@ Word assemble(const Pieces& pieces, bool splits) {
           (word.is_known() ? piece.text.substr(0, piece.text.find_first_of("*?[")) : "");
       return Word{.kind = Word::Kind::any,
                   .text = in_class ? start.substr(0, start.find('[')) : start,
-                  .variable = pieces.size() == 1 ? piece.variable : "",
+                  .variables = variables_in(pieces),
                   .is_glob = !splits_elsewhere};
     };
     if (splits && piece.kind == Piece::Kind::split) return any_words();
@@ -94,6 +108,7 @@ Word assemble(const Pieces& pieces, bool splits) {
     }
     (word.is_known() ? word.text : word.suffix) += piece.text;
   }
+  if (!word.is_known()) word.variables = variables_in(pieces);
   return word;
 }
 

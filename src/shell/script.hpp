@@ -24,9 +24,10 @@ struct Word {
   };
 
   Kind kind = Kind::known;
-  std::string text;      // the value, or how it is known to start
-  std::string suffix;    // for `one`, what is known of its end
-  std::string variable;  // for `any`, if it is just this variable, unquoted
+  std::string text;    // the value, or how it is known to start
+  std::string suffix;  // for `one`, what is known of its end
+  // If it is unknown only through plain variables, and holds no `]` of its own: their names.
+  std::string variables;
   bool is_glob = false;  // for `any`: each of the words starts with `text`
 
   static Word unknown(Kind kind) { return {.kind = kind}; }

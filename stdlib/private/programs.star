@@ -188,7 +188,7 @@ program("busybox toybox strace ltrace valgrind setpriv prlimit caffeinate arch x
 
 program("cross-env", runs = "command", traits = "stops assignments")
 
-program("corepack", runs = "command", traits = "stops packages")
+program("corepack", runs = "command", idle_options = "enable", traits = "stops packages")
 
 program("parallel", runs = "command", options = "-j|--jobs= -k", traits = "stops appends quotes")
 

@@ -3,7 +3,7 @@ load("@std//postures.star", "permissive")
 permissive(unless = [["rm", "-rf", "build"]])
 
 def test_ordinary_work_runs():
-    for script in ["make -j2", "git push origin main", "rm file", "rm -rf build", "git checkout main", "npm test | tail", "ENV=test make", "rm -f -- *.o", "git branch -d old"]:
+    for script in ["make -j2", "git push origin main", "rm file", "rm -rf build", "git checkout main", "npm test | tail", "ENV=test make", "rm -f -- *.o", "git branch -d old", "corepack enable"]:
         assert_script(script, "allow")
 
 def test_the_destructive_asks():
