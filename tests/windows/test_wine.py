@@ -114,7 +114,7 @@ class Wine(unittest.TestCase):
     def test_undo_removes_only_our_entries_and_the_last_launch_the_shared_ones(self):
         before, both, first, one, second, after = self.wine("steps.exe", "acl").stdout.decode().split()
         self.assertRegex(both, r"^D:(\(D;[^)]*\))+(\(A;[^)]*\))+$")
-        self.assertEqual([acl.count("S-1-5-21-1986098540-") for acl in (both, one)], [2, 1])
+        self.assertEqual([acl.count("S-1-5-21-1986098540-") for acl in (both, one)], [3, 1])
         self.assertIn("(D;CI;DT;;;S-1-5-5-", one)
         self.assertEqual((first, second, after), ("keep", "unlabel", before))
 

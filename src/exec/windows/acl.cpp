@@ -153,8 +153,11 @@ Local<ACL> with_step(PACL acl, Action action, PSID launch, bool adds_label) {
   if (action == Action::deny_delete) add(launch, DENY_ACCESS, DELETE, NO_INHERITANCE);
   if (action == Action::deny_write)
     add(launch, DENY_ACCESS, changing | WRITE_DAC | WRITE_OWNER, to_all);
-  if (action == Action::allow_write)
-    add(launch, GRANT_ACCESS, changing | FILE_GENERIC_WRITE, to_all);
+  if (action == Action::allow_write) {
+    // The granted folder itself must stay where undo will look for it.
+    add(launch, GRANT_ACCESS, FILE_GENERIC_WRITE, NO_INHERITANCE);
+    add(launch, GRANT_ACCESS, FILE_GENERIC_WRITE | DELETE, to_all | INHERIT_ONLY);
+  }
   if (adds_label) {
     add(logon.get(), GRANT_ACCESS, WRITE_OWNER, to_all);  // labelling needs it; owners may lack it
     add(note.get(), GRANT_ACCESS, READ_CONTROL, NO_INHERITANCE);
@@ -197,11 +200,20 @@ void apply_acl_step(const AclStep& step, PSID launch) {
   if (adds_label) security.set_label("S:(ML;OICI;NW;;;LW)");
 }
 
-void undo_acl_steps(const std::string& path, PSID launch) {
+void undo_acl_steps(const std::string& path, PSID launch, bool is_recovery) {
   if (is_missing(path)) return;
   Security security(path);
-  if (is_last_to_need_label(security.acl(), launch)) security.set_label("S:");
-  if (remove_steps(security.acl(), launch)) security.set_acl(security.acl());
+  PACL acl = security.acl();
+  Local<ACL> renewed;
+  if (is_last_to_need_label(acl, launch)) {
+    if (is_recovery) {  // the right to label was given to a logon session that may have ended
+      renewed = with_step(acl, Action::deny_delete, launch, true);
+      security.set_acl(acl = renewed.get());
+    }
+    security.set_label("S:");
+  }
+  // A crash may have come after a folder was cleaned, and before all of its contents were.
+  if (remove_steps(acl, launch) || (is_recovery && acl != nullptr)) security.set_acl(acl);
 }
 
 }  // namespace vaultc::win

@@ -26,6 +26,6 @@ bool remove_steps(PACL acl, PSID launch);
 
 // Each skips a path that is missing.
 void apply_acl_step(const AclStep& step, PSID launch);
-void undo_acl_steps(const std::string& path, PSID launch);
+void undo_acl_steps(const std::string& path, PSID launch, bool is_recovery);
 
 }  // namespace vaultc::win

@@ -63,7 +63,7 @@ void prove_confinement(const PlanFile& plan, const Handle& token, const Journal&
 bool self_test() {
   const std::filesystem::path folder = state_folder() / "self-test";
   const std::string granted = narrow(folder.native());
-  std::filesystem::create_directories(folder / "guarded");
+  for (const char* name : {"guarded", "open"}) std::filesystem::create_directories(folder / name);
   const PlanFile plan{.working_folder = granted,
                       .token = {.restricting_sids = {"launch", "logon", "S-1-1-0"}},
                       .acl = {{granted + "\\guarded", AclStep::Action::deny_write},
@@ -75,7 +75,7 @@ bool self_test() {
   std::puts("ok     writing and deleting outside fail");
   bool is_sound = true;
   for (const std::string attempt : {"write", "delete"}) {
-    const bool works = can(plan, token, attempt, folder / "file");
+    const bool works = can(plan, token, attempt, folder / "open" / "file");
     const bool guards = !can(plan, token, attempt, folder / "guarded" / "file");
     std::printf("%s a granted %s succeeds\n", works ? "ok    " : "FAILS ", attempt.c_str());
     std::printf("%s a protected %s fails\n", guards ? "ok    " : "FAILS ", attempt.c_str());

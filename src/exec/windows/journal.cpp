@@ -44,7 +44,7 @@ std::vector<std::string> read_lines(const Handle& file) {
 
 // Last step first, so that grants go before the denials inside them. One step that fails does not
 // stop the rest. A journal of a later version is left alone.
-bool undo(const Handle& file, const std::filesystem::path& path) {
+bool undo(const Handle& file, const std::filesystem::path& path, bool is_recovery) {
   std::vector<std::string> lines;
   if (!succeeds([&] { lines = read_lines(file); }) ||
       (!lines.empty() && lines[0] != journal_header))
@@ -53,7 +53,7 @@ bool undo(const Handle& file, const std::filesystem::path& path) {
   for (std::size_t at = lines.size(); at-- > 2;) {
     is_whole &= succeeds([&] {
       lines[at] == "firewall" ? require(remove_firewall_rule(lines[1]), "remove a firewall rule")
-                              : undo_acl_steps(lines[at], parse_sid(lines[1]).get());
+                              : undo_acl_steps(lines[at], parse_sid(lines[1]).get(), is_recovery);
     });
   }
   return is_whole && succeeds([&] { require(DeleteFileW(path.c_str()) != 0, "remove a journal"); });
@@ -76,7 +76,7 @@ Journal::Journal(const std::filesystem::path& folder, const PlanFile& plan)
           "write the journal");
 }
 
-Journal::~Journal() { undo(file_, path_); }
+Journal::~Journal() { undo(file_, path_, false); }
 
 int recover(const std::filesystem::path& folder) {
   int count = 0;
@@ -84,7 +84,7 @@ int recover(const std::filesystem::path& folder) {
   for (const auto& entry : std::filesystem::directory_iterator(folder, none_yet)) {
     const Handle file = entry.path().extension() == ".journal" ? hold(entry.path(), OPEN_EXISTING)
                                                                : Handle(INVALID_HANDLE_VALUE);
-    if (file.get() != INVALID_HANDLE_VALUE && undo(file, entry.path())) ++count;
+    if (file.get() != INVALID_HANDLE_VALUE && undo(file, entry.path(), true)) ++count;
   }
   return count;
 }

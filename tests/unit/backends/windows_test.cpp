@@ -29,8 +29,10 @@ struct AccessCheck {
   bool passes_entries(std::string_view path, bool deleting) const {
     for (std::string_view holder = path;; holder = parent_path(holder)) {
       for (const windows::AclStep& step : steps) {
-        if (fold_case(step.path) == fold_case(holder) &&
-            (step.action != Action::deny_delete || (deleting && holder == path)))
+        // A grant lets what is inside be deleted, and `deny-delete` speaks only of its own path.
+        const Action silent =
+            deleting && holder == path ? Action::allow_write : Action::deny_delete;
+        if (fold_case(step.path) == fold_case(holder) && step.action != silent)
           return step.action == Action::allow_write;
       }
       if (parent_path(holder) == holder) return true;
