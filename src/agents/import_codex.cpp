@@ -62,7 +62,8 @@ void import_paths(Imported& out, const Table& table, const Origin& origin) {
       continue;
     }
     std::vector<std::string> reopened;
-    bool is_in_writable = false;
+    // The workspace may later lie in any writable folder.
+    bool is_in_writable = path.starts_with("./");
     for (const auto& [other, other_access] : table) {
       if (other.starts_with(':')) continue;
       is_in_writable |= other_access == "write" && origin.is_inside(path, other);

@@ -95,6 +95,11 @@ load::Discovered Context::find_policy(const ContextOptions& options) {
       options.policies.empty()
           ? load::discover(site_.workspace, site_.home, options.trust, options.load)
           : load::Discovered{.loader = load::load_policy(options.policies, options.load)};
+  if (options.project && options.policies.empty()) {
+    const std::string visited =
+        find_site({.home = options.home, .working_folder = site_.working_folder}).workspace;
+    if (visited != site_.workspace) load::add_restrictions(found, visited);
+  }
   if (options.is_hook)
     found.loader->add_embedded("private/hook.star", policy::Standing::protection);
   if (found.workspace && !options.workspace) settle_in(site_, *found.workspace);

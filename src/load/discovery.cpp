@@ -63,6 +63,13 @@ std::vector<std::string> project_policy_files(const std::string& project) {
   return policy_files(present);
 }
 
+void add_restrictions(Discovered& found, const std::string& project) {
+  for (const std::string& file : project_policy_files(project)) {
+    checked_project_file(file, project);
+    found.loader->add_file(relative_name(file), Standing::raise_only);
+  }
+}
+
 Discovered discover(const std::string& project, const std::string& home, Trust trust,
                     const LoadOptions& options) {
   Discovered found{.loader = std::make_unique<Loader>(options)};
@@ -71,11 +78,7 @@ Discovered discover(const std::string& project, const std::string& home, Trust t
   add_trusted_folder(user_policy_folder(home), home, found);
   const auto trusted_files = policy.files;
 
-  for (const std::string& file :
-       trust == Trust::left_out ? std::vector<std::string>{} : project_policy_files(project)) {
-    checked_project_file(file, project);
-    found.loader->add_file(relative_name(file), Standing::raise_only);
-  }
+  if (trust != Trust::left_out) add_restrictions(found, project);
   std::vector<Source> settings;
   for (const std::string& file :
        {child_path(project, "vault.toml"), child_path(project, ".vault/vault.toml")}) {

@@ -29,6 +29,9 @@ enum class Trust : std::uint8_t { as_recorded, granted, withheld, left_out };
 Discovered discover(const std::string& project, const std::string& home,
                     Trust trust = Trust::as_recorded, const LoadOptions& options = {});
 
+// Adds a project's policy, so that it can only raise a verdict or narrow the sandbox.
+void add_restrictions(Discovered& found, const std::string& project);
+
 // The project's `rules.star` and what is in its `.vault/`.
 std::vector<std::string> project_policy_files(const std::string& project);
 

@@ -5,6 +5,7 @@ namespace vaultc::policy {
 namespace {
 
 constexpr int depth_limit = 600;
+constexpr std::size_t ways_limit = 64;
 constexpr int wrapper_depth = 10;  // what one wrapper counts for
 
 std::string display(Words words) {
@@ -58,7 +59,7 @@ void Trial::judge_layer(Case& current, const shell::Command& layer, Frame frame,
   frame.depth += wrapper_depth;
   std::size_t size = 0;
   for (const Word& word : layer.words) size += word.text.size() + 1;
-  if (frame.depth > depth_limit || size > text_budget_)
+  if (frame.depth > depth_limit || frame.ways > ways_limit || size > text_budget_)
     return doubt(current.index, "nests too deeply");
   text_budget_ -= size;
   if (!layer.assignments.empty()) apply_spelt_assignments(current, layer, frame);
@@ -75,9 +76,14 @@ void Trial::judge_layer(Case& current, const shell::Command& layer, Frame frame,
   const Invocation invocation(layer.words, court_.policy, court_.programs);
   apply_effect(current, invocation, frame, folders);
   apply_rules(current, invocation, frame);
+  const Reading& reading = invocation.readings().back();
+  if (!reading.path.empty() && reading.path[0]->runs == "shell" && reading.find("-i") != nullptr &&
+      text_variables_.contains("ENV"))
+    doubt(current.index, "reads the script that ENV names");
   note_resources(current.index, invocation, folders);
   if (functions_.contains(layer.words[0].text) && !frame.tainted)
     current.needs_no_rule = current.is_incidental = true;
+  frame.ways *= invocation.readings().size();
   for (Launched& launched : launched_by(invocation, layer.input, court_.programs))
     follow(current, std::move(launched), layer, frame, folders);
   // Only a shell takes `NAME=value` for an assignment, but whoever wrote it meant one.
@@ -108,7 +114,7 @@ void Trial::follow(Case& current, Launched launched, const shell::Command& outer
   if (launched.kind == Launched::Kind::script) {
     current.needs_no_rule = current.is_incidental = !frame.tainted;
     if (!launched.in_same_shell)
-      frame = {launched.dialect, frame.spelt_by, frame.tainted, true, frame.depth};
+      frame = {launched.dialect, frame.spelt_by, frame.tainted, true, frame.depth, frame.ways};
     const std::size_t first_path = paths_.size();
     Outcome outcome = walk_script(launched.words[0].text, frame, folders);
     if (launched.later) deferred_paths_.emplace_back(first_path, paths_.size());

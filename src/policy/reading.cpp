@@ -97,7 +97,15 @@ class Reader {
 
   void take_option(const Word& word, std::vector<Reading>& readings, std::size_t& forks) {
     std::vector<Flag> flags = flags_in(word, reading_, level_);
-    reading_.may_be_anything |= std::ranges::count(flags, true, &Flag::needs_value) > 1;
+    // In `-oc` Bash gives `-o` the next word, while zsh gives it the rest of this one.
+    const Flag& valued = flags.back();
+    const bool is_disputed = valued.needs_value && reading_.path[0]->runs == "shell" &&
+                             word.text[1] != '-' &&
+                             word.text.find(valued.name[1]) + 1 < word.text.size();
+    reading_.may_be_anything |=
+        is_disputed || std::ranges::count(flags, true, &Flag::needs_value) > 1;
+    if (is_disputed && at_ < words_.size() && looks_like_option(words_[at_].text))
+      flags.back().needs_value = false;
     for (Flag& flag : flags) reading_.flags.push_back(std::move(flag));
     const std::size_t last_index = reading_.flags.size() - 1;
     Flag& last = reading_.flags.back();

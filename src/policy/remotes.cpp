@@ -82,6 +82,9 @@ std::vector<std::optional<access::Endpoint>> remotes_of(const Reading& reading) 
   if (network.empty()) return remotes;
   const std::optional<std::uint16_t> ssh_port =
       port_flag == nullptr ? 22 : access::parse_port(port_flag->value.value_or(Word{}).text);
+  const bool takes_one =
+      network == "host" || (network == "repository" && reading.find("--multiple") == nullptr);
+  const bool has_paths = network != "host" || reading.path[0]->is("paths");
   for (const Word* word : reading.plain_operands()) {
     const std::string_view text = word->text;
     if (text.starts_with("file:")) continue;
@@ -93,18 +96,13 @@ std::vector<std::optional<access::Endpoint>> remotes_of(const Reading& reading) 
     } else if (network == "host" || remote_prefix(text) > 0) {
       const bool is_certain =
           word->is_known() || (network != "host" && word->kind == Word::Kind::one);
-      remotes.push_back(is_certain ? endpoint_of_authority(
-                                         remote_prefix(text) == 0 || (network == "host" &&
-                                                                      !reading.path[0]->is("paths"))
-                                             ? text
-                                             : text.substr(0, remote_prefix(text)),
-                                         ssh_port)
-                                   : std::nullopt);
+      const std::string_view authority =
+          has_paths && remote_prefix(text) > 0 ? text.substr(0, remote_prefix(text)) : text;
+      remotes.push_back(is_certain ? endpoint_of_authority(authority, ssh_port) : std::nullopt);
     } else if (!word->is_known() && !contains(text, '/')) {
       remotes.emplace_back();
     }
-    if (network == "host" || (network == "repository" && reading.find("--multiple") == nullptr))
-      break;
+    if (takes_one) break;
   }
   return remotes;
 }

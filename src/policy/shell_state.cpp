@@ -31,8 +31,10 @@ bool Trial::set_variable(Case& current, const shell::Assignment& assignment, boo
   if (!assignment.is_number &&
       !(assignment.value.is_known() && std::ranges::all_of(assignment.value.text, is_digit)))
     text_variables_.insert(name);
-  if (!assignment.is_number && (!assignment.value.is_known() ||
-                                assignment.value.text.find_first_of("]*?") != std::string::npos))
+  if (!assignment.is_number &&
+      (!assignment.value.is_known() ||
+       assignment.value.text.find_first_of("]*?") != std::string::npos ||
+       assignment.value.text == "-" || assignment.value.text.starts_with("-v")))
     unseen_variables_.insert(name);
   return matches_any(lore.harmless, name) || (!exported && !matches_any(lore.influential, name));
 }
@@ -44,16 +46,20 @@ void Trial::note_hidden_names(Case& current, const Invocation& invocation) {
   if (reading.innermost()->name_options.empty()) return;
   const auto note = [&](const Word& word) {
     for (const std::string_view name : split_words(word.variables)) possible_names_.emplace(name);
-    if (word.is_known() ? contains(word.text, '[') : word.variables.empty())
+    const bool has_subscript =
+        contains(word.text, '[') && is_identifier(word.text.substr(0, word.text.find('[')));
+    if (word.is_known() ? has_subscript : word.variables.empty())
       doubt(current.index, "has a word that may be `-v`, which can run commands hidden in a name");
   };
   for (const Flag& flag : reading.flags) {
     if (!flag.name.empty()) continue;
-    const bool is_last = flag.word == &invocation.words().back();
-    // Only `printf` takes the name in the same word, and it needs a format after that.
-    if (flag.word->kind == Word::Kind::any || (!is_last && invocation.key() == "printf"))
-      note(*flag.word);
-    if (!is_last) note(*(flag.word + 1));
+    const Word& word = *flag.word;
+    const Word* next = &word == &invocation.words().back() ? nullptr : &word + 1;
+    // Only `printf` takes the name in the same word, and it needs a format after that. A format
+    // made of plain variables is `-v` only if they make it so.
+    const bool is_format = word.kind == Word::Kind::one && invocation.key() == "printf";
+    if (word.kind == Word::Kind::any || (is_format && next != nullptr)) note(word);
+    if (next != nullptr && (!is_format || next->is_known())) note(*next);
   }
 }
 

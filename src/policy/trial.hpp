@@ -42,6 +42,7 @@ class Trial {
     bool tainted = false;                   // behind something that no allow holds through
     bool certain = true;                    // it runs, once, in the shell that the rest runs in
     int depth = 0;
+    std::size_t ways = 1;  // of reading the wrappers around it, each of which is followed
   };
 
   struct Outcome {

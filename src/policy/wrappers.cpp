@@ -9,8 +9,6 @@ namespace {
 
 using Kind = Launched::Kind;
 
-constexpr std::size_t nested_action_limit = 8;
-
 // As shell text, with an expansion for what is not known.
 std::string with_gap(const Word& word) {
   return word.is_known() ? word.text : word.text + "${unknown}" + word.suffix;
@@ -135,14 +133,17 @@ class Unwrapper {
     }
     if (rest.empty()) return shell_of_its_own();
     if (program_.is("quotes") && rest[0].text.find_first_of(" \t\n;&|$`") != std::string::npos)
-      return script(joined(rest));
+      script(joined(rest));
     Launched& inner = add(Kind::wrapped, rest);
     inner.assignments = std::move(assignments);
     if (program_.is("packages") && rest[0].text.find('@', 1) != std::string::npos)
       inner.words[0].text.resize(rest[0].text.find('@', 1));
     if (const Flag* flag = reading_.find(program_.placeholder_options)) {
       blank_placeholder(inner.words, flag->value ? flag->value->text : "{}", Word::Kind::one);
-      if (reading_.find(program_.append_options) == nullptr) return;
+      const auto overrides = [&](const Flag& later) {
+        return later.word >= flag->word && is_listed(program_.append_options, later.name);
+      };
+      if (std::ranges::none_of(reading_.flags, overrides)) return;
     }
     if (program_.is("appends")) inner.words.push_back(Word::unknown(Word::Kind::any));
   }
@@ -187,16 +188,17 @@ class Unwrapper {
     const auto ends_action = [](const Word& word) {
       return word.is(";") || (word.is("+") && (&word - 1)->is("{}"));
     };
-    auto last_end = words_.begin();
-    std::size_t nested = 0;
     for (auto at = words_.begin(); at != words_.end(); ++at) {
-      if (at >= last_end && at->kind == Word::Kind::any && at->text.empty())
-        doubt("has a word that may be `-exec`");
+      if (at->kind == Word::Kind::any && at->text.empty()) doubt("has a word that may be `-exec`");
       if (!at->is_known() || !is_listed("-exec -execdir -ok -okdir", at->text) ||
           at + 1 == words_.end())
         continue;
-      // One inside another counts too, since the first may have been an option's value.
-      if (at < last_end && ++nested > nested_action_limit) return doubt("has too many `-exec`");
+      // One that is an option's value would hide a real one up to its `;`.
+      if ((at - 1)->is("-fprintf") || looks_like_option((at + 1)->text) ||
+          is_listed("! ( ) ,", (at + 1)->text)) {
+        doubt("has an `-exec` that may be another option's value");
+        continue;
+      }
       const auto end = std::find_if(at + 1, words_.end(), ends_action);
       if (end == at + 1) continue;
       Launched& inner = add(Kind::separate, {at + 1, end});
@@ -209,7 +211,7 @@ class Unwrapper {
       }
       blank_placeholder(inner.words, "{}", Word::Kind::one);
       if (end != words_.end() && end->is("+")) inner.words.push_back(inner.words.back());
-      last_end = end;
+      at = end - 1;
     }
   }
 

@@ -67,7 +67,7 @@ std::string variables_in(const Pieces& pieces) {
             ? piece.variable.empty()
             : piece.text.find_first_of(piece.kind == Piece::Kind::plain ? "]*?" : "]") !=
                   std::string::npos;
-    if (is_open) return {};
+    if (is_open || piece.text.starts_with("-v") || piece.text == "-") return {};
     if (!piece.variable.empty()) names += piece.variable + " ";
   }
   return names;

@@ -243,7 +243,7 @@ bool Parser::assignment(Node& node, bool as_argument) {
     const bool is_arithmetic = looking_at("$((");
     const Pieces read = pieces(node);
     value = assemble(read, false);
-    is_number = is_arithmetic && read.size() == 1;
+    is_number = read.size() == 1 && (is_arithmetic || is_listed("# ? $", read[0].variable));
   }
   if (appends && value.text != "()") value = Word::unknown(Word::Kind::one);
   if (as_argument) {

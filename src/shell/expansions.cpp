@@ -54,7 +54,7 @@ void Parser::parameter(Node& node, Pieces& out, bool quoted) {
   const std::size_t start = at_ - 2;
   if (take("HOME}")) return add_home(out, setting_.home, quoted);
   const bool is_indirect = !looking_at("!}") && take("!");
-  if (!looking_at("#}")) take("#");
+  const bool is_length = !looking_at("#}") && take("#");
   std::string name = take_name();
   if (name.empty() && !is_special_parameter(peek())) refuse_next();
   if (name.empty()) {
@@ -79,7 +79,10 @@ void Parser::parameter(Node& node, Pieces& out, bool quoted) {
   }
   const bool is_plain = is_identifier(name) && since(start).size() == name.size() + 3;
   out.push_back({quoted && !contains(since(start), '@') ? Piece::Kind::unknown : Piece::Kind::split,
-                 "", is_plain ? name : ""});
+                 "",
+                 is_length  ? "#"
+                 : is_plain ? name
+                            : ""});
 }
 
 void Parser::parameter_word(Node& node, bool quoted) {

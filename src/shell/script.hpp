@@ -26,7 +26,8 @@ struct Word {
   Kind kind = Kind::known;
   std::string text;    // the value, or how it is known to start
   std::string suffix;  // for `one`, what is known of its end
-  // If it is unknown only through plain variables, and holds no `]` of its own: their names.
+  // If it is unknown only through plain variables, and holds no `]` or `-v` of its own: their
+  // names.
   std::string variables;
   bool is_glob = false;  // for `any`: each of the words starts with `text`
 

@@ -148,7 +148,7 @@ program("su runuser",
     traits = "abbreviates logs-in",
 )
 
-program("script", runs = "command", skip = 1, options = "-c|--command= -q -e -f -a", script_options = "-c", traits = "stops abbreviates")
+program("script", runs = "command", skip = 1, options = "-c|--command= -q -e -f -a", script_options = "-c", traits = "abbreviates")
 
 program("timeout gtimeout", runs = "command", skip = 1, options = "-s|--signal= -k|--kill-after= --foreground --preserve-status -v|--verbose", harmless = "-s -k --foreground --preserve-status -v", traits = "stops abbreviates transparent")
 
@@ -270,7 +270,7 @@ program("git",
         "commit": "-m|--message= -F|--file= -C|--reuse-message= -c|--reedit-message= -t|--template= -a|--all -n|--no-verify -s|--signoff -S|--gpg-sign? -u|--untracked-files? --author= --date= --fixup= --squash= --trailer= --amend -q|--quiet -v|--verbose --no-edit --allow-empty",
         "log show diff rev-list": """-n|--max-count= -S= -G= -L= -O= -I= --grep= --author= --committer= --since|--after= --until|--before= --output=
             --format? --pretty? --stat? --oneline --name-only --name-status --cached --staged --graph --all --follow -p -w""",
-        "shortlog blame": "-L= -S= --author= --since|--after= --until|--before= --output= -n -s -e -w",
+        "shortlog blame": "-L= -S= --grep= --committer= --format? --author= --since|--after= --until|--before= --output= -n -s -e -w",
         "grep": "-e= -f= -A= -B= -C= -m= -O|--open-files-in-pager?",
         "reset": "--hard --soft --mixed --merge --keep -q|--quiet",
         "clean": "-f|--force -n|--dry-run -e|--exclude= -d -x -X",
@@ -468,7 +468,7 @@ program("ssh", network = "host", options = "-p= -l= -i= -o= -F= -J= -L= -R= -D= 
 
 program("scp", network = "copies", options = "-P= -i= -o= -F= -J= -S= -c= -l= -r", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port")
 
-program("sftp", network = "host", options = "-P= -i= -o= -F= -J= -S= -c= -l= -b= -B= -R= -s= -r", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port", traits = "paths")
+program("sftp", network = "host", options = "-P= -i= -o= -F= -J= -S= -c= -l= -b= -B= -R= -X= -D= -s= -r", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port", traits = "paths")
 
 program("rsync",
     network = "copies",

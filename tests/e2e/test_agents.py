@@ -74,6 +74,8 @@ class Hooks(World):
         self.assertEqual((self.work / "where").read_text(), inner + "\n")
         (self.work / "rules.star").rename(f"{inner}/rules.star")
         self.assertIn('"deny"', self.vaultc("hook", "claude", stdin=json.dumps(event | {"tool_input": {"command": "pwd"}})).stdout)
+        self.write("rules.star", 'prefix_rule(["pwd"])')
+        self.assertIn('"deny"', self.vaultc("hook", "claude", stdin=json.dumps(event | {"tool_input": {"command": "pwd"}})).stdout)
 
     def test_any_failure_blocks(self):
         good = json.dumps({"cwd": str(self.work), "tool_name": "Bash", "tool_input": {"command": "ls"}})
@@ -210,6 +212,10 @@ class Adoption(World):
             extends = "parent"
             filesystem = { "~/docs/open" = "read", "~/old" = "read" }""",
             {"--write new": 0, "--write gen/x": 1, "--write ~/lib/x": 0, "--write ~/lib/gen/x": 1, "--read ~/docs/x": 1, "--read ~/docs/open/x": 0, "--write ~/old/x": 1})
+        self.imports("codex", """
+            default_permissions = "p"
+            permissions.p.filesystem = { ":root" = "read", "~/code" = "write", ":workspace_roots" = { "docs" = "read" } }""", {})
+        self.vaultc("check", "p.star", "--workspace", self.home / "code/x", "--write", "docs/a", status=1)
         rules = """
             sandbox_workspace_write.network_access = true
             features.network_proxy = { enabled = true, domains = { "a.test" = "allow" } }

@@ -8,5 +8,6 @@ def test_ordinary_work_runs():
 
 def test_the_destructive_asks():
     for script in ["rm -fr src", "git push -f", "git reset HEAD --hard", "git clean -fdx", "git checkout .", "git stash drop", "sudo ls", "npm pub",
-                   "git push --force-with-lease", "git branch --force --delete old", "git switch -f main", "yarn workspace a publish", "echo ls | chroot x"]:
+                   "git push --force-with-lease", "git branch --force --delete old", "git switch -f main", "yarn workspace a publish", "echo ls | chroot x",
+                   "ENV=./x sh -i -c ls", "zsh -coerrexit 'rm -r x'"]:
         assert_script(script, "prompt")

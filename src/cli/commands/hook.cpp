@@ -105,7 +105,7 @@ int answer_hook(const Arguments& arguments) {
   ContextOptions options = ContextOptions::from(arguments);
   options.policies.erase(options.policies.begin());
   options.working_folder = event.folder;
-  options.project = event.project;
+  if (event.project != event.folder) options.project = event.project;
   options.unconfined = !arguments.has("sandbox") || !event.can_rewrite;
   options.is_hook = true;
   const Context& context = Context::lasting(options);

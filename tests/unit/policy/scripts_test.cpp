@@ -48,9 +48,15 @@ TEST_CASE_FIXTURE(Bench, "`when` grants need every command, and restrictions any
   CHECK(fit("ls") == policy::Fit::none);
 }
 
+TEST_CASE_FIXTURE(Bench, "each nested `find -exec` is judged once") {
+  std::string script = "find . ";
+  for (int count = 0; count < 12; ++count) script += "-exec find ";
+  CHECK(judge.script(script).commands.size() == 13);
+}
+
 TEST_CASE_FIXTURE(Bench, "what nests too deeply is not allowed") {
   for (const std::string_view opening :
-       split("(|$(|{ |if ls; then |eval |env |\"$(|${x:-|$((|f() ", '|')) {
+       split("(|$(|{ |if ls; then |eval |env |npx -a |watch -a |\"$(|${x:-|$((|f() ", '|')) {
     std::string script;
     for (int count = 0; count < 3000; ++count) script += opening;
     CHECK(judge.script(script + "ls").decision == policy::Decision::prompt);
