@@ -135,7 +135,7 @@ def running(vaultc: str, codex: str | None) -> list[Figure]:
     download = ["/usr/bin/python3", "-c", DOWNLOAD]
     direct, relayed = medians(5, Job(download), run(host, *download))
     build = ["c++", "-c", write("job.cpp", "#include <regex>\nstd::regex r{\"a\"};\n")]
-    free, confined = medians(7, Job(build), run("", *build))
+    free, confined = medians(25, Job(build), run("", *build))
     for number in range(100_000):
         write(f"tree/{number // 50}/{number}", "")
     find, globbed, unglobbed = medians(9, Job(["find", ".", "-name", ".env"]), run(secrets, "true"), run("", "true"))
