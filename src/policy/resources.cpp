@@ -65,10 +65,10 @@ void Trial::check_known_path(const PathUse& use, const std::string& path) {
 void Trial::check_paths() {
   // Writing to `/dev/stdin` opens afresh whatever file was given for reading.
   const bool reopens_input = std::ranges::any_of(paths_, [](const PathUse& use) {
-    const std::string path = normal_path(use.path.text, "/dev");
-    return use.access == access::Access::write &&
-           (path == "/dev/stdin" ||
-            (parent_path(path) == "/dev/fd" && !is_listed("1 2", base_name(path))));
+    if (use.access != access::Access::write) return false;
+    const std::string path = normal_path(use.path.text, "/dev");  // the script may have moved there
+    return path == "/dev/stdin" ||
+           (parent_path(path) == "/dev/fd" && !is_listed("1 2", base_name(path)));
   });
   for (PathUse& use : paths_) {
     if (reopens_input && !use.is_operand) use.access = access::Access::write;

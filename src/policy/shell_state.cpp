@@ -65,10 +65,11 @@ void Trial::note_hidden_names(Case& current, const Invocation& invocation) {
 
 // `declare` parses text in parentheses again, if it is given to an array.
 void Trial::note_array_text(Case& current, const Reading& reading) {
+  const bool makes_arrays = reading.find("-a -A") != nullptr;
   for (const Word* word : reading.plain_operands()) {
     const std::optional<shell::Assignment> assignment = as_assignment(*word);
     const std::string name = assignment ? assignment->name : word->text;
-    if (reading.find("-a -A") != nullptr) arrays_.insert(name);
+    if (makes_arrays) arrays_.insert(name);
     if (!assignment || !arrays_.contains(name)) continue;
     const Word& value = assignment->value;
     if ((value.text.starts_with('(') && value.text != "()") ||
@@ -116,9 +117,10 @@ void Trial::apply_effect(Case& current, const Invocation& invocation, Frame& fra
     doubt(current.index, "has an option that changes how the shell reads commands");
   if (effect == "declare" || effect == "sets") {
     const std::vector<const Word*> operands = reading.plain_operands();
-    for (const Word* word : std::span(operands).subspan(
-             !operands.empty() && operands[0]->is_known() ? program->skip : 0)) {
-      set_named(*word, invocation.key() == "export" || reading.find("-x") != nullptr);
+    const std::size_t skip = !operands.empty() && operands[0]->is_known() ? program->skip : 0;
+    const bool exports = invocation.key() == "export" || reading.find("-x") != nullptr;
+    for (const Word* word : std::span(operands).subspan(skip)) {
+      set_named(*word, exports);
       functions_.erase(word->text);
       if (program->is("arrays") && program->name_options.empty()) arrays_.insert(word->text);
     }
