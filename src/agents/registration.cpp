@@ -39,7 +39,7 @@ Json parse_settings(std::string_view settings, const std::string& file, Agent ag
 }  // namespace
 
 std::vector<std::string> cautions_for(Agent agent, std::string_view settings) {
-  const Json root = Json::parse(settings, nullptr, false, true);
+  const Json root = Json::parse(settings, nullptr, false);
   const auto at = [&](const char* path) {
     return root.is_object() && root.contains(Json::json_pointer(path))
                ? root.at(Json::json_pointer(path))
@@ -55,8 +55,7 @@ std::vector<std::string> cautions_for(Agent agent, std::string_view settings) {
       has_text(dump_json({at("/permissions/deny"), at("/permissions/ask")}), "\"Bash(")) {
     cautions.emplace_back(
         "Claude Code's own Bash rules see the rewritten command, and may no longer match. Carry "
-        "them "
-        "over:\n  vaultc import claude .claude/settings.json -o .vault/claude.star");
+        "them over:\n  vaultc import claude .claude/settings.json -o .vault/claude.star");
   }
   return cautions;
 }

@@ -139,12 +139,7 @@ class Reader {
     if (reading_.path.empty() || !flag.value || !flag.is_global ||
         !is_listed(reading_.path[0]->unsafe, flag.name))
       return false;
-    const std::string setting = ascii_lower(flag.value->text);
-    return std::ranges::any_of(split_words(reading_.path[0]->aliasing),
-                               [&](std::string_view start) {
-                                 return setting.starts_with(start) ||
-                                        (!flag.value->is_known() && start.starts_with(setting));
-                               });
+    return may_set(*flag.value, reading_.path[0]->aliasing);
   }
 
   void take_operand(const Word& word, std::vector<Reading>& readings, std::size_t& forks) {
@@ -196,6 +191,13 @@ std::vector<const Word*> Reading::plain_operands() const {
 }
 
 bool looks_like_option(std::string_view text) { return text.size() > 1 && text[0] == '-'; }
+
+bool may_set(const Word& value, std::string_view starts) {
+  const std::string setting = ascii_lower(value.text);
+  return std::ranges::any_of(split_words(starts), [&](std::string_view start) {
+    return setting.starts_with(start) || (!value.is_known() && start.starts_with(setting));
+  });
+}
 
 std::vector<Flag> flags_in(const Word& word, const Reading& reading, std::size_t level) {
   const Scope scope(reading, level);

@@ -50,6 +50,8 @@ struct Reading {
 std::vector<Reading> read(Words words, const Program* program);
 
 bool looks_like_option(std::string_view text);
+// Whether an option's value may name a setting that begins with one of `starts`, in any case.
+bool may_set(const Word& value, std::string_view starts);
 // The flags in one word, such as `-rf` or `--depth=1`, after `level` subcommands.
 std::vector<Flag> flags_in(const Word& word, const Reading& reading, std::size_t level);
 

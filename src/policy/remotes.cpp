@@ -31,11 +31,9 @@ std::size_t remote_prefix(std::string_view text) {
 
 // Such as `-o ProxyJump=host`.
 bool is_rerouting_setting(const Program& program, const Flag& flag) {
-  if (flag.name != "-o" || !flag.value) return false;
-  const std::string setting = ascii_lower(trim(flag.value->text));
-  return std::ranges::any_of(split_words(program.rerouting_settings), [&](std::string_view start) {
-    return setting.starts_with(start) || (!flag.value->is_known() && start.starts_with(setting));
-  });
+  return flag.name == "-o" && flag.value &&
+         may_set({flag.value->kind, std::string(trim(flag.value->text))},
+                 program.rerouting_settings);
 }
 
 // `NAME@URL` names the package first.

@@ -25,7 +25,7 @@ std::string through_run(const Event& event, const Context& context, const Contex
   for (const std::string& policy : options.policies)
     words.push_back(normal_path(policy, host::current_folder()));
   if (options.workspace) words.insert(words.end(), {"--workspace", context.site().workspace});
-  if (event.project != event.folder) words.insert(words.end(), {"--project", event.project});
+  if (options.project) words.insert(words.end(), {"--project", *options.project});
   if (options.home) words.insert(words.end(), {"--home", context.site().home});
   if (is_approved) words.emplace_back("--approved");
   words.insert(words.end(), {"--shell", event.subject});
