@@ -153,7 +153,7 @@ bool Hosts::may_permit(std::string_view name) const {
 }
 
 bool Hosts::is_closed() const {
-  return fallback.trusted == Decision::forbidden &&
+  return fallback.trusted() == Decision::forbidden &&
          std::ranges::none_of(entries, [](const HostEntry& entry) {
            return entry.decision != Decision::forbidden && entry.standing == Standing::trusted;
          });

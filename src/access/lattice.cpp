@@ -15,12 +15,32 @@ std::optional<Decision> parse_decision(std::string_view name) {
 }
 
 void Join::add(Decision decision, Standing standing) {
-  all_ = strictest(all_.value_or(decision), decision);
-  if (standing != Standing::raise_only) trusted_ = strictest(trusted_.value_or(decision), decision);
+  const auto add_to = [&](OfVersion& version) {
+    version.all = strictest(version.all.value_or(decision), decision);
+    if (standing != Standing::raise_only)
+      version.trusted = strictest(version.trusted.value_or(decision), decision);
+  };
+  if (standing != Standing::edited_only) add_to(versions_[0]);
+  if (standing != Standing::accepted_only) add_to(versions_[1]);
 }
 
 Decision Join::result(Fallback fallback) const {
-  return strictest(trusted_.value_or(fallback.trusted), all_.value_or(fallback.joined));
+  Decision decision = Decision::allow;
+  for (std::size_t at = 0; at < version_count; ++at) {
+    decision = strictest(decision, versions_[at].trusted.value_or(fallback.versions[at].trusted));
+    decision = strictest(decision, versions_[at].all.value_or(fallback.versions[at].joined));
+  }
+  return decision;
+}
+
+Fallback Join::as_fallback(Decision unset) const {
+  Fallback fallback;
+  for (std::size_t at = 0; at < version_count; ++at) {
+    const Decision trusted = versions_[at].trusted.value_or(unset);
+    fallback.versions[at] = {.trusted = trusted,
+                             .joined = strictest(trusted, versions_[at].all.value_or(unset))};
+  }
+  return fallback;
 }
 
 std::string RuleInfo::place() const {

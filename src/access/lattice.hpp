@@ -6,8 +6,12 @@
 //
 // A project's policy that is not yet trusted may only raise a result. So every question is
 // answered twice, by the trusted rules alone and by all rules, and the stricter answer stands.
+//
+// A trusted policy that has been edited has two versions: the copy that was accepted, and the files
+// as they are. Each version answers by itself, and again the stricter answer stands.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -31,14 +35,35 @@ enum class Standing : std::uint8_t {
   protection,  // a restriction of the base profile; yields to a rule that names the same thing
   trusted,     // written in a trusted policy
   raise_only,  // written, but never a reason to permit anything
+  // In one version of an edited policy; a rule that both have is `trusted`. Such a rule permits
+  // only what the other version permits too, and lifts no protection.
+  accepted_only,
+  edited_only,
 };
+
+constexpr bool is_written(Standing standing) {
+  return standing != Standing::base && standing != Standing::protection;
+}
+
+// The accepted copy, then the files as they are. The two are alike unless those were edited.
+inline constexpr std::size_t version_count = 2;
 
 // What applies where no rule matches.
 struct Fallback {
-  Decision trusted = Decision::forbidden;
-  Decision joined = Decision::forbidden;  // with the defaults of untrusted files too
+  struct OfVersion {
+    Decision trusted = Decision::forbidden;
+    Decision joined = Decision::forbidden;  // with the defaults of untrusted files too
+  };
 
-  static constexpr Fallback of(Decision decision) { return {decision, decision}; }
+  std::array<OfVersion, version_count> versions;
+
+  static constexpr Fallback of(Decision decision) {
+    const OfVersion alike{.trusted = decision, .joined = decision};
+    return {.versions = {alike, alike}};
+  }
+  // What the trusted files alone would give.
+  constexpr Decision trusted() const { return strictest(versions[0].trusted, versions[1].trusted); }
+  constexpr Decision joined() const { return strictest(versions[0].joined, versions[1].joined); }
 };
 
 // Joins the rules that match one question.
@@ -47,14 +72,16 @@ class Join {
   void add(Decision decision, Standing standing);
   Decision result(Fallback fallback) const;
   // Where what was joined are defaults; `unset` stands in if there were no trusted ones.
-  Fallback as_fallback(Decision unset) const {
-    return {trusted_.value_or(unset), result(Fallback::of(unset))};
-  }
-  bool empty() const { return !all_; }
+  Fallback as_fallback(Decision unset) const;
+  bool empty() const { return !versions_[0].all && !versions_[1].all; }
 
  private:
-  std::optional<Decision> trusted_;
-  std::optional<Decision> all_;
+  struct OfVersion {
+    std::optional<Decision> trusted;
+    std::optional<Decision> all;
+  };
+
+  std::array<OfVersion, version_count> versions_;
 };
 
 // A rule as people are told of it. Its address is its identity.

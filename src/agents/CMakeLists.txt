@@ -1,1 +1,1 @@
-vaultc_folder(agents USES policy)
+vaultc_folder(agents USES policy shell)

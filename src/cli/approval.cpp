@@ -6,15 +6,15 @@
 #include "host/files.hpp"
 #include "host/terminal.hpp"
 #include "load/programs.hpp"
-#include "policy/wrappers.hpp"
+#include "programs/wrappers.hpp"
 
 namespace vaultc::cli {
 namespace {
 
 // A shell, an interpreter or a wrapper: the same words could run something else next time.
 bool runs_other_code(const std::vector<std::string>& words, const policy::Policy& policy) {
-  const std::vector<policy::Word> known = shell::known_words(words);
-  const policy::Invocation invocation(known, policy, load::programs());
+  const std::vector<programs::Word> known = shell::known_words(words);
+  const programs::Invocation invocation(known, policy, load::programs());
   const std::string_view name =
       std::string_view(invocation.key())
           .substr(0, invocation.key().find_last_not_of("0123456789.") + 1);
@@ -26,17 +26,17 @@ bool runs_other_code(const std::vector<std::string>& words, const policy::Policy
 }
 
 // The narrowest rule that would allow the command; empty if there should be none.
-std::string lasting_rule(const Context& context, const std::vector<std::string>& words) {
+std::string lasting_rule(const engine::Engine& engine, const std::vector<std::string>& words) {
   if (words.empty() || !std::ranges::all_of(words, is_utf8) ||
-      runs_other_code(words, context.policy()))
+      runs_other_code(words, engine.policy()))
     return {};
   policy::CommandRule rule{.pattern = {.exact = true}};
   for (const std::string& word : words)
     rule.pattern.elements.push_back(policy::Element::literal(word));
-  policy::Policy amended = context.policy();
+  policy::Policy amended = engine.policy();
   amended.commands.push_back(rule);
   const bool takes_effect =
-      policy::Judge(amended, load::programs(), context.surroundings()).command(words).decision ==
+      judge::Judge(amended, load::programs(), engine.surroundings()).command(words).decision ==
       policy::Decision::allow;
   return takes_effect && words.size() <= load::pattern_length_limit ? summary(rule) : "";
 }
@@ -53,17 +53,17 @@ void remember(const std::string& rule, const std::string& file) {
 
 }  // namespace
 
-Approval ask_approval(const Context& context, const Request& request) {
+Approval ask_approval(const engine::Engine& engine, const Request& request) {
   const std::optional<host::Terminal> terminal = host::Terminal::open();
   if (!terminal) return Approval::no_terminal;
-  const std::string rule = lasting_rule(context, request.words);
+  const std::string rule = lasting_rule(engine, request.words);
   const std::string answer = terminal->ask(
       format_text("vaultc: run this?\n  {}\n{}{}{} ", printable(request.text),
                   reasons_text(request.verdict), describe_reach(request.plan, false),
                   rule.empty() ? "[y] once, [N] no:" : "[y] once, [a] always, [N] no:"));
   if (is_listed("y yes o once", answer)) return Approval::once;
   if (rule.empty() || !is_listed("a always", answer)) return Approval::no;
-  const std::string file = child_path(load::user_policy_folder(context.site().home), "always.star");
+  const std::string file = child_path(load::user_policy_folder(engine.site().home), "always.star");
   remember(rule, file);
   terminal->say(printable(format_text("vaultc: added {} to {}", rule, file)) + "\n");
   return Approval::always;

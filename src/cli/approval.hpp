@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/context.hpp"
+#include "engine/engine.hpp"
 
 namespace vaultc::cli {
 
@@ -15,11 +15,11 @@ enum class Approval : std::uint8_t { no, once, always, no_terminal };
 struct Request {
   std::string text;
   std::vector<std::string> words;  // none for a script, or where "always" could not take effect
-  const policy::Verdict& verdict;
+  const judge::Verdict& verdict;
   const plan::Plan& plan;
 };
 
 // For "always", also stores the rule in the user's own policy.
-Approval ask_approval(const Context& context, const Request& request);
+Approval ask_approval(const engine::Engine& engine, const Request& request);
 
 }  // namespace vaultc::cli

@@ -5,7 +5,7 @@
 #include "host/environment.hpp"
 #include "host/files.hpp"
 #include "host/process.hpp"
-#include "policy/remotes.hpp"
+#include "programs/remotes.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -58,7 +58,7 @@ std::vector<std::string> registries_in(std::string_view answer, bool is_settings
     const bool names_registry = trim(line).starts_with("registry") ||
                                 trim(line).starts_with("index") || trim(line).starts_with("<url>");
     if (start == std::string_view::npos || (is_settings && !names_registry)) continue;
-    const auto endpoint = policy::endpoint_of_url(
+    const auto endpoint = programs::endpoint_of_url(
         {.text = std::string(line.substr(start, line.find_first_of("\"'<,| \r", start) - start))});
     const std::string host = !endpoint               ? ""
                              : endpoint->port == 443 ? endpoint->host

@@ -55,10 +55,10 @@ int exit_code_of(Decision decision) {
   return decision == Decision::allow ? 0 : decision == Decision::forbidden ? 1 : 3;
 }
 
-std::string reasons_text(const policy::Verdict& verdict) {
+std::string reasons_text(const judge::Verdict& verdict) {
   std::string text;
-  for (const policy::CommandVerdict& command : verdict.commands) {
-    for (const policy::Reason& reason : command.reasons) {
+  for (const judge::CommandVerdict& command : verdict.commands) {
+    for (const judge::Reason& reason : command.reasons) {
       text += "  " + explain(command, reason) + "\n";
       const access::RuleRef rule = rule_of(reason);
       if (rule && reason.decision == verdict.decision) text += rule_lines(*rule);
@@ -67,10 +67,10 @@ std::string reasons_text(const policy::Verdict& verdict) {
   return text;
 }
 
-std::string deciding_places(const policy::Verdict& verdict) {
+std::string deciding_places(const judge::Verdict& verdict) {
   std::set<std::string> places;
-  for (const policy::CommandVerdict& command : verdict.commands) {
-    for (const policy::Reason& reason : command.reasons) {
+  for (const judge::CommandVerdict& command : verdict.commands) {
+    for (const judge::Reason& reason : command.reasons) {
       if (const access::RuleRef rule =
               reason.decision == verdict.decision ? rule_of(reason) : nullptr)
         places.insert(rule->place());
@@ -79,7 +79,7 @@ std::string deciding_places(const policy::Verdict& verdict) {
   return join(std::vector(places.begin(), places.end()), " ");
 }
 
-std::string to_text(const policy::Verdict& verdict) {
+std::string to_text(const judge::Verdict& verdict) {
   return format_text("{}\n{}", name_of(verdict.decision), reasons_text(verdict));
 }
 
@@ -91,14 +91,14 @@ std::string to_text(const access::Ruling& ruling) {
   return ruling.rules.empty() ? text + "  no rule decides this, so the default applies\n" : text;
 }
 
-std::string to_json_line(const policy::Verdict& verdict) {
+std::string to_json_line(const judge::Verdict& verdict) {
   constexpr std::string_view kinds[] = {"rule", "possible", "default",   "not-understood",
                                         "path", "host",     "condition", "note"};
   std::string out = format_text(R"({{"decision":"{}","commands":[)", name_of(verdict.decision));
-  for (const policy::CommandVerdict& command : verdict.commands) {
+  for (const judge::CommandVerdict& command : verdict.commands) {
     out += format_text(R"({{"text":{},"decision":"{}","reasons":[)", json_string(command.text),
                        name_of(command.decision));
-    for (const policy::Reason& reason : command.reasons) {
+    for (const judge::Reason& reason : command.reasons) {
       out += format_text(R"({{"kind":"{}","decision":"{}","message":{},)",
                          kinds[static_cast<int>(reason.kind)], name_of(reason.decision),
                          json_string(reason.message));

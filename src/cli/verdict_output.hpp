@@ -4,8 +4,8 @@
 
 #include <string>
 
+#include "judge/verdict.hpp"
 #include "plan/fidelity.hpp"
-#include "policy/verdict.hpp"
 
 namespace vaultc::cli {
 
@@ -13,13 +13,13 @@ namespace vaultc::cli {
 int exit_code_of(access::Decision decision);
 
 // The decision on a line of its own, then each reason.
-std::string to_text(const policy::Verdict& verdict);
+std::string to_text(const judge::Verdict& verdict);
 std::string to_text(const access::Ruling& ruling);
-std::string reasons_text(const policy::Verdict& verdict);
+std::string reasons_text(const judge::Verdict& verdict);
 // Where the rules that decided are written. It holds nothing of the command.
-std::string deciding_places(const policy::Verdict& verdict);
+std::string deciding_places(const judge::Verdict& verdict);
 // One line.
-std::string to_json_line(const policy::Verdict& verdict);
+std::string to_json_line(const judge::Verdict& verdict);
 std::string to_json_line(const access::Ruling& ruling);
 
 // Each written rule, and how the base profile fares.

@@ -5,6 +5,19 @@
 
 namespace vaultc::compile {
 
+std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
+                                            const policy::Conditions& conditions) {
+  std::vector<access::RuleRef> questions;
+  std::set<std::string> asked;
+  for (const policy::PathRule& rule : policy.paths) {
+    if (rule.decision != access::Decision::prompt || !standing_under(rule, rule.when, conditions))
+      continue;
+    access::RuleRef question = describe(rule, summary(rule, policy));
+    if (asked.insert(question->summary).second) questions.push_back(std::move(question));
+  }
+  return questions;
+}
+
 plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, const Site& site,
                    const Launch& launch) {
   FileTable table = file_table(policy, base, site, launch);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include <cstdint>
 #include <functional>
 #include <string>
@@ -16,9 +18,13 @@ struct Launch {
   std::vector<std::string> command;
   policy::Conditions conditions;  // from the command's verdict
   std::vector<std::uint16_t> published_ports;
-  // Asked once for each `prompt` path rule. Unset, those paths stay closed.
-  std::function<bool(const access::RuleInfo&)> approve;
+  // The summaries of the `path_questions` that a person agreed to. The other paths stay closed.
+  std::set<std::string> approved_paths;
 };
+
+// The `prompt` path rules that take part in a launch, each once.
+std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
+                                            const policy::Conditions& conditions);
 
 // `base` is the base profile, as `load` gives it.
 plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, const Site& site,

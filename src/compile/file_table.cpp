@@ -170,7 +170,7 @@ class TableBuilder {
                     .decision = rule.decision,
                     .standing = *standing,
                     .rule = describe(rule, summary(rule, source))};
-    if (entry.decision == Decision::prompt && launch_.approve && launch_.approve(*entry.rule))
+    if (entry.decision == Decision::prompt && launch_.approved_paths.contains(entry.rule->summary))
       entry.decision = Decision::allow;
     for (const std::string& text : rule.unless)
       std::ranges::move(patterns_of(text), std::back_inserter(entry.unless));

@@ -35,7 +35,7 @@ void check_text(Inspection& inspection, const load::LoadedModule& loaded) {
 
 // A spelling that vaultc restricts and Codex does not; none if there is no obvious one.
 Command slipping_spelling(Command command) {
-  const policy::Program* program = load::programs().find(policy::program_key(command[0]));
+  const programs::Program* program = load::programs().find(programs::program_key(command[0]));
   if (program == nullptr || command.size() < 2) return {};
   if (std::string& word = command[1];
       word.size() > 2 && word[0] == '-' && word[1] != '-' && !program->is("long-options")) {
@@ -44,8 +44,8 @@ Command slipping_spelling(Command command) {
   }
   const std::vector<std::string_view> harmless = split_words(program->harmless);
   if (harmless.empty() || program->commands.empty()) return {};
-  const bool takes_value = program->option(harmless[0]).value_or(policy::KnownOption{}).value ==
-                           policy::KnownOption::Value::required;
+  const bool takes_value = program->option(harmless[0]).value_or(programs::KnownOption{}).value ==
+                           programs::KnownOption::Value::required;
   if (takes_value) command.insert(command.begin() + 1, ".");
   command.emplace(command.begin() + 1, harmless[0]);
   return command;

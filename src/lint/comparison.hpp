@@ -5,21 +5,21 @@
 #include <set>
 #include <unordered_map>
 
+#include "judge/judge.hpp"
 #include "lint/diff.hpp"
 #include "lint/witness.hpp"
-#include "policy/judge.hpp"
 
 namespace vaultc::lint {
 
 // A Judge that looks at no disk.
-policy::Judge plain_judge(const policy::Policy& policy, const compile::Site& site);
+judge::Judge plain_judge(const policy::Policy& policy, const compile::Site& site);
 
 struct Comparison {
   const policy::Policy& before;
   const policy::Policy& after;
   const compile::Site& site;
-  policy::Judge judge_before = plain_judge(before, site);
-  policy::Judge judge_after = plain_judge(after, site);
+  judge::Judge judge_before = plain_judge(before, site);
+  judge::Judge judge_after = plain_judge(after, site);
   Difference difference;
   std::set<std::string> noted;
 

@@ -31,7 +31,7 @@ class CommandComparer {
   }
 
  private:
-  static Decision decide(const policy::Judge& judge, const Command& command) {
+  static Decision decide(const judge::Judge& judge, const Command& command) {
     return judge.command(command).decision;
   }
 
@@ -110,7 +110,7 @@ class CommandComparer {
 
 }  // namespace
 
-policy::Judge plain_judge(const Policy& policy, const compile::Site& site) {
+judge::Judge plain_judge(const Policy& policy, const compile::Site& site) {
   return {policy, load::programs(), {site.workspace, site.workspace, site.home}};
 }
 

@@ -20,8 +20,8 @@ bool may_overlap(const policy::Pattern& written, const policy::Pattern& loose,
   };
   const auto meets_program = [&](const std::string& word) {
     return loose.elements[0].matches(word) ||
-           std::ranges::count(loose.elements[0].literals, policy::program_key(word),
-                              policy::program_key) > 0;
+           std::ranges::count(loose.elements[0].literals, programs::program_key(word),
+                              programs::program_key) > 0;
   };
   if (!is_open(written.elements[0]) &&
       std::ranges::none_of(written.elements[0].literals, meets_program))
@@ -35,7 +35,7 @@ bool may_overlap(const policy::Pattern& written, const policy::Pattern& loose,
       for (auto from = rest.end(); from != rest.begin(); --from) {
         Command command = start;
         if (!written.exact) command.insert(command.end(), from, rest.end());
-        if (matches_some_reading(probe, command, policy, load::programs())) return true;
+        if (judge::matches_some_reading(probe, command, policy, load::programs())) return true;
       }
     }
   }
@@ -84,7 +84,7 @@ void check_exceptions(Inspection& inspection, const CommandRule& rule) {
 
 void check_idle_commands(Inspection& inspection) {
   const policy::Policy& policy = inspection.policy;
-  const policy::Judge judge = plain_judge(policy, inspection.settings.site);
+  const judge::Judge judge = plain_judge(policy, inspection.settings.site);
   CommandSpace space;
   space.add(policy);
   // From the last to the first, so that of two equal rules the later is the one reported.
@@ -102,9 +102,9 @@ void check_idle_commands(Inspection& inspection) {
     const auto stands_alone = [&](const Command& command) {
       const CommandRule* cover = nullptr;
       bool matches = false;
-      for (const policy::CommandVerdict& part : judge.command(command).commands) {
-        for (const policy::Reason& reason : part.reasons) {
-          if (reason.kind != policy::Reason::Kind::rule) continue;
+      for (const judge::CommandVerdict& part : judge.command(command).commands) {
+        for (const judge::Reason& reason : part.reasons) {
+          if (reason.kind != judge::Reason::Kind::rule) continue;
           matches |= reason.command_rule == &rule;
           // A rule on what a wrapper goes on to run does not stand in for one on the wrapper.
           const bool is_alike = reason.message.empty() || reason.decision != Decision::allow;

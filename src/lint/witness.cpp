@@ -8,7 +8,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "load/programs.hpp"
-#include "policy/reading.hpp"
+#include "programs/reading.hpp"
 
 namespace vaultc::lint {
 namespace {
@@ -42,7 +42,7 @@ bool may_name(const Pattern& pattern, const std::string& program) {
     return wildcard.kind() == policy::Wildcard::Kind::regex ||
            !is_letter(wildcard.text().c_str()[0]);
   };
-  return first.matches(program) || first.matches(policy::program_key(program)) ||
+  return first.matches(program) || first.matches(programs::program_key(program)) ||
          first.matches(base_name(program)) || std::ranges::any_of(first.wildcards, may_be_path);
 }
 
@@ -61,7 +61,7 @@ std::string positions(const Pattern& pattern, const Command& words, bool skip_op
   std::string reached(elements.size() + 1, '0');
   reached[0] = '1';
   for (const std::string& word : words) {
-    if (skip_options && policy::looks_like_option(word)) continue;
+    if (skip_options && programs::looks_like_option(word)) continue;
     if (pattern.exact) reached.back() = '0';
     for (std::size_t at = elements.size(); at-- > 0;) {
       if (reached[at] == '0' || elements[at].kind == Kind::any_args) continue;
@@ -82,15 +82,15 @@ std::string loose_progress(const Pattern& pattern, const Command& words) {
   bool is_stuck = false;
   for (const Element& element : std::span(pattern.elements).subspan(1)) {
     const auto is_option = [&](const std::string& word) {
-      return policy::looks_like_option(word) && element.matches(word);
+      return programs::looks_like_option(word) && element.matches(word);
     };
     const auto is_operand = [&](const std::string& word) {
-      return !policy::looks_like_option(word) && element.matches(word);
+      return !programs::looks_like_option(word) && element.matches(word);
     };
     const bool has_option = std::any_of(words.begin() + 1, words.end(), is_option);
     progress += has_option ? 'o' : '.';
     if (is_stuck || has_option || element.kind == Kind::any_args ||
-        std::ranges::any_of(element.literals, policy::looks_like_option))
+        std::ranges::any_of(element.literals, programs::looks_like_option))
       continue;
     next = std::find_if(next, words.end(), is_operand);
     is_stuck = next == words.end();
@@ -112,12 +112,12 @@ std::string case_of(const std::vector<Tracked>& tracked, const Command& words) {
            (entry.is_loose ? loose_progress(*entry.pattern, words) : "") + " ";
   // To a reading it also matters whether an option may still take a value, and what stands first.
   const auto first_operand =
-      std::find_if_not(words.begin() + 1, words.end(), policy::looks_like_option);
-  key += std::any_of(words.begin() + 1, first_operand, policy::looks_like_option) ? "g" : "";
-  key += std::any_of(first_operand, words.end(), policy::looks_like_option) ? "o" : "";
+      std::find_if_not(words.begin() + 1, words.end(), programs::looks_like_option);
+  key += std::any_of(words.begin() + 1, first_operand, programs::looks_like_option) ? "g" : "";
+  key += std::any_of(first_operand, words.end(), programs::looks_like_option) ? "o" : "";
   if (first_operand != words.end())
-    key += load::programs().find(policy::program_key(words[0])) != nullptr ? *first_operand : "w";
-  return policy::looks_like_option(words.back()) ? key + words.back() : key;
+    key += load::programs().find(programs::program_key(words[0])) != nullptr ? *first_operand : "w";
+  return programs::looks_like_option(words.back()) ? key + words.back() : key;
 }
 
 }  // namespace
@@ -144,7 +144,7 @@ void CommandSpace::add(const policy::Policy& policy) {
     const std::vector<Element>& elements = rule.pattern.elements;
     if (!is_literal(elements[0])) by_program_[""].push_back(&rule);
     for (const std::string& program : elements[0].literals) {
-      by_program_[policy::program_key(program)].push_back(&rule);
+      by_program_[programs::program_key(program)].push_back(&rule);
       const bool has_second =
           elements.size() > 1 && is_literal(elements[1]) &&
           elements[0].literals.size() * elements[1].literals.size() <= instance_limit;
@@ -180,12 +180,12 @@ void CommandSpace::walk(const Search& search, const std::string& program, Witnes
     tracked.push_back({&pattern, is_loose});
     result.is_certain &= !defeats_search(pattern);
     for (const std::string& word : pattern.elements[0].literals) {
-      if (policy::program_key(word) == policy::program_key(program)) spellings.insert(word);
+      if (programs::program_key(word) == programs::program_key(program)) spellings.insert(word);
     }
     for (const Element& element : std::span(pattern.elements).subspan(1))
       std::ranges::copy(words_for(element), std::inserter(alphabet, alphabet.end()));
   };
-  for (const std::string& key : {policy::program_key(program), std::string()}) {
+  for (const std::string& key : {programs::program_key(program), std::string()}) {
     for (const CommandRule* rule : by_program_[key]) {
       if (rule != &search.rule && !search.matters(*rule)) continue;
       if (key.empty() && program != other_word && !may_name(rule->pattern, program)) continue;

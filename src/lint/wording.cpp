@@ -16,7 +16,7 @@ using policy::Decision;
 bool is_saved_script(const Command& words) {
   constexpr std::size_t long_script = 200;
   const bool is_shell =
-      is_listed("sh bash zsh dash pwsh powershell cmd", policy::program_key(words[0]));
+      is_listed("sh bash zsh dash pwsh powershell cmd", programs::program_key(words[0]));
   return std::any_of(words.begin() + 1, words.end(), [&](const std::string& word) {
     return (is_shell && contains(trim(word), ' ')) || contains(trim(word), '\n') ||
            word.size() > long_script;
@@ -39,9 +39,9 @@ bool holds_several_words(const policy::Pattern& pattern, std::size_t position,
   if (position == 0)
     return word.find_first_of("/\\") > word.find(' ') || parts.back().starts_with('-');
   if (parts[0].starts_with('-')) return !contains(parts[0], '=');
-  const policy::Program* program =
+  const programs::Program* program =
       position == 1 && !pattern.elements[0].literals.empty()
-          ? load::programs().find(policy::program_key(pattern.elements[0].literals[0]))
+          ? load::programs().find(programs::program_key(pattern.elements[0].literals[0]))
           : nullptr;
   return program != nullptr && (program->depth > 0 || !program->commands.empty());
 }
@@ -89,7 +89,7 @@ void check_word(Inspection& inspection, const CommandRule& rule, std::size_t pos
 }
 
 void check_exact_restriction(Inspection& inspection, const CommandRule& rule,
-                             const policy::Judge& judge) {
+                             const judge::Judge& judge) {
   for (Command command : instances_of(rule.pattern, 1)) {
     command.emplace_back("more");
     if (judge.command(command).decision >= rule.decision) continue;
@@ -109,8 +109,8 @@ std::vector<load::Hazard> hazards_for(const policy::Policy& policy) {
   }
   std::vector<load::Hazard> all = load::hazards();
   for (const Command& start : starts) {
-    const std::string key = policy::program_key(start[0]);
-    const std::string_view name = policy::without_version(key);
+    const std::string key = programs::program_key(start[0]);
+    const std::string_view name = programs::without_version(key);
     for (const load::Hazard& hazard : load::hazards()) {
       if (hazard.command[0] != name) continue;
       Command respelling = hazard.command;
@@ -137,7 +137,7 @@ bool looks_secret(std::string_view word) {
 }
 
 void check_wording(Inspection& inspection) {
-  const policy::Judge judge = plain_judge(inspection.policy, inspection.settings.site);
+  const judge::Judge judge = plain_judge(inspection.policy, inspection.settings.site);
   for (const CommandRule& rule : inspection.policy.commands) {
     const std::vector<policy::Element>& elements = rule.pattern.elements;
     const auto holds_secret = [](const policy::Element& element) {
@@ -167,16 +167,16 @@ void check_wording(Inspection& inspection) {
 void check_hazards(Inspection& inspection) {
   const policy::Policy& policy = inspection.policy;
   // Host rules are what `curl` is held to, so the Judge decides whether it reaches anywhere.
-  const policy::Judge judge = plain_judge(policy, inspection.settings.site);
+  const judge::Judge judge = plain_judge(policy, inspection.settings.site);
   for (const load::Hazard& hazard : hazards_for(policy)) {
-    const policy::Verdict verdict = judge.command(hazard.command);
+    const judge::Verdict verdict = judge.command(hazard.command);
     if (verdict.decision != Decision::allow || verdict.commands.empty()) continue;
     const bool runs_anything = hazard.kind != "editor" && hazard.kind != "client";
     const std::string effect = runs_anything ? "runs any code"
                                : hazard.kind == "editor"
                                    ? "can change files or run programs"
                                    : "reaches any host wherever no sandbox confines it";
-    for (const policy::Reason& reason : verdict.commands[0].reasons) {
+    for (const judge::Reason& reason : verdict.commands[0].reasons) {
       if (reason.command_rule == nullptr) continue;
       inspection.report(
           reason.command_rule->call, "broad-allow",

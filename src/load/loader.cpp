@@ -7,11 +7,11 @@
 #include "host/disk.hpp"
 #include "host/environment.hpp"
 #include "host/files.hpp"
+#include "judge/judge.hpp"
 #include "load/embedded.hpp"
 #include "load/programs.hpp"
 #include "parser/parser.hpp"
 #include "policy/codex_match.hpp"
-#include "policy/judge.hpp"
 
 namespace vaultc::load {
 namespace {
@@ -33,7 +33,8 @@ bool example_matches(const Example& example, const policy::Policy& policy, bool 
     return !policy::match_as_codex({&rule, 1}, policy.executables, example.words,
                                    host::current_folder(), host::variable("HOME").value_or("/"))
                 .empty();
-  return example.should_match && matches_some_reading(rule, example.words, policy, programs());
+  return example.should_match &&
+         judge::matches_some_reading(rule, example.words, policy, programs());
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace vaultc::load {
 namespace {
 
 using eval::Value;
-using policy::Program;
+using programs::Program;
 
 constexpr std::pair<std::string_view, std::string Program::*> text_fields[] = {
     {"options", &Program::options},
@@ -107,8 +107,8 @@ std::optional<Program> load_program(std::string_view name) {
   return program;
 }
 
-policy::VariableLore load_variables() {
-  policy::VariableLore lore;
+programs::VariableLore load_variables() {
+  programs::VariableLore lore;
   run_entry(data().find("variables("), "variables", [&](eval::Call& call) {
     const auto globs = [](const Value& list) {
       const std::vector<std::string_view> words = split_words(list.text());
@@ -123,8 +123,8 @@ policy::VariableLore load_variables() {
 
 }  // namespace
 
-policy::Programs& programs() {
-  static policy::Programs known(load_program, load_variables);
+programs::Programs& programs() {
+  static programs::Programs known(load_program, load_variables);
   return known;
 }
 

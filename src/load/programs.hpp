@@ -1,11 +1,11 @@
 #pragma once
 
-#include "policy/program.hpp"
+#include "programs/program.hpp"
 
 namespace vaultc::load {
 
 // The embedded program data.
-policy::Programs& programs();
+programs::Programs& programs();
 
 // A command that does far more than an allow for its first words seems to grant.
 struct Hazard {

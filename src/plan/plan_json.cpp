@@ -15,7 +15,8 @@ Json texts_of(const std::vector<Pattern>& patterns) {
 
 template <typename Entry>
 Json describe_entry(const Entry& entry, Json fields) {
-  constexpr std::string_view standings[] = {"base", "protection", "trusted", "raise-only"};
+  constexpr std::string_view standings[] = {"base",       "protection",    "trusted",
+                                            "raise-only", "accepted-only", "edited-only"};
   fields["decision"] = name_of(entry.decision);
   fields["standing"] = standings[static_cast<int>(entry.standing)];
   fields["rule"] = entry.rule->place();

@@ -1,1 +1,1 @@
-vaultc_folder(policy USES shell access VENDOR re2)
+vaultc_folder(policy USES access VENDOR re2)

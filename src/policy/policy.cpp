@@ -114,8 +114,7 @@ std::string summary(const Defaults& call) {
 }
 
 access::RuleRef describe(const Rule& rule, std::string summary) {
-  const bool is_written =
-      rule.standing == Standing::trusted || rule.standing == Standing::raise_only;
+  const bool is_written = access::is_written(rule.standing);
   return std::make_shared<access::RuleInfo>(
       access::RuleInfo{.file = is_written ? rule.call.source->name() : "",
                        .line = is_written ? rule.call.line() : 0,

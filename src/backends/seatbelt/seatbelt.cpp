@@ -111,7 +111,7 @@ std::string grants(const plan::Plan& plan) {
   for (const PathEntry& entry : plan.files.entries()) {
     // An untrusted grant can only give back what an untrusted default took.
     const bool is_trusted = entry.standing != Standing::raise_only;
-    if (entry.decision != Decision::allow || (!is_trusted && reading.trusted != Decision::allow))
+    if (entry.decision != Decision::allow || (!is_trusted && reading.trusted() != Decision::allow))
       continue;
     text += heading(*entry.rule);
     if (entry.grants(Access::read))

@@ -2,37 +2,38 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
+#include "engine/engine.hpp"
 
 namespace vaultc::cli {
 namespace {
 
 constexpr std::size_t batch_line_limit = std::size_t{32} << 20;
 
-policy::Verdict judge_line(const Context& context, std::string_view line) {
+judge::Verdict judge_line(const engine::Engine& engine, std::string_view line) {
   const Json request = parse_json(line, "standard input");
   const auto script = request.find("shell");
   const auto words = request.find("argv");
   if (script != request.end() && words == request.end() && script->is_string())
-    return context.judge().script(script->get_ref<const std::string&>());
+    return engine.judge().script(script->get_ref<const std::string&>());
   if (words == request.end() || script != request.end() || !words->is_array() || words->empty() ||
       !std::all_of(words->begin(), words->end(), std::mem_fn(&Json::is_string))) {
     throw file_error("standard input", "bad-request",
                      R"(a line must be {"argv": [WORDS]} or {"shell": TEXT})");
   }
-  return context.judge().command(words->get<std::vector<std::string>>());
+  return engine.judge().command(words->get<std::vector<std::string>>());
 }
 
 // A bad line gets a line too, so that answers stay in step with questions.
-int check_batch(const Context& context) {
+int check_batch(const engine::Engine& engine) {
   int status = 0;
   std::uint32_t number = 0;
   const auto answer = [&](std::string_view line) {
     ++number;
     try {
-      if (!trim(line).empty()) print(to_json_line(judge_line(context, line)));
+      if (!trim(line).empty()) print(to_json_line(judge_line(engine, line)));
     } catch (Error& error) {
       error.diagnostic().location.line = number;
       print(error_json(error.diagnostic()));
@@ -71,19 +72,19 @@ int check(const Arguments& arguments) {
     throw_usage("say one thing to check",
                 "give `-- COMMAND`, --shell, --host, --read, --write or --batch");
   }
-  const Context& context = Context::lasting(ContextOptions::from(arguments));
-  context.mention_trust();
-  if (arguments.has("batch")) return check_batch(context);
+  const engine::Engine& engine = engine::Engine::lasting(engine_options(arguments));
+  mention_trust(engine);
+  if (arguments.has("batch")) return check_batch(engine);
   if (const auto script = arguments.value("shell"))
-    return show(context.judge().script(*script), arguments);
-  if (questions == 0) return show(context.judge().command(arguments.command), arguments);
+    return show(engine.judge().script(*script), arguments);
+  if (questions == 0) return show(engine.judge().command(arguments.command), arguments);
 
-  const policy::Conditions conditions = context.conditions_of(arguments.command);
+  const policy::Conditions conditions = engine.conditions_of(arguments.command);
   if (const auto host = arguments.value("host"))
-    return show(context.judge_host(*host, conditions), arguments);
+    return show(engine.judge_host(*host, conditions), arguments);
   const access::Access access =
       arguments.has("read") ? access::Access::read : access::Access::write;
-  return show(context.judge_path(arguments.value(name_of(access)).value_or(""), access, conditions),
+  return show(engine.judge_path(arguments.value(name_of(access)).value_or(""), access, conditions),
               arguments);
 }
 

@@ -9,10 +9,11 @@
 #include "backends/windows/windows.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "cli/targets.hpp"
 #include "cli/verdict_output.hpp"
+#include "engine/engine.hpp"
 #include "host/files.hpp"
 
 namespace vaultc::cli {
@@ -44,17 +45,17 @@ Artifact seccomp_artifact(const plan::Plan& plan, const Arguments& arguments) {
           seccomp::fidelity(plan)};
 }
 
-Artifact make_artifact(const std::string& target, const plan::Plan& plan, const Context& context,
-                       const Arguments& arguments) {
+Artifact make_artifact(const std::string& target, const plan::Plan& plan,
+                       const engine::Engine& engine, const Arguments& arguments) {
   if (target == "seccomp") return seccomp_artifact(plan, arguments);
   if (target == "landlock") return {landlock::to_json(plan), landlock::fidelity(plan)};
   if (target == "nftables") return {nftables::compile(plan), nftables::fidelity(plan)};
   if (target == "seatbelt") return {seatbelt::compile(plan), seatbelt::fidelity(plan)};
   if (target == "windows") return {windows::compile(plan), windows::fidelity(plan)};
-  if (target == "plan") return {to_json(plan), whole_fidelity(target, plan, context.policy())};
+  if (target == "plan") return {to_json(plan), whole_fidelity(target, plan, engine.policy())};
   if (target == "codex")
-    return {agents::export_for_codex(context.policy(), arguments.has("with-allows")).text,
-            whole_fidelity(target, plan, context.policy(), arguments.has("with-allows"))};
+    return {agents::export_for_codex(engine.policy(), arguments.has("with-allows")).text,
+            whole_fidelity(target, plan, engine.policy(), arguments.has("with-allows"))};
   const std::vector<std::string> words = bwrap::arguments(plan, bwrap::mounts(plan));
   if (!std::ranges::all_of(words, is_utf8))
     throw Error("encoding", "a path is not UTF-8, so JSON cannot hold it");
@@ -67,20 +68,20 @@ int compile_policy(const Arguments& arguments) {
   if (!target)
     throw_usage("say what to compile to",
                 "give --target, with one of " + replace_all(target_names, "|", ", "));
-  ContextOptions options = ContextOptions::from(arguments);
+  engine::Options options = engine_options(arguments);
   options.platform = platform_of(*target);
-  const Context context(options);
-  context.mention_trust();
+  const engine::Engine engine(options);
+  mention_trust(engine);
   const plan::Plan plan =
-      compile::compile(context.policy(), load::base_profile(), context.site(),
-                       {arguments.command, context.conditions_of(arguments.command)});
-  Artifact artifact = make_artifact(*target, plan, context, arguments);
+      compile::compile(engine.policy(), load::base_profile(), engine.site(),
+                       {arguments.command, engine.conditions_of(arguments.command)});
+  Artifact artifact = make_artifact(*target, plan, engine, arguments);
   if (arguments.wants_json() && is_listed("nftables seatbelt codex", *target))
     artifact.content = dump_json({{"version", 1}, {"text", artifact.content}}) + "\n";
   print_error(to_text(artifact.fidelity));
 
   const plan::FidelityReport missed =
-      arguments.has("strict") ? unenforced(whole_fidelity(*target, plan, context.policy()))
+      arguments.has("strict") ? unenforced(whole_fidelity(*target, plan, engine.policy()))
                               : plan::FidelityReport{};
   for (const plan::RuleFidelity& line : missed)
     notify("no layer of this platform enforces " + line.rule->place());

@@ -1,6 +1,7 @@
-#include "cli/context.hpp"
 #include "cli/diff_output.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
+#include "engine/engine.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -10,7 +11,7 @@ int compare_policies(const Arguments& arguments) {
   const auto before = load::load_policy(std::span(arguments.operands).first(1));
   const auto after = load::load_policy(std::span(arguments.operands).last(1));
   const lint::Difference difference =
-      lint::diff(before->policy(), after->policy(), find_site(ContextOptions::from(arguments)));
+      lint::diff(before->policy(), after->policy(), engine::find_site(engine_options(arguments)));
   print(arguments.wants_json() ? to_json_line(difference) : to_text(difference));
   return difference.is_same() ? 0 : 1;
 }

@@ -1,8 +1,8 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
 #include "cli/output.hpp"
+#include "engine/engine.hpp"
 #include "exec/common/preparation.hpp"
 #include "gateway/sockets.hpp"
 #include "host/files.hpp"
@@ -38,7 +38,7 @@ exec::Probe try_sandbox() {
     host::replace_file(path, "made up\n");
   }
   compile::Site site =
-      find_site({.workspace = child_path(home.path(), "project"), .home = home.path()});
+      engine::find_site({.workspace = child_path(home.path(), "project"), .home = home.path()});
   const auto loader = load::load_text("doctor", R"(path_rule("**/.env", decision = "forbidden"))");
   const Descriptor listener = gateway::listen_on(gateway::loopback_v4, 0);
   const std::string port = std::to_string(gateway::SocketAddress::local_to(listener.get()).port());

@@ -4,11 +4,12 @@
 #include "base/descriptor.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "cli/audit.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
+#include "engine/audit.hpp"
 #include "host/environment.hpp"
-#include "policy/remotes.hpp"
+#include "programs/remotes.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -19,39 +20,39 @@ using policy::Decision;
 
 constexpr std::size_t event_size_limit = std::size_t{16} << 20;
 
-std::string through_run(const Event& event, const Context& context, const ContextOptions& options,
-                        bool is_approved) {
+std::string through_run(const Event& event, const engine::Engine& engine,
+                        const engine::Options& options, bool is_approved) {
   std::vector<std::string> words = {host::own_program(), "run"};
   for (const std::string& policy : options.policies)
     words.push_back(normal_path(policy, host::current_folder()));
-  if (options.workspace) words.insert(words.end(), {"--workspace", context.site().workspace});
+  if (options.workspace) words.insert(words.end(), {"--workspace", engine.site().workspace});
   if (options.project) words.insert(words.end(), {"--project", *options.project});
-  if (options.home) words.insert(words.end(), {"--home", context.site().home});
+  if (options.home) words.insert(words.end(), {"--home", engine.site().home});
   if (is_approved) words.emplace_back("--approved");
   words.insert(words.end(), {"--shell", event.subject});
   return shell_join(words);
 }
 
-bool only_the_default_spoke(const policy::Verdict& verdict) {
-  return std::ranges::all_of(verdict.commands, [](const policy::CommandVerdict& command) {
-    return std::ranges::all_of(command.reasons, [](const policy::Reason& reason) {
-      return reason.kind == policy::Reason::Kind::fallback ||
-             reason.kind == policy::Reason::Kind::note;
+bool only_the_default_spoke(const judge::Verdict& verdict) {
+  return std::ranges::all_of(verdict.commands, [](const judge::CommandVerdict& command) {
+    return std::ranges::all_of(command.reasons, [](const judge::Reason& reason) {
+      return reason.kind == judge::Reason::Kind::fallback ||
+             reason.kind == judge::Reason::Kind::note;
     });
   });
 }
 
-Reply answer_command(const Event& event, const Context& context, const ContextOptions& options,
-                     const Audit& audit) {
-  const policy::Verdict verdict = context.judge().script(event.subject);
+Reply answer_command(const Event& event, const engine::Engine& engine,
+                     const engine::Options& options, const engine::Audit& audit) {
+  const judge::Verdict verdict = engine.judge().script(event.subject);
   Reply reply{verdict.decision, explain(verdict)};
-  if (!context.policy().sets_command_default() && only_the_default_spoke(verdict))
+  if (!engine.policy().sets_command_default() && only_the_default_spoke(verdict))
     reply.decision.reset();
   if (event.kind == Event::Kind::foreign_script && reply.decision != Decision::forbidden)
     reply = {Decision::prompt, "vaultc cannot read PowerShell, so the user must approve this."};
   if (!options.unconfined && reply.decision != Decision::forbidden)
-    reply.rewritten = through_run(event, context, options, reply.decision != Decision::allow);
-  if (!context.discovered().is_trusted)
+    reply.rewritten = through_run(event, engine, options, reply.decision != Decision::allow);
+  if (!engine.discovered().is_trusted)
     reply.reason +=
         " (The project's own policy is not trusted yet, so only its restrictions apply.)";
   audit.record("decision",
@@ -61,22 +62,22 @@ Reply answer_command(const Event& event, const Context& context, const ContextOp
 }
 
 // An agent's own tools are held to restrictions; what is merely not granted is left to the agent.
-Reply answer_tool(const Event& event, const Context& context, const Audit& audit) {
-  const policy::Policy& policy = context.policy();
+Reply answer_tool(const Event& event, const engine::Engine& engine, const engine::Audit& audit) {
+  const policy::Policy& policy = engine.policy();
   access::Ruling ruling;
   bool default_restricts = false;
   if (event.kind == Event::Kind::fetch) {
     const access::Hosts hosts = hosts_under(policy, {});
     const std::optional<access::Endpoint> endpoint =
-        policy::endpoint_of_url({.text = event.subject});
+        programs::endpoint_of_url({.text = event.subject});
     ruling = endpoint ? hosts.decide(*endpoint) : access::Ruling{Decision::prompt};
     default_restricts = !hosts.entries.empty() || !hosts.catch_alls.empty();
   } else {
     const bool writes = event.kind == Event::Kind::write;
     ruling =
-        context.judge_path(event.subject, writes ? access::Access::write : access::Access::read);
+        engine.judge_path(event.subject, writes ? access::Access::write : access::Access::read);
     default_restricts =
-        context.judge_path(event.subject, access::Access::read).decision != Decision::allow ||
+        engine.judge_path(event.subject, access::Access::read).decision != Decision::allow ||
         std::ranges::any_of(policy.defaults,
                             [](const policy::Defaults& call) { return call.read_only == true; });
   }
@@ -102,18 +103,18 @@ int answer_hook(const Arguments& arguments) {
     print(agents::render_reply(event, {}));
     return 0;
   }
-  ContextOptions options = ContextOptions::from(arguments);
+  engine::Options options = engine_options(arguments);
   options.policies.erase(options.policies.begin());
   options.working_folder = event.folder;
   if (event.project != event.folder) options.project = event.project;
   options.unconfined = !arguments.has("sandbox") || !event.can_rewrite;
   options.is_hook = true;
-  const Context& context = Context::lasting(options);
-  const Audit audit(context, "hook " + arguments.operands[0], event.subject);
+  const engine::Engine& engine = engine::Engine::lasting(options);
+  const engine::Audit audit(engine, "hook " + arguments.operands[0], event.subject);
   const bool is_command =
       event.kind == Event::Kind::script || event.kind == Event::Kind::foreign_script;
-  print(agents::render_reply(event, is_command ? answer_command(event, context, options, audit)
-                                               : answer_tool(event, context, audit)));
+  print(agents::render_reply(event, is_command ? answer_command(event, engine, options, audit)
+                                               : answer_tool(event, engine, audit)));
   return 0;
 }
 

@@ -2,9 +2,10 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "cli/starter_policy.hpp"
+#include "engine/engine.hpp"
 #include "host/environment.hpp"
 #include "host/files.hpp"
 #include "host/process.hpp"
@@ -21,7 +22,7 @@ std::string own_name() {
 int initialise(const Arguments& arguments) {
   if (!arguments.operands.empty())
     throw_usage("`init` takes no operand", "name another project with --workspace");
-  const compile::Site site = find_site(ContextOptions::from(arguments));
+  const compile::Site site = engine::find_site(engine_options(arguments));
   if (!site.workspace_is_writable)
     throw_usage("this folder is not a project", "change to one, or give --workspace");
 

@@ -7,9 +7,10 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "cli/targets.hpp"
+#include "engine/engine.hpp"
 #include "host/files.hpp"
 #include "host/terminal.hpp"
 #include "lint/fix.hpp"
@@ -71,12 +72,12 @@ void show_findings(const std::vector<lint::Finding>& findings, const Arguments& 
 }
 
 lint::Settings settings_for(const Arguments& arguments) {
-  ContextOptions options = ContextOptions::from(arguments);
-  lint::Settings settings{.site = find_site(options),
+  engine::Options options = engine_options(arguments);
+  lint::Settings settings{.site = engine::find_site(options),
                           .target = arguments.value("target").value_or("")};
   if (settings.target.empty()) return settings;
   options.platform = platform_of(settings.target);
-  settings.fidelity = [site = foreign_site(options),
+  settings.fidelity = [site = engine::foreign_site(options),
                        target = settings.target](const policy::Policy& policy) {
     const compile::Launch every_rule{
         .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};

@@ -6,9 +6,10 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/approval.hpp"
-#include "cli/audit.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
+#include "engine/audit.hpp"
 #include "exec/common/executor.hpp"
 #include "host/process.hpp"
 #include "host/terminal.hpp"
@@ -29,10 +30,10 @@ class Run {
       : arguments_(arguments),
         script_(arguments.value("shell")),
         text_(script_.value_or(shell_join(arguments.command))),
-        context_(Context::lasting(ContextOptions::from(arguments))),
-        audit_(context_, "run", text_),
-        verdict_(script_ ? context_.judge().script(*script_)
-                         : context_.judge().command(arguments.command)) {
+        engine_(engine::Engine::lasting(engine_options(arguments))),
+        audit_(engine_, "run", text_),
+        verdict_(script_ ? engine_.judge().script(*script_)
+                         : engine_.judge().command(arguments.command)) {
     launch_.command =
         script_ ? std::vector<std::string>{"bash", "-c", "--", *script_} : arguments.command;
     launch_.conditions = verdict_.conditions;
@@ -44,15 +45,18 @@ class Run {
   }
 
   int finish() {
-    context_.mention_trust();
+    mention_trust(engine_);
     audit_.record("decision", {{"decision", std::string(name_of(verdict_.decision))},
                                {"rules", deciding_places(verdict_)}});
     if (!is_permitted()) return exec::exit_refused;
-    if (!context_.site().workspace_is_writable)
+    if (!engine_.site().workspace_is_writable)
       notify(
           "this folder is too wide to be a workspace by default, so it is read-only; see "
           "--workspace");
-    launch_.approve = [this](const access::RuleInfo& rule) { return approves_path(rule); };
+    for (const access::RuleRef& rule :
+         compile::path_questions(engine_.policy(), verdict_.conditions)) {
+      if (approves_path(*rule)) launch_.approved_paths.insert(rule->summary);
+    }
     const int status = exec::launch(launch_options());
     const int code = host::exit_code_of(status);
     for (const exec::Refusal& refusal : refusals_) {
@@ -70,11 +74,11 @@ class Run {
 
  private:
   plan::Plan make_plan(const std::string& temporary_folder) const {
-    compile::Site site = context_.site();
+    compile::Site site = engine_.site();
     site.temporary_folder = temporary_folder;
     if (site.disk->status(site.workspace).kind != FileKind::folder)
       throw file_error(site.workspace, "file", "the workspace is not a folder");
-    return compile::compile(context_.policy(), load::base_profile(), site, launch_);
+    return compile::compile(engine_.policy(), load::base_profile(), site, launch_);
   }
 
   bool refuse(std::string_view lead) const {
@@ -90,9 +94,9 @@ class Run {
       audit_.record("approval", {{"answer", arguments_.has("approved") ? "--approved" : "--yes"}});
       return true;
     }
-    const plan::Plan plan = make_plan(context_.site().temporary_folder);
+    const plan::Plan plan = make_plan(engine_.site().temporary_folder);
     const Approval approval = ask_approval(
-        context_,
+        engine_,
         {text_, arguments_.operands.empty() ? arguments_.command : std::vector<std::string>{},
          verdict_, plan});
     constexpr const char* answers[] = {"no", "once", "always", "no terminal"};
@@ -122,7 +126,7 @@ class Run {
         .make_plan = [this](const std::string& folder) { return make_plan(folder); },
         .without = arguments_.values("without")};
     // Git replaces its config by renaming, and may report success though that failed.
-    const auto is_git = [](const policy::CommandVerdict& command) {
+    const auto is_git = [](const judge::CommandVerdict& command) {
       return has_text(command.text, "git ");
     };
     if (std::ranges::any_of(verdict_.commands, is_git)) options.observe = exec::Observe::renames;
@@ -150,9 +154,9 @@ class Run {
   const Arguments& arguments_;
   std::optional<std::string> script_;
   std::string text_;
-  const Context& context_;
-  Audit audit_;
-  policy::Verdict verdict_;
+  const engine::Engine& engine_;
+  engine::Audit audit_;
+  judge::Verdict verdict_;
   compile::Launch launch_;
   std::map<std::string, bool> path_answers_;
   std::mutex mutex_;

@@ -3,9 +3,10 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
+#include "engine/engine.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -13,24 +14,24 @@ namespace {
 // Answers the assertions, and notes which rules they reach.
 class Examiner {
  public:
-  explicit Examiner(const Context& context) : context_(context) {}
+  explicit Examiner(const engine::Engine& engine) : engine_(engine) {}
 
   load::Answer answer(const load::Question& question) {
     using Kind = load::Question::Kind;
     if (question.kind == Kind::command || question.kind == Kind::script) {
-      const policy::Verdict verdict = question.kind == Kind::script
-                                          ? context_.judge().script(question.words[0])
-                                          : context_.judge().command(question.words);
-      for (const policy::CommandVerdict& command : verdict.commands) {
-        for (const policy::Reason& reason : command.reasons) reach(rule_of(reason));
+      const judge::Verdict verdict = question.kind == Kind::script
+                                         ? engine_.judge().script(question.words[0])
+                                         : engine_.judge().command(question.words);
+      for (const judge::CommandVerdict& command : verdict.commands) {
+        for (const judge::Reason& reason : command.reasons) reach(rule_of(reason));
       }
       return {verdict.decision, explain(verdict)};
     }
-    const policy::Conditions conditions = context_.conditions_of(question.during);
+    const policy::Conditions conditions = engine_.conditions_of(question.during);
     const access::Ruling ruling =
         question.kind == Kind::host
-            ? context_.judge_host(question.words[0], conditions)
-            : context_.judge_path(question.words[0], question.access, conditions);
+            ? engine_.judge_host(question.words[0], conditions)
+            : engine_.judge_path(question.words[0], question.access, conditions);
     for (const access::RuleRef& rule : ruling.rules) reach(rule);
     return {ruling.decision, ruling.rules.empty() ? "no rule decides this"
                                                   : "decided by " + ruling.rules[0]->place()};
@@ -38,7 +39,7 @@ class Examiner {
 
   // The user's own rules, of the kinds that a test can reach.
   std::vector<access::RuleRef> unreached() const {
-    const policy::Policy& policy = context_.policy();
+    const policy::Policy& policy = engine_.policy();
     std::vector<access::RuleRef> rules;
     const auto consider = [&](const policy::Rule& rule, std::string text) {
       access::RuleRef info = describe(rule, std::move(text));
@@ -58,16 +59,16 @@ class Examiner {
     if (rule) reached_.insert(rule->place() + rule->summary);
   }
 
-  const Context& context_;
+  const engine::Engine& engine_;
   std::set<std::string> reached_;
 };
 
 int test_policy(const Arguments& arguments) {
-  ContextOptions options = ContextOptions::from(arguments);
+  engine::Options options = engine_options(arguments);
   options.trust = load::Trust::granted;  // nothing runs, and the tests are of the policy as written
-  const Context context(options);
-  Examiner examiner(context);
-  load::Loader& loader = *context.discovered().loader;
+  const engine::Engine engine(options);
+  Examiner examiner(engine);
+  load::Loader& loader = *engine.discovered().loader;
   Json result = {
       {"passed", 0}, {"failed", 0}, {"tests", Json::array()}, {"unreached", Json::array()}};
   std::string text;

@@ -1,9 +1,10 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cli/context.hpp"
 #include "cli/diff_output.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
+#include "engine/engine.hpp"
 #include "host/terminal.hpp"
 
 namespace vaultc::cli {
@@ -25,7 +26,7 @@ std::string describe_project(const load::Discovered& granted, const compile::Sit
 int manage_trust(const Arguments& arguments) {
   if (!arguments.operands.empty())
     throw_usage("`trust` takes no operand", "name another project with --workspace");
-  const compile::Site site = find_site(ContextOptions::from(arguments));
+  const compile::Site site = engine::find_site(engine_options(arguments));
   const auto conclude = [&](bool is_trusted, std::string_view message, int status) {
     print(arguments.wants_json()
               ? dump_json({{"project", site.workspace}, {"trusted", is_trusted}}) + "\n"

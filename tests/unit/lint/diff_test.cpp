@@ -15,8 +15,8 @@ compile::Site some_site() {
 }
 
 bool differ_somewhere(const policy::Policy& a, const policy::Policy& b) {
-  const policy::Judge first = lint::plain_judge(a, some_site());
-  const policy::Judge second = lint::plain_judge(b, some_site());
+  const judge::Judge first = lint::plain_judge(a, some_site());
+  const judge::Judge second = lint::plain_judge(b, some_site());
   return std::ranges::any_of(testing::short_commands(), [&](const lint::Command& words) {
     return first.command(words).decision != second.command(words).decision;
   });

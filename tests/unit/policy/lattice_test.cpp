@@ -1,8 +1,8 @@
 #include <doctest/doctest.h>
 
+#include "judge/judge.hpp"
 #include "load/loader.hpp"
 #include "load/programs.hpp"
-#include "policy/judge.hpp"
 #include "support/random_rules.hpp"
 
 using namespace vaultc;
@@ -53,8 +53,8 @@ TEST_CASE("the Judge agrees with a naive model, in any order, and a further rule
     const auto reversed = load::load_text("p.star", join(lines, "\n"));
     lines.pop_back();
     const auto fewer = load::load_text("p.star", join(lines, "\n"));
-    const policy::Judge judge(all->policy(), load::programs(), {});
-    const policy::Judge reversed_judge(reversed->policy(), load::programs(), {});
+    const judge::Judge judge(all->policy(), load::programs(), {});
+    const judge::Judge reversed_judge(reversed->policy(), load::programs(), {});
     for (const std::vector<std::string>& words : testing::short_commands()) {
       INFO(text, "\n", join(words, " "));
       const Decision decision = judge.command(words).decision;

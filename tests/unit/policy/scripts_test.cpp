@@ -3,9 +3,9 @@
 #include "base/text.hpp"
 #include "compile/file_table.hpp"
 #include "host/files.hpp"
+#include "judge/judge.hpp"
 #include "load/loader.hpp"
 #include "load/programs.hpp"
-#include "policy/judge.hpp"
 
 using namespace vaultc;
 
@@ -16,7 +16,7 @@ struct Bench {
       load::load_policy(std::vector<std::string>{"tests/scripts/rules.star"});
   compile::Site site{.workspace = "/work", .home = "/home/me", .working_folder = "/work"};
   access::Files files = compile::file_table(loader->policy(), load::base_profile(), site, {}).files;
-  policy::Judge judge{
+  judge::Judge judge{
       loader->policy(),
       load::programs(),
       {site.workspace, site.workspace, site.home,
@@ -32,7 +32,7 @@ TEST_CASE_FIXTURE(Bench, "scripts are decided as tests/scripts/cases.txt says") 
   for (const std::string_view line : split(cases, '\n')) {
     if (line.empty() || line.starts_with('#')) continue;
     const std::string_view wanted = line.substr(0, line.find(' '));
-    const policy::Verdict verdict =
+    const judge::Verdict verdict =
         judge.script(replace_all(trim(line.substr(wanted.size())), "⏎", "\n"));
     CHECK_MESSAGE(name_of(verdict.decision) == wanted, line, "\n", explain(verdict));
   }

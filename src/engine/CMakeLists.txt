@@ -1,0 +1,1 @@
+vaultc_folder(engine USES load compile agents exec)

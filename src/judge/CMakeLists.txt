@@ -1,0 +1,1 @@
+vaultc_folder(judge USES programs)

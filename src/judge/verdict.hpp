@@ -1,0 +1,60 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "access/lattice.hpp"
+#include "policy/conditions.hpp"
+#include "policy/policy.hpp"
+
+namespace vaultc::judge {
+
+using policy::CommandRule;
+using policy::Conditions;
+using policy::Decision;
+
+// One thing that bears on a command's decision.
+struct Reason {
+  enum class Kind : std::uint8_t {
+    rule,       // a command rule matched
+    possible,   // a restriction would match for some value of an unknown word
+    fallback,   // no rule matched, so the default applies
+    opaque,     // what will run is not understood
+    path,       // a redirection or operand met a path rule, a protection or the workspace's edge
+    host,       // a URL or remote met a host rule
+    condition,  // a `when` grant would reach other commands too
+    note,       // worth knowing; decides nothing
+  };
+
+  Kind kind = Kind::rule;
+  Decision decision = Decision::allow;
+  std::string message;                        // such as "reads as `git push`"; may be empty
+  const CommandRule* command_rule = nullptr;  // for `rule` and `possible`
+  access::RuleRef access_rule;                // for `path` and `host`, if a rule decided
+
+  bool operator==(const Reason&) const = default;
+};
+
+struct CommandVerdict {
+  std::string text;  // as written; not yet safe for a terminal
+  Decision decision = Decision::forbidden;
+  std::vector<Reason> reasons;  // strictest first
+};
+
+struct Verdict {
+  Decision decision = Decision::forbidden;
+  std::vector<CommandVerdict> commands;  // every command that may run, in written order
+  // The prompt stands for a command that may turn out to be forbidden, so `--yes` is no answer.
+  bool possibly_forbidden = false;
+  Conditions conditions;
+};
+
+// The rule behind a reason, or null.
+access::RuleRef rule_of(const Reason& reason);
+// Such as "`git -C x push` reads as `git push`, forbidden by rules.star:4". Safe for a terminal.
+std::string explain(const CommandVerdict& command, const Reason& reason);
+// The reasons that decided, one a line, each with its justification.
+std::string explain(const Verdict& verdict);
+
+}  // namespace vaultc::judge

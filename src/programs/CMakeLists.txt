@@ -1,0 +1,1 @@
+vaultc_folder(programs USES policy shell)

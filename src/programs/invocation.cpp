@@ -1,0 +1,113 @@
+#include "programs/invocation.hpp"
+
+#include "base/path.hpp"
+#include "base/text.hpp"
+
+namespace vaultc::programs {
+namespace {
+
+constexpr std::string_view system_folders =
+    "/bin /sbin /usr/bin /usr/sbin /usr/local/bin /usr/local/sbin /opt/homebrew/bin "
+    "/run/current-system/sw/bin";
+
+bool fits_word(const Element& element, const Word& word, bool ignore_case) {
+  return word.is_known() ? element.matches(word.text, ignore_case)
+                         : word.kind == Word::Kind::one && element.kind == Element::Kind::any_arg;
+}
+
+}  // namespace
+
+bool matches_literally(const Pattern& pattern, Words words) {
+  return pattern.matches_each(words.size(), [&](const Element& element, std::size_t at) {
+    return fits_word(element, words[at], pattern.ignore_case);
+  });
+}
+
+std::optional<std::vector<Word>> with_globs_as_paths(const Invocation& invocation) {
+  const Words words = invocation.words();
+  if (std::ranges::none_of(words, &Word::is_glob)) return std::nullopt;
+  // As an option's value, a glob that matches nothing could shift the words after it.
+  for (const Flag& flag : invocation.readings().back().flags) {
+    if (flag.needs_value && flag.value && flag.value->is_glob) return std::nullopt;
+  }
+  std::vector<Word> changed;
+  for (const Word& word : words) {
+    const bool is_path = word.is_glob && !word.text.empty() && word.text[0] != '-';
+    changed.insert(changed.end(), is_path ? 2 : 1,
+                   is_path ? Word{Word::Kind::one, word.text} : word);
+  }
+  return changed;
+}
+
+Invocation::Invocation(Words words, const Policy& policy, Programs& programs)
+    : words_(words), key_(program_key(words[0].text)) {
+  const Program* program = programs.find(key_);
+  readings_ = read(words, program);
+
+  const std::string& path = words[0].text;
+  const auto listed = policy.executables.find(base_name(path));
+  is_genuine_ = !contains(path, '/') || is_listed(system_folders, parent_path(path)) ||
+                (listed != policy.executables.end() && contains(listed->second, path));
+
+  if (program == nullptr || program->harmless.empty()) return;
+  const std::vector<Flag>& flags = readings_.back().flags;
+  for (std::size_t at = 0; at < flags.size() && flags[at].word == words.data() + first_argument_;
+       ++at) {
+    const Flag& flag = flags[at];
+    const bool shares_word = at + 1 < flags.size() && flags[at + 1].word == flag.word;
+    if (!flag.is_global || shares_word || !is_listed(program->harmless, flag.name)) break;
+    first_argument_ = std::min(first_argument_ + (flag.needs_value ? 2 : 1), words.size());
+    if (flag.value && flag.value->kind == Word::Kind::any) first_argument_ = 1;
+  }
+}
+
+bool Invocation::is_program(const Element& element, bool ignore_case) const {
+  const std::string_view name = words_[0].text == "[" ? "test" : base_name(words_[0].text);
+  return element.matches(words_[0].text, ignore_case) ||
+         (is_genuine_ && element.matches(name, ignore_case));
+}
+
+bool Invocation::spells_unsafe_options(const Pattern& pattern) const {
+  const Reading& reading = readings_.back();
+  if (reading.path.empty() || reading.path[0]->unsafe.empty()) return true;
+  return std::ranges::all_of(reading.flags, [&](const Flag& flag) {
+    const bool is_unsafe = flag.name.empty()
+                               ? flag.level == 0
+                               : flag.is_global && is_listed(reading.path[0]->unsafe, flag.name);
+    return !is_unsafe || (flag.word->is_known() && pattern.spells(flag.word->text));
+  });
+}
+
+bool Invocation::is_written_as(const Pattern& pattern) const {
+  const auto matches_without = [&](std::size_t skipped) {
+    return pattern.matches_each(
+        words_.size() - skipped, [&](const Element& element, std::size_t at) {
+          return at == 0 ? is_program(element, pattern.ignore_case)
+                         : fits_word(element, words_[at + skipped], pattern.ignore_case);
+        });
+  };
+  return (matches_without(0) || (first_argument_ > 1 && matches_without(first_argument_ - 1))) &&
+         spells_unsafe_options(pattern);
+}
+
+Match Invocation::may_read_as(const Pattern& pattern, std::string_view home) const {
+  const Element& program = pattern.elements[0];
+  const bool is_named =
+      program.matches(words_[0].text) || program.matches(key_) ||
+      program.matches(base_name(words_[0].text)) ||
+      std::ranges::find(program.literals, key_, program_key) != program.literals.end();
+  if (!is_named) return Match::no;
+  // After `any_args` a literal match could take an option's value for an option.
+  const bool floats = std::ranges::find(pattern.elements, Element::Kind::any_args,
+                                        &Element::kind) != pattern.elements.end();
+  const auto fits = [&](const Element& element, std::size_t at) {
+    return at == 0 || fits_word(element, words_[at], pattern.ignore_case);
+  };
+  if (!floats && pattern.matches_each(words_.size(), fits)) return Match::certain;
+  Match best = Match::no;
+  for (const Reading& reading : readings_)
+    best = std::max(best, match_reading(pattern, reading, home));
+  return best;
+}
+
+}  // namespace vaultc::programs
