@@ -74,6 +74,11 @@ class Layout {
       put({.kind = Kind::hidden_file, .path = path});
   }
 
+  void add_private_file(const PrivateFile& file) {
+    if (shows_host(kind_at(file.path)) && plan_.files.allowed(file.path).has(Access::read))
+      put({.kind = Kind::private_file, .path = file.path, .descriptor = file.descriptor});
+  }
+
   std::vector<Mount> finish() && {
     std::vector<std::string> guarded;
     for (const auto& [path, mount] : mounts_) {
@@ -147,7 +152,16 @@ void add_arguments(std::vector<std::string>& out, const Mount& mount, const Opti
       if (options.may_be_root) out.insert(out.end(), {"--remount-ro", path});
       return;
     case Kind::link: out.insert(out.end(), {"--symlink", mount.target, path}); return;
+    case Kind::private_file:
+      out.insert(out.end(), {"--ro-bind-data", std::to_string(mount.descriptor), path});
+      return;
   }
+}
+
+// Whether `rule` is what lets the command write the host's file at `path`.
+bool lets_write(const plan::Plan& plan, const plan::PlannedRule& rule, const std::string& path) {
+  const access::Ruling ruling = plan.files.decide(path, Access::write);
+  return ruling.decision == access::Decision::allow && contains(ruling.rules, rule.rule);
 }
 
 }  // namespace
@@ -157,6 +171,7 @@ std::vector<Mount> mounts(const plan::Plan& plan, const Options& options) {
   for (const Place& place : plan.places) layout.add(place);
   for (const plan::Link& link : plan.links) layout.add_link(link);
   for (const std::string& socket : options.hidden_sockets) layout.hide_socket(socket);
+  for (const PrivateFile& file : options.private_files) layout.add_private_file(file);
   return std::move(layout).finish();
 }
 
@@ -186,8 +201,12 @@ std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount
   return out;
 }
 
-plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway) {
+plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway,
+                              std::span<const PrivateFile> private_files) {
   using plan::Fidelity;
+  std::vector<std::string> replaced;
+  if (with_gateway) replaced = {"/etc/hosts", "/etc/resolv.conf"};
+  for (const PrivateFile& file : private_files) replaced.push_back(file.path);
   return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
     if (rule.kind == plan::RuleKind::host) {
       return with_gateway || rule.rule->decision == access::Decision::forbidden
@@ -205,6 +224,10 @@ plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway) {
       if (!entry->access.has(Access::write) &&
           (place == nullptr || place->kind != FileKind::socket))
         return {Fidelity::at_launch, "it covers the sockets that exist at launch"};
+    }
+    for (const std::string& path : replaced) {
+      if (lets_write(plan, rule, path))
+        return {Fidelity::stricter, "the command sees a read-only copy of " + path};
     }
     return grade_at_launch(plan, rule);
   });

@@ -26,15 +26,23 @@ struct Mount {
     temporary,
     devices,
     processes,
-    link
+    link,
+    private_file,
   };
 
   Kind kind = Kind::read_only;
   std::string path;
   std::string target;          // of a link
+  int descriptor = -1;         // holds a private file's content
   bool may_be_absent = false;  // the Plan is for another machine
   bool on_host_tree = false;   // its parent shows the host's files
   bool has_children = false;
+};
+
+// Content that the command sees, read-only, in place of one of the host's files.
+struct PrivateFile {
+  std::string path;  // of a regular file that exists; holds no link
+  int descriptor = -1;
 };
 
 struct Options {
@@ -45,6 +53,7 @@ struct Options {
   // The caller has made those `on_host_tree` itself: bubblewrap takes only so many arguments.
   bool staged = false;
   std::vector<std::string> hidden_sockets;  // the host's, where Landlock cannot keep them out
+  std::vector<PrivateFile> private_files;   // one that the Plan hides stays hidden
 };
 
 // Parents come first.
@@ -56,6 +65,9 @@ bool is_stageable(const Mount& mount);
 std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount> mounts,
                                    const Options& options = {});
 
-plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway = false);
+// The gateway brings private copies of `/etc/hosts` and `/etc/resolv.conf`. Of any other
+// `private_files`, only the paths count here.
+plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway = false,
+                              std::span<const PrivateFile> private_files = {});
 
 }  // namespace vaultc::bwrap
