@@ -48,6 +48,8 @@ struct Verdict {
   // The prompt stands for a command that may turn out to be forbidden, so `--yes` is no answer.
   bool possibly_forbidden = false;
   Conditions conditions;
+  // Git may come upon a bare repository that lies in a work tree, and run what its config names.
+  bool enters_bare_repository = false;
 };
 
 // The rule behind a reason, or null.
