@@ -22,8 +22,12 @@ install(DIRECTORY docs examples DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES README.md LICENSE packaging/NOTICES.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 
 # The notices of what is linked in, as the packages that it came from state them.
-foreach(package libantlr4-runtime-dev libasio-dev libc6-dev libfmt-dev libre2-dev libstdc++-12-dev
-    libtomlplusplus-dev libtommath-dev libutf8proc-dev nlohmann-json3-dev)
+set(packages libantlr4-runtime-dev libasio-dev libc6-dev libfmt-dev libre2-dev libseccomp-dev
+  libstdc++6 libtomlplusplus-dev libtommath-dev libutf8proc-dev nlohmann-json3-dev)
+if(re2_needs_abseil)
+  list(APPEND packages libabsl-dev)
+endif()
+foreach(package IN LISTS packages)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
 endforeach()
@@ -34,5 +38,9 @@ set(CPACK_PACKAGE_CONTACT "The vaultc project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS bubblewrap)
+vaultc_is_static(is_static)
+if(NOT is_static)
+  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)  # declares each shared library; needs dpkg-dev
+endif()
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 include(CPack)

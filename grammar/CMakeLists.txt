@@ -1,6 +1,9 @@
 find_program(ANTLR_TOOL NAMES antlr4 antlr REQUIRED)
 find_path(ANTLR_INCLUDE antlr4-runtime.h PATH_SUFFIXES antlr4-runtime REQUIRED)
 find_library(ANTLR_LIBRARY NAMES libantlr4-runtime.a antlr4-runtime REQUIRED)
+if(NOT ANTLR_LIBRARY MATCHES "\\.a$")
+  set_property(GLOBAL APPEND PROPERTY vaultc_shared_libraries antlr4-runtime)
+endif()
 
 # Generated code changed shape in 4.10; on either side of that, only equal versions are known to
 # agree, except that Debian's 4.7 tool suits its 4.9 runtime.

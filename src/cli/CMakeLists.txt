@@ -7,7 +7,8 @@ target_link_libraries(vaultc PRIVATE vaultc_cli)
 set_target_properties(vaultc PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 # Plain -static would make the first exception cost more than a whole decision. The allocator is
 # safe only where no shared library can free what it gave.
-if(VAULTC_SYSTEM STREQUAL linux AND NOT VAULTC_SANITIZE AND NOT re2_needs_abseil)
+vaultc_is_static(is_static)
+if(is_static)
   target_sources(vaultc PRIVATE allocator.cpp)
   target_link_options(vaultc PRIVATE -static-pie -Wl,--gc-sections)
 endif()
