@@ -1,0 +1,1 @@
+READERS = ["cat", "true"]
