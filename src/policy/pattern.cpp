@@ -37,7 +37,9 @@ bool Wildcard::matches(std::string_view word) const {
   if (!compiled_) return glob_matches(text_, word);
   // To RE2 a byte that is not UTF-8 matches nothing, which would let a word slip past `.*`.
   const std::string escaped = is_utf8(word) ? "" : printable(word);
-  return re2::RE2::FullMatch(escaped.empty() ? word : escaped, *compiled_);
+  const std::string_view text = escaped.empty() ? word : escaped;
+  // RE2's type for text differs between its releases, and not all take a std::string_view.
+  return re2::RE2::FullMatch({text.data(), text.size()}, *compiled_);
 }
 
 std::optional<std::string> Wildcard::sample() const {
