@@ -1,6 +1,7 @@
 #include "access/address.hpp"
 
 #include <arpa/inet.h>
+#include <netinet/in.h>
 
 #include <algorithm>
 #include <cstring>
@@ -61,9 +62,17 @@ std::uint32_t Address::v4() const {
 
 bool Address::is_loopback() const { return in_any(*this, "127.0.0.0/8 ::1"); }
 
+Address Address::destination() const {
+  static const AddressBlock nat64 = AddressBlock::parse("64:ff9b::/96").value();
+  static const AddressBlock local_nat64 = AddressBlock::parse("64:ff9b:1::/48").value();
+  if (nat64.contains(*this) || local_nat64.contains(*this)) return from_v4(v4());
+  if (*this == from_v4(INADDR_ANY)) return from_v4(INADDR_LOOPBACK);
+  if (*this == Address{}) return parse("::1").value();
+  return *this;
+}
+
 bool Address::is_internal() const {
-  if (in_any(*this, "64:ff9b::/96")) return from_v4(v4()).is_internal();  // NAT64
-  return in_any(*this,
+  return in_any(destination(),
                 "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 "
                 "192.0.0.0/24 192.168.0.0/16 224.0.0.0/3 ::/96 fc00::/7 fe80::/9 ff00::/8");
 }

@@ -20,6 +20,9 @@ struct Address {
   bool is_v4() const;
   std::uint32_t v4() const;  // the last four bytes, in host order
   bool is_loopback() const;
+  // The address that a connection to this one may end at: the IPv4 address in a NAT64 one, and
+  // loopback for the unspecified address. Any other is its own.
+  Address destination() const;
   // Loopback, private, link-local, unspecified and the like: not somewhere on the Internet.
   bool is_internal() const;
   std::string text() const;

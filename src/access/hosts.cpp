@@ -10,11 +10,22 @@ bool excepts(const HostEntry& entry, std::string_view host) {
                              [&](const HostPattern& other) { return other.matches(host); });
 }
 
-// `localhost`, `127.0.0.1` and `::1` are three spellings of one place, to a restriction.
-bool restricts_localhost(const HostEntry& entry, const Endpoint& endpoint) {
-  return entry.decision != Decision::allow && entry.host.kind == HostPattern::Kind::name &&
-         entry.host.name == "localhost" && is_localhost(endpoint.host) &&
-         entry.ports.contains(endpoint.port);
+bool names_localhost(const HostEntry& entry) {
+  return entry.host.kind == HostPattern::Kind::name && entry.host.name == "localhost";
+}
+
+// A restriction holds for every way to write a place: `localhost` is `127.0.0.1` and `::1`, and an
+// address is wherever a connection to it ends.
+bool restricts_destination(const HostEntry& entry, const Endpoint& destination) {
+  if (entry.decision == Decision::allow) return false;
+  if (entry.host.kind == HostPattern::Kind::block) return entry.matches(destination);
+  return names_localhost(entry) && is_localhost(destination.host) &&
+         entry.ports.contains(destination.port);
+}
+
+Endpoint destination_of(const Endpoint& endpoint) {
+  const std::optional<Address> address = Address::parse(endpoint.host);
+  return {.host = address ? address->destination().text() : endpoint.host, .port = endpoint.port};
 }
 
 }  // namespace
@@ -112,25 +123,37 @@ bool HostEntry::matches(const Endpoint& endpoint) const {
 Ruling Hosts::decide(const Endpoint& endpoint) const {
   Join join;
   std::vector<RuleRef> matched;
+  const Endpoint destination = destination_of(endpoint);
   for (const HostEntry& entry : entries) {
-    if (!entry.matches(endpoint) && !restricts_localhost(entry, endpoint)) continue;
+    if (!entry.matches(endpoint) && !restricts_destination(entry, destination)) continue;
     join.add(entry.decision, entry.standing);
     matched.push_back(entry.rule);
   }
   return conclude(join, fallback, join.empty() ? catch_alls : matched);
 }
 
-Ruling Hosts::decide_resolved(const Address& address, std::uint16_t port) const {
-  if (!address.is_internal()) return {.decision = Decision::allow};
-  const Endpoint endpoint{address.text(), port};
+Ruling Hosts::decide_resolved(const Address& address, std::uint16_t port,
+                              std::string_view name) const {
+  const Endpoint endpoint{.host = address.text(), .port = port};
+  const Endpoint destination = destination_of(endpoint);
   Join join;
   std::vector<RuleRef> matched;
   for (const HostEntry& entry : entries) {
-    if (entry.host.kind != HostPattern::Kind::block || !entry.matches(endpoint)) continue;
-    join.add(entry.decision, entry.standing);
+    if (name == "localhost" && names_localhost(entry)) {
+      // Its decision was taken for the name, and stands for the name's addresses.
+      if (entry.ports.contains(port)) join.add(Decision::allow, entry.standing);
+      continue;
+    }
+    if (entry.decision != Decision::allow && excepts(entry, name)) continue;
+    const bool is_on_address =
+        entry.host.kind == HostPattern::Kind::block && entry.matches(endpoint);
+    if (!is_on_address && !restricts_destination(entry, destination)) continue;
+    // A prompt on `localhost` restricts these addresses, but does not open them to other names.
+    join.add(entry.decision, is_on_address ? entry.standing : Standing::raise_only);
     matched.push_back(entry.rule);
   }
-  return conclude(join, Fallback::of(Decision::forbidden), matched);
+  const Decision unruled = address.is_internal() ? Decision::forbidden : Decision::allow;
+  return conclude(join, Fallback::of(unruled), matched);
 }
 
 std::vector<std::uint16_t> Hosts::telling_ports() const {
@@ -153,10 +176,14 @@ bool Hosts::may_permit(std::string_view name) const {
 }
 
 bool Hosts::is_closed() const {
-  return fallback.trusted() == Decision::forbidden &&
-         std::ranges::none_of(entries, [](const HostEntry& entry) {
-           return entry.decision != Decision::forbidden && entry.standing == Standing::trusted;
-         });
+  // As if every rule that could permit something matched one connection.
+  Join most_open;
+  for (const HostEntry& entry : entries) {
+    if (entry.decision != Decision::forbidden) most_open.add(Decision::allow, entry.standing);
+  }
+  Fallback trusted_defaults = fallback;
+  for (Fallback::OfVersion& version : trusted_defaults.versions) version.joined = version.trusted;
+  return most_open.result(trusted_defaults) == Decision::forbidden;
 }
 
 }  // namespace vaultc::access

@@ -87,9 +87,11 @@ struct Hosts {
 
   // By the name or address that the client gave.
   Ruling decide(const Endpoint& endpoint) const;
-  // For the address that a permitted name resolved to. A public one is allowed. An internal one
-  // needs a rule on addresses; a catch-all is not enough.
-  Ruling decide_resolved(const Address& address, std::uint16_t port) const;
+  // For an address that the permitted `name` resolved to. Restrictions on addresses hold for it.
+  // Beyond that a public one is allowed, and an internal one needs a rule on addresses: a
+  // catch-all is not enough.
+  Ruling decide_resolved(const Address& address, std::uint16_t port,
+                         std::string_view name = {}) const;
   // One port from each stretch in which every rule treats all ports alike.
   std::vector<std::uint16_t> telling_ports() const;
   // Whether a connection to `name` on some port could be allowed or asked about.

@@ -1,19 +1,18 @@
 #pragma once
 
 // From the host that a client names to the addresses that it may be connected to.
+//
+// The name is judged first, since looking up a refused name would carry it to a name server. Then
+// the addresses that it leads to are judged, and only those that passed are dialled, so a name
+// server cannot change its answer between the check and the connection.
 
-#include <chrono>
-#include <map>
-#include <optional>
-#include <set>
-
-#include "gateway/gateway.hpp"
-#include "gateway/loop.hpp"
+#include "gateway/clients.hpp"
+#include "gateway/lookups.hpp"
 
 namespace vaultc::gateway {
 
 struct Route {
-  std::vector<access::Address> addresses;  // of the host, or of `proxy`; none if it fails
+  Addresses addresses;  // of the host, or of `proxy`; none if it fails
   const Proxy* proxy = nullptr;
   bool is_refused = false;
   std::string reason;
@@ -23,35 +22,17 @@ class Admission {
  public:
   using Routed = std::function<void(Route)>;
 
-  Admission(Loop& loop, const Config& config) : loop_(loop), config_(config) {}
+  Admission(Loop& loop, const Outside& outside) : outside_(outside), lookups_(loop, outside) {}
 
-  bool permits_name(const std::string& name);
-  void route(const access::Endpoint& target, const Routed& done);
+  void route(const ClientRef& client, const access::Endpoint& asked, const Routed& done);
 
  private:
-  // An answer that is worked out once, however many connections wait for it.
-  template <typename Answer>
-  struct Shared {
-    std::optional<Answer> answer;
-    std::chrono::steady_clock::time_point when;
-    std::vector<std::function<void(const Answer&)>> waiting;
+  void check_addresses(const ClientRef& client, const access::Endpoint& target,
+                       const Addresses& found, const Routed& done);
+  void lead_to(const access::Endpoint& target, const Addresses& permitted, const Routed& done);
 
-    void settle(const Answer& found);
-  };
-  using Addresses = std::vector<access::Address>;
-
-  void consent(const access::Endpoint& target, const access::Ruling& ruling,
-               std::function<void(const bool&)> done);
-  void look_up(const std::string& host, std::function<void(const Addresses&)> done);
-  void check_addresses(const access::Endpoint& target, const Addresses& found, const Routed& done);
-  Route refuse(const std::string& subject, const access::Ruling& ruling, const std::string& lead,
-               const std::string& remedy);
-
-  Loop& loop_;
-  const Config& config_;
-  std::map<access::Endpoint, Shared<bool>> consents_;
-  std::map<std::string, Shared<Addresses>> lookups_;
-  std::set<std::string> reported_;
+  const Outside& outside_;
+  Lookups lookups_;
 };
 
 }  // namespace vaultc::gateway

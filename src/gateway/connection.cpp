@@ -4,7 +4,6 @@
 #include <netinet/tcp.h>
 #include <unistd.h>
 
-#include <array>
 #include <cerrno>
 
 #include "gateway/sockets.hpp"
@@ -15,24 +14,16 @@ namespace {
 constexpr std::chrono::seconds request_time(30);
 constexpr std::chrono::seconds time_for_one_address(3);  // where there is another to try
 
-// Appends what has arrived. False if the peer has gone.
-bool receive(const Socket& socket, std::string& into) {
-  std::array<char, 8192> chunk;
-  const ssize_t size = read(socket.get(), chunk.data(), chunk.size());
-  if (size > 0) into.append(chunk.data(), static_cast<std::size_t>(size));
-  return size > 0 || (size < 0 && would_block());
-}
-
 }  // namespace
 
-Connection::Connection(Exchange& exchange, Descriptor client)
-    : exchange_(exchange), client_(exchange.loop, std::move(client)) {
-  ++exchange_.connections;
+Connection::Connection(Exchange& exchange, Descriptor accepted, ClientRef owner)
+    : exchange_(exchange), owner_(std::move(owner)), client_(exchange.loop, std::move(accepted)) {
+  exchange_.connections.insert(this);
   ++exchange_.sending;
 }
 
 Connection::~Connection() {
-  --exchange_.connections;
+  exchange_.connections.erase(this);
   stop_sending();
 }
 
@@ -58,8 +49,18 @@ void Connection::start_published(std::uint16_t port) {
   connect_next();
 }
 
+void Connection::cut_if_from(const Client& client) {
+  if (owner_.get() != &client) return;
+  deadline_.reset();
+  client_.reset();
+  // The server must not take part of what was sent for the whole.
+  if (is_sending_) server_.reset();
+  server_ = {};
+  stop_sending();
+}
+
 void Connection::read_request() {
-  if (!receive(client_, received_)) return;
+  if (!receive(client_.get(), received_)) return;
   const bool had_greeted = request_.has_greeted;
   request_ = parse_proxy_request(received_);
   if (request_.has_greeted && !had_greeted) write_all(client_.get(), socks_greeting);
@@ -73,7 +74,7 @@ void Connection::read_request() {
 }
 
 void Connection::admit() {
-  exchange_.admission.route(request_.endpoint, [self = shared_from_this()](Route route) {
+  exchange_.admission.route(owner_, request_.endpoint, [self = shared_from_this()](Route route) {
     self->route_ = std::move(route);
     self->connect_next();
   });
@@ -87,7 +88,7 @@ void Connection::fail() {
 
 void Connection::connect_next() {
   deadline_.reset();
-  if (route_.addresses.empty()) return fail();
+  if (route_.addresses.empty() || client_.get() < 0) return fail();
   SocketAddress where = SocketAddress::of(
       route_.addresses.front(),
       route_.proxy != nullptr ? route_.proxy->endpoint.port : request_.endpoint.port);
@@ -115,7 +116,7 @@ void Connection::connect_next() {
 }
 
 void Connection::await_tunnel() {
-  if (!receive(server_, received_) || received_.size() > request_size_limit) return fail();
+  if (!receive(server_.get(), received_) || received_.size() > request_size_limit) return fail();
   const std::size_t end = received_.find("\r\n\r\n");
   if (end == std::string::npos)
     return server_.when_readable([self = shared_from_this()] { self->await_tunnel(); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 
 #include "gateway/admission.hpp"
 #include "gateway/proxy_request.hpp"
@@ -8,12 +9,15 @@
 
 namespace vaultc::gateway {
 
+class Connection;
+
 // What all connections share.
 struct Exchange {
-  explicit Exchange(const Config& its_config) : config(its_config), admission(loop, config) {}
+  explicit Exchange(const Config& its_config)
+      : config(its_config), admission(loop, config.outside) {}
 
   const Config& config;
-  std::size_t connections = 0;
+  std::set<Connection*> connections;
   std::size_t sending = 0;  // connections whose client has not been read to its end
   Pump::Spares spares;
   Loop loop;
@@ -23,13 +27,15 @@ struct Exchange {
 // One client, from its first byte to the end of both directions. Whatever waits on it owns it.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
-  Connection(Exchange& exchange, Descriptor client);
+  // A connection to a published port has no `owner`.
+  Connection(Exchange& exchange, Descriptor accepted, ClientRef owner);
   ~Connection();
 
   void start_proxied();
   void start_redirected(const access::Endpoint& target);
   // From the host to a port inside the sandbox.
   void start_published(std::uint16_t port);
+  void cut_if_from(const Client& client);
 
  private:
   void read_request();
@@ -42,9 +48,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void stop_sending();
 
   Exchange& exchange_;
+  ClientRef owner_;
   Socket client_;
   Socket server_;
-  std::shared_ptr<void> deadline_;
+  Timer deadline_;
   std::string received_;
   ProxyRequest request_;
   Route route_;

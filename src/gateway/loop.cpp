@@ -1,7 +1,6 @@
 #include "gateway/loop.hpp"
 
 #include <fcntl.h>
-#include <sys/socket.h>
 
 #include <utility>  // Asio 1.22 forgets it
 
@@ -14,23 +13,22 @@
 #include <mutex>
 #include <thread>
 
+#include "gateway/sockets.hpp"
+
 namespace vaultc::gateway {
 
 // Workers are detached, so that a slow name server never delays the end of a run.
 struct Loop::State {
-  struct Queue {
-    std::deque<std::function<Task()>> waiting;
-    int idle_threads = 0;
-  };
+  static constexpr int worker_limit = 8;
 
-  void work_on(Queue& queue) {
+  void work_off() {
     for (std::unique_lock lock(mutex);; lock.lock()) {
-      if (queue.waiting.empty() || context == nullptr) {
-        ++queue.idle_threads;
+      if (waiting.empty() || context == nullptr) {
+        --workers;
         return;
       }
-      const std::function<Task()> work = std::move(queue.waiting.front());
-      queue.waiting.pop_front();
+      const std::function<Task()> work = std::move(waiting.front());
+      waiting.pop_front();
       lock.unlock();
       Task done = work();
       const std::lock_guard posting(mutex);
@@ -40,8 +38,8 @@ struct Loop::State {
 
   std::mutex mutex;
   std::unique_ptr<asio::io_context> context = std::make_unique<asio::io_context>(1);
-  Queue lookups{.idle_threads = 8};
-  Queue questions{.idle_threads = 1};
+  std::deque<std::function<Task()>> waiting;
+  int workers = 0;
 };
 
 Loop::Loop() : state_(std::make_shared<State>()) {}
@@ -60,7 +58,7 @@ void Loop::stop() { state_->context->stop(); }
 
 void Loop::post(Task task) { asio::post(*state_->context, std::move(task)); }
 
-std::shared_ptr<void> Loop::after(std::chrono::milliseconds delay, Task task) {
+Timer Loop::after(std::chrono::milliseconds delay, Task task) {
   auto timer = std::make_shared<asio::steady_timer>(*state_->context, delay);
   timer->async_wait(
       [alive = std::weak_ptr(timer), task = std::move(task)](const asio::error_code&) {
@@ -69,13 +67,12 @@ std::shared_ptr<void> Loop::after(std::chrono::milliseconds delay, Task task) {
   return timer;
 }
 
-void Loop::offload(Lane lane, std::function<Task()> work) {
-  State::Queue& queue = lane == Lane::lookups ? state_->lookups : state_->questions;
+void Loop::offload(std::function<Task()> work) {
   const std::lock_guard lock(state_->mutex);
-  queue.waiting.push_back(std::move(work));
-  if (queue.idle_threads == 0) return;
-  --queue.idle_threads;
-  std::thread([state = state_, &queue] { state->work_on(queue); }).detach();
+  state_->waiting.push_back(std::move(work));
+  if (state_->workers == State::worker_limit) return;
+  std::thread([state = state_] { state->work_off(); }).detach();
+  ++state_->workers;
 }
 
 struct Socket::State {
@@ -113,8 +110,7 @@ void Socket::when_writable(Task task) {
 }
 
 void Socket::reset() {
-  const linger abort{1, 0};
-  setsockopt(get(), SOL_SOCKET, SO_LINGER, &abort, sizeof abort);
+  reset_on_close(get());
   state_.reset();
 }
 

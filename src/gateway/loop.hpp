@@ -11,6 +11,8 @@
 namespace vaultc::gateway {
 
 using Task = std::function<void()>;
+// Dropping it cancels what it waits to do.
+using Timer = std::shared_ptr<void>;
 
 class Loop {
  public:
@@ -21,12 +23,10 @@ class Loop {
   void stop();
   // From any thread.
   void post(Task task);
-  // Dropping the result cancels it.
-  [[nodiscard]] std::shared_ptr<void> after(std::chrono::milliseconds delay, Task task);
+  [[nodiscard]] Timer after(std::chrono::milliseconds delay, Task task);
 
-  enum class Lane { lookups, questions };  // questions are asked one at a time
   // Runs blocking `work` on another thread, and what it gives back on the loop's.
-  void offload(Lane lane, std::function<Task()> work);
+  void offload(std::function<Task()> work);
 
  private:
   friend class Socket;

@@ -2,11 +2,23 @@
 
 #include <fcntl.h>
 #include <netinet/in.h>
+#include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <cstring>
 
 namespace vaultc::gateway {
+namespace {
+
+constexpr int backlog = 4096;
+constexpr std::size_t read_size = 8192;
+constexpr int original_destination_option = 80;  // SO_ORIGINAL_DST, for both families
+#ifdef __linux__
+constexpr int receive_mark_option = 75;  // SO_RCVMARK, which is newer than some headers
+#endif
+
+}  // namespace
 
 SocketAddress SocketAddress::of(const access::Address& address, std::uint16_t port) {
   SocketAddress made;
@@ -55,10 +67,79 @@ Descriptor listen_on(const access::Address& address, std::uint16_t port, int typ
                      (type != SOCK_STREAM || setsockopt(listener.get(), SOL_SOCKET, SO_REUSEADDR,
                                                         &yes, sizeof yes) == 0) &&
                      bind(listener.get(), where.get(), where.size) == 0 &&
-                     (type != SOCK_STREAM || listen(listener.get(), 4096) == 0);
+                     (type != SOCK_STREAM || listen(listener.get(), backlog) == 0);
   return works ? std::move(listener) : Descriptor();
 }
 
 bool would_block() { return errno == EAGAIN || errno == EINTR; }
+
+bool receive(int socket, std::string& into) {
+  std::array<char, read_size> chunk;
+  const ssize_t size = read(socket, chunk.data(), chunk.size());
+  if (size > 0) into.append(chunk.data(), static_cast<std::size_t>(size));
+  return size > 0 || (size < 0 && would_block());
+}
+
+void reset_on_close(int socket) {
+  const linger at_once{.l_onoff = 1, .l_linger = 0};
+  setsockopt(socket, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+}
+
+std::optional<SocketAddress> original_destination(int socket) {
+  SocketAddress found = SocketAddress::local_to(socket);
+  const int level = found.storage.ss_family == AF_INET ? IPPROTO_IP : IPPROTO_IPV6;
+  if (getsockopt(socket, level, original_destination_option, found.get(), &found.size) != 0)
+    return std::nullopt;
+  return found;
+}
+
+std::uint32_t mark_of([[maybe_unused]] int socket) {
+  std::uint32_t mark = 0;
+#ifdef __linux__
+  socklen_t size = sizeof mark;
+  getsockopt(socket, SOL_SOCKET, SO_MARK, &mark, &size);
+#endif
+  return mark;
+}
+
+void ask_for_marks([[maybe_unused]] int datagram_socket) {
+#ifdef __linux__
+  const int yes = 1;
+  setsockopt(datagram_socket, SOL_SOCKET, receive_mark_option, &yes, sizeof yes);
+#endif
+}
+
+std::optional<Datagram> receive_datagram(int socket) {
+  Datagram datagram;
+  std::array<char, read_size> chunk;
+  iovec part{.iov_base = chunk.data(), .iov_len = chunk.size()};
+  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof datagram.mark)> control{};
+  msghdr header{.msg_name = datagram.sender.get(),
+                .msg_namelen = datagram.sender.size,
+                .msg_iov = &part,
+                .msg_iovlen = 1,
+                .msg_control = control.data(),
+                .msg_controllen = control.size()};
+  const ssize_t size = recvmsg(socket, &header, 0);
+  if (size < 0) return std::nullopt;
+  datagram.bytes.assign(chunk.data(), static_cast<std::size_t>(size));
+  datagram.sender.size = header.msg_namelen;
+#ifdef __linux__
+  const cmsghdr* note = CMSG_FIRSTHDR(&header);
+  if (note != nullptr && note->cmsg_level == SOL_SOCKET && note->cmsg_type == SO_MARK)
+    std::memcpy(&datagram.mark, CMSG_DATA(note), sizeof datagram.mark);
+#endif
+  return datagram;
+}
+
+std::uint16_t read_16_bits(std::string_view bytes) {
+  const auto high = static_cast<unsigned char>(bytes.at(0));
+  const auto low = static_cast<unsigned char>(bytes.at(1));
+  return static_cast<std::uint16_t>(high << 8 | low);
+}
+
+std::string as_16_bits(std::size_t number) {
+  return {static_cast<char>(number >> 8), static_cast<char>(number)};
+}
 
 }  // namespace vaultc::gateway

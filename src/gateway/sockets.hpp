@@ -3,6 +3,8 @@
 #include <sys/socket.h>
 
 #include <cstdint>
+#include <optional>
+#include <string>
 
 #include "access/address.hpp"
 #include "base/descriptor.hpp"
@@ -17,6 +19,7 @@ struct SocketAddress {
   static SocketAddress local_to(int socket);
 
   sockaddr* get() { return reinterpret_cast<sockaddr*>(&storage); }
+  const sockaddr* get() const { return reinterpret_cast<const sockaddr*>(&storage); }
   access::Address address() const;
   std::uint16_t port() const;
 };
@@ -28,5 +31,30 @@ inline constexpr access::Address loopback_v6 = {{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0
 Descriptor listen_on(const access::Address& address, std::uint16_t port, int type = SOCK_STREAM);
 
 bool would_block();
+
+// Appends what has arrived. False if the peer has gone.
+bool receive(int socket, std::string& into);
+
+// So that the peer sees a failure, and not a clean end.
+void reset_on_close(int socket);
+
+// Where a redirected connection was going.
+std::optional<SocketAddress> original_destination(int socket);
+
+// A mark is 0 where there is none, or the kernel does not tell it.
+std::uint32_t mark_of(int socket);
+void ask_for_marks(int datagram_socket);
+
+struct Datagram {
+  std::string bytes;
+  SocketAddress sender;
+  std::uint32_t mark = 0;
+};
+
+std::optional<Datagram> receive_datagram(int socket);
+
+// A number in two bytes, the high one first.
+std::uint16_t read_16_bits(std::string_view bytes);
+std::string as_16_bits(std::size_t number);
 
 }  // namespace vaultc::gateway

@@ -41,7 +41,24 @@ bool is_excepted(std::string_view entry, const access::Endpoint& target) {
                      (!pattern->name.empty() && target.host.ends_with("." + pattern->name)));
 }
 
+std::optional<std::string> setting(std::span<const std::string> environment,
+                                   const std::string& upper) {
+  for (const std::string& start : {ascii_lower(upper) + "=", upper + "="}) {
+    for (const std::string& entry : environment) {
+      if (entry.starts_with(start) && entry != start) return entry.substr(start.size());
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
+
+Upstream Upstream::from(std::span<const std::string> environment) {
+  Upstream upstream{.exceptions = setting(environment, "NO_PROXY").value_or("")};
+  if (const auto url = setting(environment, "HTTPS_PROXY")) upstream.secure = Proxy::parse(*url);
+  if (const auto url = setting(environment, "HTTP_PROXY")) upstream.plain = Proxy::parse(*url);
+  return upstream;
+}
 
 Proxy Proxy::parse(std::string_view url) {
   if (url.starts_with("http://")) url.remove_prefix(std::size("http://") - 1);

@@ -3,6 +3,7 @@
 // The user's own proxy, through which permitted connections go on.
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,6 +25,8 @@ struct Upstream {
   std::optional<Proxy> secure;  // HTTPS_PROXY
   std::optional<Proxy> plain;   // HTTP_PROXY, for port 80
   std::string exceptions;       // NO_PROXY
+
+  static Upstream from(std::span<const std::string> environment);
 
   // Null for a direct connection.
   const Proxy* proxy_for(const access::Endpoint& target) const;

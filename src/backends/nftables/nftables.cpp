@@ -6,7 +6,6 @@
 namespace vaultc::nftables {
 namespace {
 
-using access::AddressBlock;
 using access::Decision;
 using access::HostEntry;
 using Kind = access::HostPattern::Kind;
@@ -17,6 +16,11 @@ bool needs_name(const HostEntry& entry) {
 }
 bool opens(const HostEntry& entry) {
   return entry.decision == Decision::allow && entry.standing == access::Standing::trusted;
+}
+
+bool is_grant_of_one_version(const HostEntry& entry) {
+  return entry.decision == Decision::allow && (entry.standing == access::Standing::accepted_only ||
+                                               entry.standing == access::Standing::edited_only);
 }
 
 // A grant with an exception by name would grant too much.
@@ -47,8 +51,6 @@ std::string rule_lines(const HostEntry& entry) {
 bool is_open_by_default(const access::Hosts& hosts) {
   return access::Join().result(hosts.fallback) == Decision::allow;
 }
-
-AddressBlock block_of(std::string_view text) { return AddressBlock::parse(text).value(); }
 
 }  // namespace
 
@@ -86,39 +88,12 @@ plan::FidelityReport fidelity(const plan::Plan& plan) {
     }
     if (rule.rule->decision == Decision::prompt)
       return {Fidelity::stricter, "nftables cannot ask, so it refuses"};
+    if (rule.host != nullptr && is_grant_of_one_version(*rule.host))
+      return {Fidelity::stricter, "it opens nothing until the edited policy is trusted"};
     if (rule.host != nullptr && !std::ranges::all_of(rule.host->unless, is_block))
       return {Fidelity::stricter, "an exception by name is left out"};
     return {};
   });
-}
-
-std::vector<Redirect> redirects(const access::Hosts& hosts) {
-  std::vector<Redirect> own_address;
-  std::vector<Redirect> other_loopback;
-  const AddressBlock loopback = block_of("127.0.0.0/8");
-  for (const HostEntry& entry : hosts.entries) {
-    if (entry.decision == Decision::forbidden || entry.standing != access::Standing::trusted)
-      continue;
-    const bool is_localhost = entry.host.kind == Kind::name && entry.host.name == "localhost";
-    for (const access::PortRange ports :
-         entry.ports.is_any() ? std::vector{Redirect{}.ports} : entry.ports.ranges) {
-      for (const std::string_view address : {"127.0.0.1", "::1"}) {
-        if (is_localhost ||
-            (is_block(entry.host) && !entry.ports.is_any() && entry.host.matches(address)))
-          own_address.push_back({block_of(address), ports});
-      }
-      if (is_block(entry.host) && loopback.contains(entry.host.block.first))
-        other_loopback.push_back({entry.host.block, ports});
-    }
-  }
-  std::vector<Redirect> all = std::move(own_address);
-  for (const std::string_view address : {"127.0.0.1", "::1"})
-    all.push_back({.block = block_of(address), .to_gateway = false});
-  all.insert(all.end(), other_loopback.begin(), other_loopback.end());
-  all.insert(
-      all.end(),
-      {{.block = loopback, .to_gateway = false}, {block_of("0.0.0.0/0")}, {block_of("::/0")}});
-  return all;
 }
 
 }  // namespace vaultc::nftables

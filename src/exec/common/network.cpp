@@ -1,69 +1,68 @@
 #include "exec/common/network.hpp"
 
+#include <poll.h>
 #include <sys/resource.h>
 
+#include <array>
+
 #include "base/diagnostic.hpp"
-#include "base/format.hpp"
-#include "base/text.hpp"
 #include "exec/common/preparation.hpp"
 #include "host/environment.hpp"
-#include "host/process.hpp"
 #include "host/terminal.hpp"
 
 namespace vaultc::exec {
-namespace {
 
-std::optional<std::string> proxy_variable(const std::string& upper) {
-  const std::optional<std::string> value = host::variable(ascii_lower(upper));
-  return value ? value : host::variable(upper);
-}
-
-gateway::Upstream users_upstream() {
-  gateway::Upstream upstream{.exceptions = proxy_variable("NO_PROXY").value_or("")};
-  if (const auto url = proxy_variable("HTTPS_PROXY")) upstream.secure = gateway::Proxy::parse(*url);
-  if (const auto url = proxy_variable("HTTP_PROXY")) upstream.plain = gateway::Proxy::parse(*url);
-  return upstream;
-}
-
-}  // namespace
-
-struct Network::Questions {
-  bool ask(const access::Endpoint& endpoint, const access::Ruling& ruling) {
-    const std::lock_guard lock(mutex);
-    const std::optional<host::Terminal> terminal = answered ? host::Terminal::open() : std::nullopt;
-    if (!terminal) return false;
-    const std::string place =
-        ruling.rules.empty() ? "" : " (" + printable(ruling.rules[0]->place()) + ")";
-    const bool approved = terminal->confirm(
-        format_text("\nvaultc: let this command connect to {}{}?", endpoint.text(), place),
-        withdrawal.read_end.get());
-    answered(endpoint, approved);
-    return approved;
-  }
-
-  std::function<void(const access::Endpoint&, bool)> answered;  // unset once the launch is over
-  std::mutex mutex;
-  Pipe withdrawal = make_pipe();
-};
-
-Network::Network(const plan::Plan& plan, const LaunchOptions& options, Resolver resolver)
-    : config_{.hosts = plan.hosts, .upstream = users_upstream(), .resolve = std::move(resolver)},
-      questions_(std::make_shared<Questions>()) {
-  questions_->answered = options.answered;
-  config_.ask = [questions = questions_](const access::Endpoint& endpoint,
-                                         const access::Ruling& ruling) {
-    return questions->ask(endpoint, ruling);
-  };
-  config_.refused = [&options](const gateway::Refusal& refusal) {
-    options.refused({Refusal::Kind::host, refusal.subject, refusal.reason, refusal.remedy});
-  };
-}
+Network::Network(const plan::Plan& plan, const LaunchOptions& options,
+                 const std::optional<std::string>& getent)
+    : plan_(plan),
+      options_(options),
+      config_{.outside = gateway::this_machine(host::environment(), getent)} {}
 
 Network::~Network() {
-  write_all(questions_->withdrawal.write_end.get(), "x");
-  gateway_.reset();
-  const std::lock_guard lock(questions_->mutex);
-  questions_->answered = nullptr;
+  if (!gateway_) return;
+  write_all(ending_.write_end.get(), "x");
+  {
+    const std::lock_guard lock(mutex_);
+    has_ended_ = true;
+  }
+  changed_.notify_one();
+  if (reporter_.joinable()) reporter_.join();
+  if (asker_.joinable()) asker_.join();
+  gateway_->dismiss(0);
+  gateway_->finish();
+  take_events();
+}
+
+void Network::take_events() {
+  for (const gateway::Event& event : gateway_->take_events()) {
+    if (const auto* refused = std::get_if<plan::HostRefused>(&event.what)) {
+      options_.refused({.kind = Refusal::Kind::host,
+                        .subject = subject_of(*refused),
+                        .reason = reason_of(*refused),
+                        .remedy = remedy_of(*refused)});
+      continue;
+    }
+    const std::lock_guard lock(mutex_);
+    questions_.push_back(std::get<plan::HostQuestion>(event.what));
+    if (!asker_.joinable() && !has_ended_) asker_ = std::thread([this] { ask_questions(); });
+    changed_.notify_one();
+  }
+}
+
+void Network::ask_questions() {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [this] { return has_ended_ || !questions_.empty(); });
+    if (has_ended_) return;
+    const plan::HostQuestion question = std::move(questions_.front());
+    questions_.pop_front();
+    lock.unlock();
+    const std::optional<host::Terminal> terminal = host::Terminal::open();
+    const bool approved =
+        terminal && terminal->confirm("\nvaultc: " + wording_of(question), ending_.read_end.get());
+    if (terminal) options_.answered(question.subject, approved);
+    gateway_->answer(question.id, approved);
+  }
 }
 
 void Network::start() {
@@ -72,26 +71,23 @@ void Network::start() {
   getrlimit(RLIMIT_NOFILE, &files);
   files.rlim_cur = std::max(files.rlim_cur, std::min<rlim_t>(files.rlim_max, 24'000));
   setrlimit(RLIMIT_NOFILE, &files);
-  gateway_.emplace(std::move(config_));
+  gateway_ = std::make_unique<gateway::Gateway>(std::move(config_));
+  for (gateway::HostPort& held : published_) gateway_->publish(std::move(held));
+  gateway_->admit(0, plan_.hosts);
+  reporter_ = std::thread([this] {
+    std::array<pollfd, 2> waiting = {
+        {{gateway_->events_ready(), POLLIN, 0}, {ending_.read_end.get(), POLLIN, 0}}};
+    while (waiting[1].revents == 0) {
+      poll(waiting.data(), waiting.size(), -1);
+      take_events();
+    }
+  });
 }
 
-Network::Resolver getent_resolver(const plan::Plan& plan) {
+std::string find_getent(const plan::Plan& plan) {
   const std::optional<std::string> getent = find_helper("getent", plan);
   if (!getent) throw Error("no-getent", "host rules need the system's `getent` to look names up");
-  return [program = *getent](const std::string& name) {
-    std::vector<access::Address> addresses;
-    std::string answer;
-    try {
-      answer = host::capture(std::vector<std::string>{program, "ahosts", "--", name}).output;
-    } catch (const Error&) {
-      return addresses;  // the connection fails
-    }
-    for (const std::string_view line : split(answer, '\n')) {
-      const auto address = access::Address::parse(line.substr(0, line.find(' ')));
-      if (address && !contains(addresses, *address)) addresses.push_back(*address);
-    }
-    return addresses;
-  };
+  return *getent;
 }
 
 }  // namespace vaultc::exec

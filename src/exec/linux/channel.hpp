@@ -14,6 +14,7 @@ struct Message {
     redirected_listener,
     proxy_listener,
     name_server,
+    name_server_stream,
     ready,     // the mounts are made
     observer,  // seccomp's listener
     stopped,   // the value is the signal

@@ -63,7 +63,7 @@ void enter_namespaces(int flags) {
   write_setting("/proc/self/gid_map", group);
 }
 
-bool open_gateway_doors(const access::Hosts& hosts, bool may_redirect, int channel) {
+bool open_gateway_doors(const plan::Plan& plan, bool may_redirect, int channel) {
   const auto send_listener = [&](Message::Kind kind, const access::Address& address,
                                  std::uint16_t port, int type = SOCK_STREAM) {
     const Descriptor listener = gateway::listen_on(address, port, type);
@@ -74,13 +74,17 @@ bool open_gateway_doors(const access::Hosts& hosts, bool may_redirect, int chann
     if (listener) send_message(channel, kind, 0, listener.get());
   };
   route_everything_to_loopback();
-  if (!may_redirect || !install_redirects(nftables::redirects(hosts), redirect_port)) {
+  if (!may_redirect ||
+      !install_redirects(nftables::redirects(plan.hosts, plan.published_ports), redirect_port)) {
     send_listener(Message::Kind::proxy_listener, gateway::loopback_v4, proxy_port);
     return false;
   }
   send_listener(Message::Kind::redirected_listener, gateway::loopback_v4, redirect_port);
   send_listener(Message::Kind::redirected_listener, gateway::loopback_v6, redirect_port);
-  send_listener(Message::Kind::name_server, gateway::loopback_v4, 53, SOCK_DGRAM);
+  send_listener(Message::Kind::name_server, gateway::loopback_v4, nftables::name_server_port,
+                SOCK_DGRAM);
+  send_listener(Message::Kind::name_server_stream, gateway::loopback_v4,
+                nftables::name_server_port);
   return true;
 }
 

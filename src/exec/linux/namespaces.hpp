@@ -20,7 +20,7 @@ void enter_namespaces(int flags);
 
 // Makes the listeners in this network namespace and sends them out. False if connections cannot
 // be redirected, so that clients must be told of the proxy.
-bool open_gateway_doors(const access::Hosts& hosts, bool may_redirect, int channel);
+bool open_gateway_doors(const plan::Plan& plan, bool may_redirect, int channel);
 
 // The arguments that give the sandbox its own `hosts` and `resolv.conf`.
 std::vector<std::string> private_name_files();

@@ -102,6 +102,17 @@ std::string meta_is(unsigned key, std::uint8_t value) {
          is_between(bytes_of(value), bytes_of(value));
 }
 
+std::string mark_has(std::uint32_t bits) {
+  return expression("meta", number_attribute(NFTA_META_KEY, NFT_META_MARK) +
+                                number_attribute(NFTA_META_DREG, NFT_REG_1)) +
+         expression("bitwise", number_attribute(NFTA_BITWISE_SREG, NFT_REG_1) +
+                                   number_attribute(NFTA_BITWISE_DREG, NFT_REG_1) +
+                                   number_attribute(NFTA_BITWISE_LEN, sizeof bits) +
+                                   data_attribute(NFTA_BITWISE_MASK, bytes_of(bits)) +
+                                   data_attribute(NFTA_BITWISE_XOR, bytes_of(std::uint32_t{0}))) +
+         is_between(bytes_of(bits), bytes_of(bits));
+}
+
 std::string field_between(unsigned header, unsigned offset, const std::string& low,
                           const std::string& high) {
   return expression("payload", number_attribute(NFTA_PAYLOAD_DREG, NFT_REG_1) +
@@ -123,6 +134,7 @@ std::string redirect_rule(const nftables::Redirect& redirect, std::uint16_t gate
                     raw(redirect.block.last())) +
       field_between(NFT_PAYLOAD_TRANSPORT_HEADER, 2, bytes_of(htons(redirect.ports.first)),
                     bytes_of(htons(redirect.ports.last)));
+  if (redirect.mark != 0) steps += mark_has(redirect.mark);
   if (redirect.to_gateway) {
     steps += expression("immediate",
                         number_attribute(NFTA_IMMEDIATE_DREG, NFT_REG_1) +

@@ -15,7 +15,6 @@
 #include "exec/common/watcher.hpp"
 #include "exec/linux/namespaces.hpp"
 #include "exec/linux/observer.hpp"
-#include "gateway/sockets.hpp"
 #include "host/process.hpp"
 
 namespace vaultc::exec {
@@ -51,7 +50,7 @@ pid_t start_until_exec(std::function<void()> work) {
 Session::Session(const plan::Plan& plan, const Layers& layers, const LaunchOptions& options)
     : plan_(plan), layers_(layers), options_(options) {
   if (layers.has_gateway(plan) || !plan.published_ports.empty())
-    network_.emplace(plan, options, getent_resolver(plan));
+    network_.emplace(plan, options, find_getent(plan));
   if (!plan.published_ports.empty()) publish_ports();
 }
 
@@ -60,12 +59,7 @@ void Session::publish_ports() {
     throw Error("no-network", "--publish needs bubblewrap",
                 "`vaultc doctor` shows what is missing");
   socket_channel_ = make_channel();
-  for (const std::uint16_t port : plan_.published_ports) {
-    Descriptor listener = gateway::listen_on(gateway::loopback_v4, port);
-    if (!listener) throw_system_error(format_text("publish port {}", port));
-    network_->config().published.push_back({std::move(listener), port});
-    network_->config().published.push_back({gateway::listen_on(gateway::loopback_v6, port), port});
-  }
+  for (const std::uint16_t port : plan_.published_ports) network_->publish(port);
   network_->config().inner_socket = [channel = socket_channel_.outer.get()](int family) {
     send_message(channel, Message::Kind::socket, family);
     return receive_message(channel).value_or(Message{}).descriptor;
@@ -111,7 +105,7 @@ void Session::become_bubblewrap(Order order, const std::string& program) const {
   if (has_gateway || settings.staged)
     enter_namespaces((has_gateway ? CLONE_NEWNET : 0) | (settings.staged ? CLONE_NEWNS : 0));
   const bool is_redirected =
-      has_gateway && open_gateway_doors(plan_.hosts, layers_.nftables, order.channel);
+      has_gateway && open_gateway_doors(plan_, layers_.nftables, order.channel);
   if (is_redirected) {
     const std::vector<std::string> files = private_name_files();
     words.insert(
@@ -133,13 +127,16 @@ void Session::become_bubblewrap(Order order, const std::string& program) const {
 void Session::take(Message message, const HeldSignals& signals) {
   switch (message.kind) {
     case Message::Kind::redirected_listener:
-      network_.value().config().redirected.push_back(std::move(message.descriptor));
+      network_.value().config().doors.redirected.push_back(std::move(message.descriptor));
       break;
     case Message::Kind::proxy_listener:
-      network_.value().config().proxy = std::move(message.descriptor);
+      network_.value().config().doors.proxy = std::move(message.descriptor);
       break;
     case Message::Kind::name_server:
-      network_.value().config().name_server = std::move(message.descriptor);
+      network_.value().config().doors.name_server = std::move(message.descriptor);
+      break;
+    case Message::Kind::name_server_stream:
+      network_.value().config().doors.name_server_stream = std::move(message.descriptor);
       break;
     case Message::Kind::observer: listener_ = std::move(message.descriptor); break;
     case Message::Kind::ended: status_ = message.value; break;

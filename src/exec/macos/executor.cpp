@@ -2,11 +2,9 @@
 
 #include "exec/common/executor.hpp"
 
-#include <netdb.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstring>
 #include <future>
 #include <thread>
 
@@ -24,21 +22,6 @@
 
 namespace vaultc::exec {
 namespace {
-
-std::vector<access::Address> resolve_by_system(const std::string& name) {
-  addrinfo hints{};
-  hints.ai_socktype = SOCK_STREAM;
-  addrinfo* first = nullptr;
-  if (getaddrinfo(name.c_str(), nullptr, &hints, &first) != 0) return {};
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(first, freeaddrinfo);
-  std::vector<access::Address> addresses;
-  for (const addrinfo* found = first; found != nullptr; found = found->ai_next) {
-    gateway::SocketAddress address;
-    std::memcpy(&address.storage, found->ai_addr, found->ai_addrlen);
-    addresses.push_back(address.address());
-  }
-  return addresses;
-}
 
 // Apple's tools, zsh and Java take no notice of TMPDIR, nor Java of the proxy variables.
 std::vector<std::string> macos_environment(const plan::Plan& plan,
@@ -124,7 +107,7 @@ int launch(const LaunchOptions& options) {
   std::optional<Network> network;
   std::optional<std::uint16_t> port;
   if (!plan.hosts.is_closed()) {
-    Descriptor& listener = network.emplace(plan, options, resolve_by_system).config().proxy;
+    Descriptor& listener = network.emplace(plan, options, std::nullopt).config().doors.proxy;
     if (!(listener = gateway::listen_on(gateway::loopback_v4, 0)))
       throw_system_error("start the gateway");
     port = gateway::SocketAddress::local_to(listener.get()).port();

@@ -13,18 +13,19 @@ TEST_CASE("the gateway relays to the address that it checked, and looks up no re
   const Descriptor server = gateway::listen_on(gateway::loopback_v4, 0);
   const std::uint16_t port = gateway::SocketAddress::local_to(server.get()).port();
   const auto lookups = std::make_shared<std::atomic<int>>();
-  gateway::Config config{.proxy = gateway::listen_on(gateway::loopback_v4, 0),
-                         .refused = [](const gateway::Refusal&) {}};
-  config.resolve = [lookups](const std::string&) {
+  gateway::Config config{.doors = {.proxy = gateway::listen_on(gateway::loopback_v4, 0)}};
+  access::Hosts hosts;
+  config.outside.resolve = [lookups](const std::string&) {
     ++*lookups;
     return std::vector{access::Address::from_v4(0x7F000009), gateway::loopback_v4};
   };
   for (const char* host : {"a.test", "127.0.0.1"}) {
-    config.hosts.entries.push_back({.host = access::HostPattern::parse(host).value(),
-                                    .rule = std::make_shared<access::RuleInfo>()});
+    hosts.entries.push_back({.host = access::HostPattern::parse(host).value(),
+                             .rule = std::make_shared<access::RuleInfo>()});
   }
-  gateway::SocketAddress door = gateway::SocketAddress::local_to(config.proxy.get());
-  const gateway::Gateway running(std::move(config));
+  gateway::SocketAddress door = gateway::SocketAddress::local_to(config.doors.proxy.get());
+  gateway::Gateway running(std::move(config));
+  running.admit(0, hosts);
   const auto ask_for = [&](const std::string& host) {
     Descriptor client(socket(AF_INET, SOCK_STREAM, 0));
     REQUIRE(connect(client.get(), door.get(), door.size) == 0);

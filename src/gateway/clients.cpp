@@ -1,0 +1,88 @@
+#include "gateway/clients.hpp"
+
+#include "base/text.hpp"
+#include "gateway/sockets.hpp"
+
+namespace vaultc::gateway {
+namespace {
+
+constexpr std::size_t consent_limit = 10'000;
+
+plan::CitedRule cite(const access::RuleInfo& rule) {
+  return {.place = rule.place(), .summary = rule.summary, .justification = rule.justification};
+}
+
+}  // namespace
+
+void Client::consent(const access::Endpoint& subject, const std::string& name,
+                     const access::Ruling& ruling, Consented done) {
+  if (ruling.decision != access::Decision::prompt)
+    return done(ruling.decision == access::Decision::allow);
+  const bool may_ask = !has_left_ && consents_.size() < consent_limit;
+  if (!may_ask && !consents_.contains(subject)) return done(false);
+  Consent& known = consents_[subject];
+  if (known.answer) return done(*known.answer);
+  known.waiting.push_back(std::move(done));
+  if (known.waiting.size() > 1) return;
+
+  plan::HostQuestion question{.id = ++last_question_, .subject = subject, .name = name};
+  if (!ruling.rules.empty()) question.rule = cite(*ruling.rules[0]);
+  open_questions_.emplace(question.id, subject);
+  events_.add({.client = id_, .what = std::move(question)});
+}
+
+void Client::answer(QuestionId question, bool approved) {
+  const auto open = open_questions_.extract(question);
+  if (open.empty()) return;
+  Consent& known = consents_.at(open.mapped());
+  known.answer = approved;
+  for (const Consented& done : std::exchange(known.waiting, {})) done(approved);
+}
+
+plan::HostRefused Client::refusal(const access::Endpoint& subject,
+                                  const access::Ruling& ruling) const {
+  using Cause = plan::HostRefused::Cause;
+  plan::HostRefused refused{.cause = Cause::no_rule, .subject = subject};
+  if (!ruling.rules.empty() && !contains(hosts_.catch_alls, ruling.rules[0])) {
+    refused.cause = Cause::forbidden;
+    refused.rule = cite(*ruling.rules[0]);
+  }
+  if (ruling.decision == access::Decision::prompt) refused.cause = Cause::not_approved;
+  return refused;
+}
+
+void Client::report(const plan::HostRefused& refused) {
+  if (has_left_ || reported_.size() > plan::host_report_limit) return;
+  if (!reported_.emplace(refused.subject, refused.cause).second) return;
+  const plan::HostRefused last{.cause = plan::HostRefused::Cause::too_many_to_report};
+  events_.add({.client = id_, .what = reported_.size() > plan::host_report_limit ? last : refused});
+}
+
+void Client::leave() {
+  while (!open_questions_.empty()) answer(open_questions_.begin()->first, false);
+  has_left_ = true;
+}
+
+void Clients::add(ClientId id, access::Hosts hosts) {
+  clients_[id] = std::make_shared<Client>(id, std::move(hosts), events_, last_question_);
+}
+
+ClientRef Clients::remove(ClientId id) {
+  const auto removed = clients_.extract(id);
+  if (removed.empty()) return nullptr;
+  removed.mapped()->leave();
+  return removed.mapped();
+}
+
+ClientRef Clients::with_mark(std::uint32_t mark) const {
+  const ClientId id = are_marked_ ? mark & client_mark_mask : 0;
+  if (are_marked_ && id == 0) return nullptr;
+  const auto found = clients_.find(id);
+  return found == clients_.end() ? nullptr : found->second;
+}
+
+ClientRef Clients::behind(int accepted_socket) const {
+  return with_mark(are_marked_ ? mark_of(accepted_socket) : 0);
+}
+
+}  // namespace vaultc::gateway

@@ -1,0 +1,76 @@
+#pragma once
+
+// The commands that the gateway serves. All that is remembered about one is in its Client, and
+// goes with it.
+
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+
+#include "gateway/event_queue.hpp"
+
+namespace vaultc::gateway {
+
+class Client {
+ public:
+  using Consented = std::function<void(bool)>;
+
+  Client(ClientId id, access::Hosts hosts, EventQueue& events, QuestionId& last_question)
+      : id_(id), hosts_(std::move(hosts)), events_(events), last_question_(last_question) {}
+
+  const access::Hosts& hosts() const { return hosts_; }
+
+  // Asks, once for each subject, if the ruling is a prompt. `name` is what led to the subject.
+  void consent(const access::Endpoint& subject, const std::string& name,
+               const access::Ruling& ruling, Consented done);
+  void answer(QuestionId question, bool approved);
+
+  plan::HostRefused refusal(const access::Endpoint& subject, const access::Ruling& ruling) const;
+  // Says nothing that it has said before.
+  void report(const plan::HostRefused& refused);
+
+  // Refuses what waits for an answer, and falls silent.
+  void leave();
+
+ private:
+  struct Consent {
+    std::optional<bool> answer;
+    std::vector<Consented> waiting;
+  };
+
+  ClientId id_;
+  access::Hosts hosts_;
+  EventQueue& events_;
+  QuestionId& last_question_;
+  std::map<access::Endpoint, Consent> consents_;
+  std::map<QuestionId, access::Endpoint> open_questions_;
+  std::set<std::pair<access::Endpoint, plan::HostRefused::Cause>> reported_;
+  bool has_left_ = false;
+};
+
+using ClientRef = std::shared_ptr<Client>;
+
+class Clients {
+ public:
+  Clients(EventQueue& events, bool are_marked) : events_(events), are_marked_(are_marked) {}
+
+  void add(ClientId id, access::Hosts hosts);
+  // Null if there was none.
+  ClientRef remove(ClientId id);
+
+  // Each is null if the sender is not an admitted client.
+  ClientRef with_mark(std::uint32_t mark) const;
+  ClientRef behind(int accepted_socket) const;
+
+  const std::map<ClientId, ClientRef>& all() const { return clients_; }
+  bool are_marked() const { return are_marked_; }
+
+ private:
+  EventQueue& events_;
+  bool are_marked_;
+  QuestionId last_question_ = 0;
+  std::map<ClientId, ClientRef> clients_;
+};
+
+}  // namespace vaultc::gateway
