@@ -6,16 +6,24 @@
 
 namespace vaultc::cli {
 
+namespace {
+
+bool is_command(const lint::Change& change) { return change.kind == lint::Change::Kind::command; }
+
+std::string subject_of(const lint::Change& change) {
+  std::string command = shell_join(change.argv);
+  if (is_command(change)) return command;
+  const std::string during = command.empty() ? "" : ", during " + command;
+  return format_text("{} {}{}", name_of(change.kind), change.subject, during);
+}
+
+}  // namespace
+
 std::string to_text(const lint::Difference& difference) {
   std::string text;
   for (const lint::Change& change : difference.changes) {
-    const std::string command = shell_join(change.argv);
-    const std::string subject =
-        change.kind == "command"
-            ? command
-            : change.kind + " " + change.subject + (command.empty() ? "" : ", during " + command);
     text += printable(format_text("{:<9}{}: {} -> {}", change.is_looser ? "looser" : "stricter",
-                                  subject, change.old_value, change.new_value)) +
+                                  subject_of(change), change.old_value, change.new_value)) +
             "\n";
   }
   for (const std::string& doubt : difference.undecided)
@@ -29,13 +37,13 @@ std::string to_json_line(const lint::Difference& difference) {
               {"other_changes", Json::array()},
               {"undecided", difference.undecided}};
   for (const lint::Change& change : difference.changes) {
-    Json entry =
-        change.kind == "command"
-            ? Json{{"argv", change.argv}}
-            : Json{{"kind", change.kind}, {"subject", change.subject}, {"during", change.argv}};
+    Json entry = is_command(change) ? Json{{"argv", change.argv}}
+                                    : Json{{"kind", name_of(change.kind)},
+                                           {"subject", change.subject},
+                                           {"during", change.argv}};
     entry.update(
         {{"old", change.old_value}, {"new", change.new_value}, {"looser", change.is_looser}});
-    out[change.kind == "command" ? "changes" : "other_changes"].push_back(std::move(entry));
+    out[is_command(change) ? "changes" : "other_changes"].push_back(std::move(entry));
   }
   return dump_json(out) + "\n";
 }

@@ -56,6 +56,11 @@ Command slipping_spelling(Command command) {
 void check_for_codex(Inspection& inspection, const load::Loader& loader) {
   for (const load::LoadedModule& loaded : loader.modules()) check_text(inspection, loaded);
   const policy::Policy& policy = inspection.policy;
+  std::vector<Sieve::Entry> as_written;
+  as_written.reserve(policy.commands.size());
+  for (const policy::CommandRule& rule : policy.commands)
+    as_written.push_back({.pattern = &rule.pattern});
+  Sieve sieve(as_written, inspection.settings.site.home);
   for (const policy::CommandRule& rule : policy.commands) {
     const std::string_view text = rule.call.text();
     if (!rule.unless.empty()) refused(inspection, rule.call, "`unless`");
@@ -66,10 +71,11 @@ void check_for_codex(Inspection& inspection, const load::Loader& loader) {
                                        ? std::vector<Command>{}
                                        : instances_of(rule.pattern, 1)) {
       const Command command = slipping_spelling(instance);
-      const auto is_caught = [&](const policy::CommandRule& other) {
+      const auto is_caught = [&](std::size_t index) {
+        const policy::CommandRule& other = policy.commands[index];
         return other.decision >= rule.decision && other.pattern.matches(command);
       };
-      if (command.empty() || std::ranges::any_of(policy.commands, is_caught)) continue;
+      if (command.empty() || std::ranges::any_of(sieve.candidates(command), is_caught)) continue;
       inspection.report(rule.call, "codex-misses",
                         "Codex matches word for word, so another spelling slips past this",
                         "register `vaultc hook codex` as well", command);

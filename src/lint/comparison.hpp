@@ -1,55 +1,117 @@
 #pragma once
 
-// What the two halves of `diff` share.
+// What the parts of `diff` share.
 
+#include <map>
 #include <set>
 #include <unordered_map>
 
-#include "judge/judge.hpp"
 #include "lint/diff.hpp"
-#include "lint/witness.hpp"
+#include "lint/quick_judge.hpp"
 
 namespace vaultc::lint {
 
-// A Judge that looks at no disk.
-judge::Judge plain_judge(const policy::Policy& policy, const compile::Site& site);
+// A rule that one side has and the other lacks.
+template <typename Rule>
+struct Changed {
+  const Rule* rule = nullptr;
+  const policy::Policy* side = nullptr;
+};
 
 struct Comparison {
   const policy::Policy& before;
   const policy::Policy& after;
   const compile::Site& site;
-  judge::Judge judge_before = plain_judge(before, site);
-  judge::Judge judge_after = plain_judge(after, site);
+  QuickJudge judge_before{before, site};
+  QuickJudge judge_after{after, site};
   Difference difference;
   std::set<std::string> noted;
 
   // True if the decisions differ.
-  bool note(const std::string& kind, const std::string& subject, const Command& argv,
+  bool note(Change::Kind kind, const std::string& subject, const Command& argv,
             policy::Decision old_decision, policy::Decision new_decision);
   void doubt(const policy::Rule& rule, const std::string& summary);
 
   // The rules of one kind that only one side has. `text` gives a rule's meaning.
   template <typename Rule, typename Text>
-  std::vector<std::pair<const Rule*, const policy::Policy*>> changed(
-      std::vector<Rule> policy::Policy::*rules, const Text& text) const {
-    std::unordered_map<std::string, std::pair<const Rule*, const policy::Policy*>> sides;
-    std::vector<const std::pair<const Rule*, const policy::Policy*>*> order;
+  std::vector<Changed<Rule>> changed(std::vector<Rule> policy::Policy::*rules,
+                                     const Text& text) const {
+    std::unordered_map<std::string, Changed<Rule>> by_text;
+    std::vector<const Changed<Rule>*> order;
     for (const policy::Policy* side : {&before, &after}) {
       for (const Rule& rule : side->*rules) {
-        const auto [entry, is_new] = sides.try_emplace(text(rule, *side), &rule, side);
+        const auto [entry, is_new] =
+            by_text.try_emplace(text(rule, *side), Changed<Rule>{.rule = &rule, .side = side});
         if (is_new) order.push_back(&entry->second);
-        if (entry->second.second != side) entry->second.first = nullptr;
+        if (entry->second.side != side) entry->second.rule = nullptr;
       }
     }
-    std::vector<std::pair<const Rule*, const policy::Policy*>> found;
-    for (const auto* entry : order) {
-      if (entry->first != nullptr) found.push_back(*entry);
+    std::vector<Changed<Rule>> found;
+    for (const Changed<Rule>* entry : order) {
+      if (entry->rule != nullptr) found.push_back(*entry);
     }
     return found;
   }
 };
 
-// In diff_sandbox.cpp: hosts, paths, variables, system calls and the sandbox's defaults.
-void compare_sandboxes(Comparison& comparison);
+// A command, and the conditions that it meets on each side. What differs on every occasion is found
+// with no command, so an occasion is searched only where its own `when` rules reach.
+struct Occasion {
+  Command command;
+  Fits before;
+  Fits after;
+};
+
+// The rule as it stands where its condition has this fit, with no `when`; nothing if it does not.
+template <typename Rule>
+std::optional<Rule> rule_under(const Rule& rule, policy::Fit fit) {
+  const std::optional<policy::Standing> standing = standing_under(rule, policy::When(0), {fit});
+  if (!standing) return std::nullopt;
+  Rule settled = rule;
+  settled.standing = *standing;
+  settled.when.reset();
+  return settled;
+}
+
+// One side's rules of one kind, by their `when`.
+template <typename Rule>
+class RulesByCondition {
+ public:
+  explicit RulesByCondition(const std::vector<Rule>& rules) {
+    for (const Rule& rule : rules) {
+      if (rule.when) {
+        conditional_.emplace(*rule.when, &rule);
+      } else {
+        always_.push_back(rule);
+      }
+    }
+  }
+
+  const std::vector<Rule>& always() const { return always_; }
+
+  // What a command brings in besides.
+  std::vector<Rule> during(const Fits& fits) const {
+    std::vector<Rule> rules;
+    for (const auto& [condition, fit] : fits) {
+      for (auto [at, end] = conditional_.equal_range(condition); at != end; ++at) {
+        if (std::optional<Rule> rule = rule_under(*at->second, fit))
+          rules.push_back(std::move(*rule));
+      }
+    }
+    return rules;
+  }
+
+ private:
+  std::vector<Rule> always_;
+  std::multimap<std::size_t, const Rule*> conditional_;
+};
+
+// Each notes what differs, with no command and on each occasion, and says whether anything does.
+bool compare_hosts(Comparison& both, const std::vector<Occasion>& occasions);
+bool compare_paths(Comparison& both, const std::vector<Occasion>& occasions);
+bool compare_variables(Comparison& both, const std::vector<Occasion>& occasions);
+
+// Those three, system calls and the sandbox's defaults.
+void compare_sandboxes(Comparison& both);
 
 }  // namespace vaultc::lint

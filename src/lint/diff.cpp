@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/comparison.hpp"
+#include "lint/witness.hpp"
 #include "load/programs.hpp"
 
 namespace vaultc::lint {
@@ -14,7 +15,8 @@ using policy::Policy;
 
 class CommandComparer {
  public:
-  explicit CommandComparer(Comparison& comparison) : both_(comparison) {}
+  explicit CommandComparer(Comparison& comparison)
+      : both_(comparison), space_(comparison.site.home) {}
 
   void run() {
     const auto meaning = [](const CommandRule& rule, const Policy&) {
@@ -24,20 +26,17 @@ class CommandComparer {
     const bool has_new_default = differs({"any-other-command"});
     compare_executables();
     if (changed.empty()) return;
-    space_.add(both_.before);
-    space_.add(both_.after);
+    for (const Policy* side : {&both_.before, &both_.after}) {
+      for (const CommandRule& rule : side->commands) space_.add(rule);
+    }
     for (const auto& [rule, side] : changed)
       examine(*rule, side == &both_.before ? both_.after : both_.before, has_new_default);
   }
 
  private:
-  static Decision decide(const judge::Judge& judge, const Command& command) {
-    return judge.command(command).decision;
-  }
-
   bool differs(const Command& command) {
-    return both_.note("command", "", command, decide(both_.judge_before, command),
-                      decide(both_.judge_after, command));
+    return both_.note(Change::Kind::command, "", command, both_.judge_before.decide(command),
+                      both_.judge_after.decide(command));
   }
 
   void examine(const CommandRule& rule, const Policy& other_side, bool has_new_default) {
@@ -57,6 +56,7 @@ class CommandComparer {
              [&](const CommandRule& other) {
                return is_on_other_side(other) && other.decision >= rule.decision;
              },
+         .needs_milder_rules = true,
          .wants_all = true});
     if (!result.found.empty() || has_new_default || differs_behind_wrapper(rule)) return;
     if (!result.is_certain) both_.doubt(rule, summary(rule));
@@ -68,8 +68,8 @@ class CommandComparer {
     if (!wrappers_) {
       wrappers_.emplace();
       for (const load::Hazard& hazard : load::hazards()) {
-        const bool is_allowed = decide(both_.judge_before, hazard.command) == Decision::allow ||
-                                decide(both_.judge_after, hazard.command) == Decision::allow;
+        const bool is_allowed = both_.judge_before.decide(hazard.command) == Decision::allow ||
+                                both_.judge_after.decide(hazard.command) == Decision::allow;
         if (is_listed("PROGRAM PACKAGE", hazard.command.back()) && is_allowed)
           wrappers_->emplace_back(hazard.command.begin(), hazard.command.end() - 1);
       }
@@ -110,19 +110,35 @@ class CommandComparer {
 
 }  // namespace
 
-judge::Judge plain_judge(const Policy& policy, const compile::Site& site) {
-  return {policy, load::programs(), {site.workspace, site.workspace, site.home}};
+std::string_view name_of(Change::Kind kind) {
+  switch (kind) {
+    case Change::Kind::command: return "command";
+    case Change::Kind::host: return "host";
+    case Change::Kind::address_behind_name: return "address-behind-name";
+    case Change::Kind::read: return "read";
+    case Change::Kind::write: return "write";
+    case Change::Kind::execute: return "execute";
+    case Change::Kind::connect: return "connect";
+    case Change::Kind::variable: return "variable";
+    case Change::Kind::syscall: return "syscall";
+    case Change::Kind::setting: break;
+  }
+  return "default";
 }
 
-bool Comparison::note(const std::string& kind, const std::string& subject, const Command& argv,
+bool Comparison::note(Change::Kind kind, const std::string& subject, const Command& argv,
                       Decision old_decision, Decision new_decision) {
   if (old_decision == new_decision) return false;
-  const std::string key =
-      format_text("{} {} {} {}", kind, subject, name_of(old_decision), name_of(new_decision));
+  const std::string key = format_text("{} {} {} {}", name_of(kind), subject, name_of(old_decision),
+                                      name_of(new_decision));
   // What differs for every command is not repeated for each.
   if (!noted.contains(key) && noted.insert(key + (argv.empty() ? "" : shell_join(argv))).second) {
-    difference.changes.push_back({kind, subject, argv, std::string(name_of(old_decision)),
-                                  std::string(name_of(new_decision)), new_decision < old_decision});
+    difference.changes.push_back({.kind = kind,
+                                  .subject = subject,
+                                  .argv = argv,
+                                  .old_value = std::string(name_of(old_decision)),
+                                  .new_value = std::string(name_of(new_decision)),
+                                  .is_looser = new_decision < old_decision});
   }
   return true;
 }
@@ -135,7 +151,7 @@ void Comparison::doubt(const policy::Rule& rule, const std::string& summary) {
 }
 
 Difference diff(const Policy& before, const Policy& after, const compile::Site& site) {
-  Comparison comparison{before, after, site};
+  Comparison comparison{.before = before, .after = after, .site = site};
   CommandComparer(comparison).run();
   compare_sandboxes(comparison);
   std::ranges::stable_sort(comparison.difference.changes, std::greater{}, &Change::is_looser);

@@ -3,7 +3,9 @@
 // What two policies decide differently. Only a rule that one has and the other lacks can make a
 // difference, so the search starts from those; each example is confirmed by deciding it.
 
+#include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compile/site.hpp"
@@ -12,13 +14,29 @@
 namespace vaultc::lint {
 
 struct Change {
-  std::string kind;  // command, host, read, write, execute, connect, variable, syscall or default
+  enum class Kind : std::uint8_t {
+    command,
+    host,
+    address_behind_name,
+    read,
+    write,
+    execute,
+    connect,
+    variable,
+    syscall,
+    setting,  // an argument of `defaults`
+  };
+
+  Kind kind = Kind::command;
   std::string subject;
   std::vector<std::string> argv;  // the command; for other kinds, one whose `when` rules apply
   std::string old_value;
   std::string new_value;
   bool is_looser = false;
 };
+
+// As the output spells it.
+std::string_view name_of(Change::Kind kind);
 
 struct Difference {
   std::vector<Change> changes;         // the looser first

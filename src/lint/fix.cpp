@@ -11,7 +11,12 @@ namespace {
 
 using Cuts = std::map<std::size_t, std::size_t>;  // from and to
 
-const load::LoadOptions quietly{.print = [](std::string_view) {}};
+// Each trial loads and compares the whole policy. Past this many, what is left stays a finding.
+constexpr std::size_t trial_limit = 64;
+
+std::unique_ptr<load::Loader> load_quietly(const std::string& name, std::string text) {
+  return load::load_text(name, std::move(text), {.print = [](std::string_view) {}});
+}
 
 // For a call that has its lines to itself, at the top level. A comment after it stays.
 void add_cut(Cuts& cuts, const Span& call) {
@@ -38,8 +43,7 @@ std::string without(std::string_view text, const Cuts& cuts) {
 bool decides_the_same(const load::Loader& original, const std::string& name, std::string text,
                       const Settings& settings) {
   try {
-    return diff(original.policy(), load::load_text(name, std::move(text), quietly)->policy(),
-                settings.site)
+    return diff(original.policy(), load_quietly(name, std::move(text))->policy(), settings.site)
         .is_same();
   } catch (const Error&) {
     return false;
@@ -47,24 +51,27 @@ bool decides_the_same(const load::Loader& original, const std::string& name, std
 }
 
 // Keeps in `accepted` as many of `cuts` as are safe, halving where the whole is not.
-void accept_safe(Cuts& accepted, const Cuts& cuts,
+void accept_safe(Cuts& accepted, const Cuts& cuts, std::size_t& trials_left,
                  const std::function<bool(const Cuts&)>& is_safe) {
+  if (trials_left == 0) return;
+  --trials_left;
   Cuts trial = accepted;
   trial.insert(cuts.begin(), cuts.end());
   if (is_safe(trial)) {
     accepted = std::move(trial);
   } else if (cuts.size() > 1) {
     const auto middle = std::next(cuts.begin(), std::ssize(cuts) / 2);
-    accept_safe(accepted, {cuts.begin(), middle}, is_safe);
-    accept_safe(accepted, {middle, cuts.end()}, is_safe);
+    accept_safe(accepted, {cuts.begin(), middle}, trials_left, is_safe);
+    accept_safe(accepted, {middle, cuts.end()}, trials_left, is_safe);
   }
 }
 
 // Makes one round of edits to `text`, and gives how many.
-std::size_t fix_text(const std::string& name, std::string& text, const Settings& settings) {
+std::size_t fix_text(const std::string& name, std::string& text, const Settings& settings,
+                     std::size_t& trials_left) {
   std::unique_ptr<load::Loader> loader;
   try {
-    loader = load::load_text(name, text, quietly);
+    loader = load_quietly(name, text);
   } catch (const Error&) {
     return 0;  // `lint` reports it
   }
@@ -75,7 +82,7 @@ std::size_t fix_text(const std::string& name, std::string& text, const Settings&
   }
   Cuts accepted;
   if (!cuts.empty())
-    accept_safe(accepted, cuts, [&](const Cuts& trial) {
+    accept_safe(accepted, cuts, trials_left, [&](const Cuts& trial) {
       return decides_the_same(*loader, name, without(text, trial), settings);
     });
   text = without(text, accepted);
@@ -87,7 +94,8 @@ std::size_t fix_text(const std::string& name, std::string& text, const Settings&
 std::size_t fix_file(const std::string& name, const Settings& settings) {
   std::string text = host::read_file(name, load::source_size_limit);
   std::size_t total = 0;
-  while (const std::size_t count = fix_text(name, text, settings)) total += count;
+  std::size_t trials_left = trial_limit;
+  while (const std::size_t count = fix_text(name, text, settings, trials_left)) total += count;
   if (total > 0) host::replace_file(name, text);
   return total;
 }

@@ -3,7 +3,6 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"
-#include "lint/comparison.hpp"
 #include "load/programs.hpp"
 
 namespace vaultc::lint {
@@ -15,20 +14,15 @@ using policy::Decision;
 // Whether some command meets both. One of the two is matched as written, and the other loosely.
 bool may_overlap(const policy::Pattern& written, const policy::Pattern& loose,
                  const policy::Policy& policy) {
-  const auto is_open = [](const policy::Element& element) {
-    return element.kind != policy::Element::Kind::one_of || !element.wildcards.empty();
-  };
   const auto meets_program = [&](const std::string& word) {
     return loose.elements[0].matches(word) ||
            std::ranges::count(loose.elements[0].literals, programs::program_key(word),
                               programs::program_key) > 0;
   };
-  if (!is_open(written.elements[0]) &&
+  if (is_literal(written.elements[0]) &&
       std::ranges::none_of(written.elements[0].literals, meets_program))
     return false;
-  if (std::ranges::any_of(written.elements, is_open) ||
-      std::ranges::any_of(loose.elements, is_open))
-    return true;
+  if (!is_literal(written) || !is_literal(loose)) return true;
   const CommandRule probe{.pattern = loose};
   for (const Command& start : instances_of(written, 64)) {
     for (const Command& rest : instances_of(loose, 16)) {
@@ -80,18 +74,34 @@ void check_exceptions(Inspection& inspection, const CommandRule& rule) {
   }
 }
 
+// Says of each rule whether it only repeats another.
+std::vector<bool> report_repeats(Inspection& inspection) {
+  const std::vector<const CommandRule*> originals = originals_of(inspection.policy);
+  std::vector<bool> is_repeat(originals.size());
+  for (std::size_t index = 0; index < originals.size(); ++index) {
+    const CommandRule& rule = inspection.policy.commands[index];
+    is_repeat[index] = originals[index] != &rule;
+    if (!is_repeat[index]) continue;
+    const std::vector<Command> examples = instances_of(rule.pattern, 1);
+    report_covered(inspection, rule, *originals[index], examples.empty() ? Command{} : examples[0]);
+  }
+  return is_repeat;
+}
+
 }  // namespace
 
 void check_idle_commands(Inspection& inspection) {
   const policy::Policy& policy = inspection.policy;
-  const judge::Judge judge = plain_judge(policy, inspection.settings.site);
-  CommandSpace space;
-  space.add(policy);
-  // From the last to the first, so that of two equal rules the later is the one reported.
   std::vector<bool> is_idle(policy.commands.size());
+  if (inspection.judge.is_sieving()) is_idle = report_repeats(inspection);
+  CommandSpace space(inspection.settings.site.home);
+  for (std::size_t index = 0; index < policy.commands.size(); ++index) {
+    if (!is_idle[index]) space.add(policy.commands[index]);
+  }
+  // From the last to the first, so that of two equal rules the later is the one reported.
   for (std::size_t index = policy.commands.size(); index-- > 0;) {
     const CommandRule& rule = policy.commands[index];
-    if (rule.call.source->is_embedded()) continue;
+    if (is_idle[index] || rule.call.source->is_embedded()) continue;
     check_exceptions(inspection, rule);
     const auto covers = [&](const CommandRule& other) {
       return &other != &rule && !is_idle[&other - policy.commands.data()] &&
@@ -102,7 +112,7 @@ void check_idle_commands(Inspection& inspection) {
     const auto stands_alone = [&](const Command& command) {
       const CommandRule* cover = nullptr;
       bool matches = false;
-      for (const judge::CommandVerdict& part : judge.command(command).commands) {
+      for (const judge::CommandVerdict& part : inspection.judge.verdict(command).commands) {
         for (const judge::Reason& reason : part.reasons) {
           if (reason.kind != judge::Reason::Kind::rule) continue;
           matches |= reason.command_rule == &rule;
@@ -117,7 +127,8 @@ void check_idle_commands(Inspection& inspection) {
         std::tie(mildest, example) = std::pair(cover, command);
       return matches && cover == nullptr;
     };
-    const Witnesses result = space.search({rule, stands_alone, covers, covers});
+    const Witnesses result = space.search(
+        {.rule = rule, .is_witness = stands_alone, .matters = covers, .settles = covers});
     if (!result.found.empty() || !result.is_certain || mildest == nullptr) continue;
     is_idle[index] = true;
     report_covered(inspection, rule, *mildest, std::move(example));

@@ -105,14 +105,25 @@ void report_covered(Inspection& inspection, const policy::Rule& rule, const poli
     return inspection.report(rule.call, "redundant", format_text("this adds nothing to {}", place),
                              "remove it", std::move(example), true);
   }
+  const std::size_t earlier_count = inspection.findings.size();
   inspection.report(
       rule.call, "shadowed",
       format_text("this never takes effect: stricter rules cover it, such as {}", place),
       "remove it, or write the exception on the stricter rule with `unless`", std::move(example));
+  if (inspection.findings.size() > earlier_count)
+    inspection.findings.back().cover = cover.call.text();
+}
+
+void report_idle_exception(Inspection& inspection, const policy::Rule& rule,
+                           const std::string& text) {
+  inspection.report(
+      rule.call, "idle-unless",
+      format_text("{} excepts nothing that this rule covers", shorten(starlark_quote(text))),
+      "name something inside what the rule covers");
 }
 
 std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& settings) {
-  Inspection inspection{loader.policy(), settings};
+  Inspection inspection{.policy = loader.policy(), .settings = settings};
   check_wording(inspection);
   check_hazards(inspection);
   check_idle_commands(inspection);

@@ -15,6 +15,7 @@ struct Finding {
   Diagnostic diagnostic;
   std::vector<std::string> example;  // a command that shows it, if there is one
   Span removable;                    // a call that decides nothing, for `--fix`
+  std::string cover;                 // for a shadowed rule, the call of one that is stricter
 };
 
 struct Settings {

@@ -36,15 +36,4 @@ std::string sample_path(const access::PathPattern& pattern) {
   return path;
 }
 
-access::Files abstract_files(const policy::Policy& policy, const policy::Policy& base,
-                             compile::Site site, const policy::Conditions& conditions) {
-  site.disk = &host::empty_disk();
-  site.variable = [](std::string_view name) { return "/$" + std::string(name); };
-  site.workspace_is_writable = true;
-  return compile::file_table(
-             {.paths = policy.paths, .defaults = policy.defaults, .conditions = policy.conditions},
-             base, site, {.conditions = conditions})
-      .files;
-}
-
 }  // namespace vaultc::lint

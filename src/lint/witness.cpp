@@ -1,5 +1,6 @@
 #include "lint/witness.hpp"
 
+#include <array>
 #include <deque>
 #include <set>
 #include <unordered_set>
@@ -21,13 +22,11 @@ using Kind = Element::Kind;
 
 constexpr const char* other_word = "other";
 constexpr std::size_t budget_for_one_rule = 2'000'000;
-
-bool is_literal(const Element& element) {
-  return element.kind == Kind::one_of && element.wildcards.empty();
-}
-bool is_literal_pattern(const Pattern& pattern) {
-  return std::ranges::all_of(pattern.elements, is_literal);
-}
+constexpr std::size_t budget_from_each_rule = 2'000;
+// What it costs to take a rule into a walk, in the budget's unit: matching one word.
+constexpr std::size_t cost_of_tracking = 16;
+// Up to this many rules on a program are tried without a sieve.
+constexpr std::size_t few_command_rules = 32;
 
 bool defeats_search(const Pattern& pattern) {
   return pattern.ignore_case || std::ranges::any_of(pattern.elements, [](const Element& element) {
@@ -122,6 +121,15 @@ std::string case_of(const std::vector<Tracked>& tracked, const Command& words) {
 
 }  // namespace
 
+bool is_literal(const Element& element) {
+  return element.kind == Kind::one_of && element.wildcards.empty();
+}
+
+bool is_literal(const Pattern& pattern) {
+  return std::ranges::all_of(pattern.elements,
+                             [](const Element& element) { return is_literal(element); });
+}
+
 std::vector<Command> instances_of(const Pattern& pattern, std::size_t limit) {
   std::vector<Command> commands(1);
   for (const Element& element : pattern.elements) {
@@ -139,80 +147,140 @@ std::vector<Command> instances_of(const Pattern& pattern, std::size_t limit) {
   return commands;
 }
 
-void CommandSpace::add(const policy::Policy& policy) {
-  for (const CommandRule& rule : policy.commands) {
-    const std::vector<Element>& elements = rule.pattern.elements;
-    if (!is_literal(elements[0])) by_program_[""].push_back(&rule);
-    for (const std::string& program : elements[0].literals) {
-      by_program_[programs::program_key(program)].push_back(&rule);
-      const bool has_second =
-          elements.size() > 1 && is_literal(elements[1]) &&
-          elements[0].literals.size() * elements[1].literals.size() <= instance_limit;
-      for (const std::string& second :
-           has_second ? elements[1].literals : std::vector<std::string>{""})
-        by_start_.emplace(std::pair(program, second), &rule);
-    }
-  }
-}
-
-// Whether one plain rule takes care of the instance and of all that may follow it.
-bool CommandSpace::is_settled(const Search& search, const Command& instance) const {
-  for (const std::string& second : {std::string(), instance.size() > 1 ? instance[1] : ""}) {
-    for (auto [at, end] = by_start_.equal_range({instance[0], second}); at != end; ++at) {
-      const CommandRule& other = *at->second;
-      if (!other.unless.empty() || (other.pattern.exact && !search.rule.pattern.exact) ||
-          !search.settles(other))
-        continue;
-      if (other.pattern == search.rule.pattern) return true;
-      if (is_literal_pattern(search.rule.pattern) && !search.rule.pattern.ignore_case &&
-          other.pattern.matches(instance))
-        return true;
-    }
-  }
-  return false;
-}
-
-void CommandSpace::walk(const Search& search, const std::string& program, Witnesses& result) {
+// What one walk follows, and the words that it tries.
+struct CommandSpace::Scope {
+  std::string program;
   std::vector<Tracked> tracked;
   std::set<std::string> alphabet = {other_word, "--other"};
   std::set<std::string> spellings = {program, "./" + program};
-  const auto track = [&](const Pattern& pattern, bool is_loose) {
-    tracked.push_back({&pattern, is_loose});
-    result.is_certain &= !defeats_search(pattern);
+  Command unsieved = {program, other_word, "--other"};  // words whose rules are still to be found
+  bool is_exhaustive = true;
+
+  void track(const Pattern& pattern, bool is_loose) {
+    tracked.push_back({.pattern = &pattern, .is_loose = is_loose});
+    is_exhaustive &= !defeats_search(pattern);
     for (const std::string& word : pattern.elements[0].literals) {
-      if (programs::program_key(word) == programs::program_key(program)) spellings.insert(word);
+      const bool is_spelling = programs::program_key(word) == programs::program_key(program);
+      if (is_spelling && spellings.insert(word).second) unsieved.push_back(word);
     }
-    for (const Element& element : std::span(pattern.elements).subspan(1))
-      std::ranges::copy(words_for(element), std::inserter(alphabet, alphabet.end()));
-  };
-  for (const std::string& key : {programs::program_key(program), std::string()}) {
-    for (const CommandRule* rule : by_program_[key]) {
-      if (rule != &search.rule && !search.matters(*rule)) continue;
-      if (key.empty() && program != other_word && !may_name(rule->pattern, program)) continue;
-      track(rule->pattern, rule->decision != Decision::allow);
-      for (const Pattern& exception : rule->unless)
-        track(exception, rule->decision == Decision::allow);
+    for (const Element& element : std::span(pattern.elements).subspan(1)) {
+      for (const std::string& word : words_for(element)) {
+        if (alphabet.insert(word).second) unsieved.push_back(word);
+      }
     }
   }
 
+  void track(const CommandRule& rule) {
+    track(rule.pattern, rule.decision != Decision::allow);
+    for (const Pattern& exception : rule.unless) track(exception, rule.decision == Decision::allow);
+  }
+};
+
+void CommandSpace::add(const CommandRule& rule) {
+  const auto file_under = [&](const std::string& key) {
+    Group& group = by_program_[key];
+    group.rules.push_back(&rule);
+    group.by_decision[rule.decision].push_back(&rule);
+  };
+  const Element& first = rule.pattern.elements[0];
+  if (!is_literal(first)) file_under("");
+  for (const std::string& program : first.literals) file_under(programs::program_key(program));
+  budget_ += budget_from_each_rule;
+}
+
+bool CommandSpace::spend(std::size_t cost) {
+  const bool can_afford = cost <= budget_;
+  budget_ -= std::min(cost, budget_);
+  return can_afford;
+}
+
+CommandSpace::Rules CommandSpace::candidates(Group& group, const Command& words) {
+  if (!group.sieve) {
+    std::vector<Sieve::Entry> entries;
+    entries.reserve(group.rules.size());
+    for (const CommandRule* rule : group.rules)
+      entries.push_back({.pattern = &rule->pattern, .is_loose = rule->decision != Decision::allow});
+    group.sieve.emplace(entries, home_);
+  }
+  Rules found;
+  for (const std::size_t index : group.sieve->candidates(words))
+    found.push_back(group.rules[index]);
+  return found;
+}
+
+// Whether one plain rule takes care of the instance and of all that may follow it.
+bool CommandSpace::is_settled(const Search& search, const Command& instance) {
+  const Pattern& pattern = search.rule.pattern;
+  const bool is_plain = is_literal(pattern) && !pattern.ignore_case;
+  const auto settles = [&](const CommandRule* other) {
+    if (!other->unless.empty() || (other->pattern.exact && !pattern.exact)) return false;
+    const bool includes = is_plain && other->pattern.matches(instance) &&
+                          contains(other->pattern.elements[0].literals, instance[0]);
+    return (includes || other->pattern == pattern) && search.settles(*other);
+  };
+  Group& group =
+      by_program_[is_literal(pattern.elements[0]) ? programs::program_key(instance[0]) : ""];
+  if (group.rules.size() <= few_command_rules) return std::ranges::any_of(group.rules, settles);
+  return std::ranges::any_of(candidates(group, instance), settles);
+}
+
+std::optional<CommandSpace::Scope> CommandSpace::scope_of(const Search& search,
+                                                          const std::string& program) {
+  Scope scope{.program = program};
+  std::set<const CommandRule*> seen;
+  const auto take = [&](const Rules& rules) {
+    if (!spend(rules.size() * cost_of_tracking)) return false;
+    for (const CommandRule* rule : rules) {
+      const bool is_on_other_programs = !is_literal(rule->pattern.elements[0]) &&
+                                        program != other_word && rule != &search.rule &&
+                                        !may_name(rule->pattern, program);
+      const bool matters = rule == &search.rule || search.matters(*rule);
+      if (matters && !is_on_other_programs && seen.insert(rule).second) scope.track(*rule);
+    }
+    return true;
+  };
+  if (!take({&search.rule})) return std::nullopt;
+  const std::array groups = {&by_program_[programs::program_key(program)], &by_program_[""]};
+  for (const Group* group : groups) {
+    for (const auto& [decision, rules] : group->by_decision) {
+      if (search.needs_milder_rules && decision < search.rule.decision && !take(rules))
+        return std::nullopt;
+    }
+  }
+  while (!scope.unsieved.empty()) {
+    const Command words = std::exchange(scope.unsieved, {});
+    for (Group* group : groups) {
+      if (!take(candidates(*group, words))) return std::nullopt;
+    }
+  }
+  return scope;
+}
+
+void CommandSpace::walk(const Search& search, const std::string& program, Witnesses& result) {
+  const std::optional<Scope> scope = scope_of(search, program);
+  result.is_certain &= scope && scope->is_exhaustive;
+  if (!scope) return;
+
   const bool is_allow = search.rule.decision == Decision::allow;
   std::deque<Command> pending;
-  for (const std::string& spelling : is_allow ? std::set{program} : spellings)
+  for (const std::string& spelling : is_allow ? std::set{program} : scope->spellings)
     pending.push_back({spelling});
   std::unordered_set<std::string> seen;
-  for (const std::size_t floor = budget_ - std::min(budget_, budget_for_one_rule); !pending.empty();
-       pending.pop_front()) {
+  for (std::size_t spent = 0; !pending.empty(); pending.pop_front()) {
     if (search.is_witness(pending.front())) return result.found.push_back(pending.front());
-    for (const std::string& word : alphabet) {
+    for (const std::string& word : scope->alphabet) {
       Command longer = pending.front();
       longer.push_back(word);
       if (is_allow &&
           positions(search.rule.pattern, longer, false).find_first_not_of('0') == std::string::npos)
         continue;
-      const std::size_t cost = (tracked.size() + 4) * longer.size();
-      if (budget_ < floor + cost) return void(result.is_certain = false);
-      budget_ -= cost;
-      if (seen.insert(case_of(tracked, longer)).second) pending.push_back(std::move(longer));
+      const std::size_t cost = (scope->tracked.size() + 4) * longer.size();
+      spent += cost;
+      if (spent > budget_for_one_rule || !spend(cost)) {
+        result.is_certain = false;
+        return;
+      }
+      if (seen.insert(case_of(scope->tracked, longer)).second) pending.push_back(std::move(longer));
     }
   }
 }
@@ -236,9 +304,13 @@ Witnesses CommandSpace::search(const Search& search) {
       open_programs.insert(instance[0]);
     }
   }
-  if (!is_literal(pattern.elements[0])) {
-    for (const auto& [program, rules] : by_program_)
-      open_programs.insert(program.empty() ? other_word : program);
+  // A glob on the program may meet any that has rules of its own.
+  const bool is_on_any_program = !is_literal(pattern.elements[0]);
+  if (is_on_any_program && result.found.empty() && !open_programs.empty()) {
+    if (!spend(by_program_.size() * cost_of_tracking)) return {.is_certain = false};
+    for (const auto& [program, group] : by_program_) {
+      if (!group.rules.empty()) open_programs.insert(program.empty() ? other_word : program);
+    }
   }
   for (const std::string& program : open_programs) {
     if (result.found.empty()) walk(search, program, result);

@@ -7,19 +7,28 @@
 // cases, and a breadth-first walk meets each once. The property is always put to the real Judge.
 // A glob or regular expression stands for more words than can be tried, and the walk has a budget:
 // in those cases, finding nothing proves nothing.
+//
+// A rule that is at least as strict as the searched one can only hide a witness, never make one.
+// So the walk leaves out each such rule that needs a word which no other brings in.
 
 #include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "lint/quick_judge.hpp"
+#include "lint/sieve.hpp"
 #include "policy/policy.hpp"
 
 namespace vaultc::lint {
 
-using Command = std::vector<std::string>;
-
 inline constexpr std::size_t instance_limit = 4096;
+
+// Whether it has only literal words and alternatives of them.
+bool is_literal(const policy::Element& element);
+bool is_literal(const policy::Pattern& pattern);
 
 // The shortest commands that a pattern matches, at most `limit` of them.
 std::vector<Command> instances_of(const policy::Pattern& pattern,
@@ -32,7 +41,8 @@ struct Search {
   std::function<bool(const policy::CommandRule&)> matters;
   // Those that rule the property out wherever they match.
   std::function<bool(const policy::CommandRule&)> settles;
-  bool wants_all = false;  // of the shortest instances that are witnesses
+  bool needs_milder_rules = false;  // whether any of those can matter
+  bool wants_all = false;           // of the shortest instances that are witnesses
 };
 
 struct Witnesses {
@@ -42,17 +52,34 @@ struct Witnesses {
 
 class CommandSpace {
  public:
-  void add(const policy::Policy& policy);
+  // `home` is what `~` means.
+  explicit CommandSpace(std::string home) : home_(std::move(home)) {}
+
+  // Every rule is added before the first search.
+  void add(const policy::CommandRule& rule);
   Witnesses search(const Search& search);
 
  private:
-  bool is_settled(const Search& search, const Command& instance) const;
-  void walk(const Search& search, const std::string& program, Witnesses& result);
+  using Rules = std::vector<const policy::CommandRule*>;
 
-  // By program, and by program and second word. The key is empty for rules on any program.
-  std::map<std::string, std::vector<const policy::CommandRule*>> by_program_;
-  std::multimap<std::pair<std::string, std::string>, const policy::CommandRule*> by_start_;
-  std::size_t budget_ = 20'000'000;
+  // The rules on one program.
+  struct Group {
+    Rules rules;
+    std::map<policy::Decision, Rules> by_decision;
+    std::optional<Sieve> sieve;  // made when it is first needed
+  };
+  struct Scope;
+
+  Rules candidates(Group& group, const Command& words);
+  bool is_settled(const Search& search, const Command& instance);
+  // Nothing if the budget runs out.
+  std::optional<Scope> scope_of(const Search& search, const std::string& program);
+  void walk(const Search& search, const std::string& program, Witnesses& result);
+  bool spend(std::size_t cost);
+
+  std::string home_;
+  std::map<std::string, Group> by_program_;  // the key is empty for rules on any program
+  std::size_t budget_ = 20'000'000;          // each rule adds to it
 };
 
 }  // namespace vaultc::lint

@@ -4,7 +4,6 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"
-#include "lint/comparison.hpp"
 #include "load/programs.hpp"
 
 namespace vaultc::lint {
@@ -88,11 +87,10 @@ void check_word(Inspection& inspection, const CommandRule& rule, std::size_t pos
   }
 }
 
-void check_exact_restriction(Inspection& inspection, const CommandRule& rule,
-                             const judge::Judge& judge) {
+void check_exact_restriction(Inspection& inspection, const CommandRule& rule) {
   for (Command command : instances_of(rule.pattern, 1)) {
     command.emplace_back("more");
-    if (judge.command(command).decision >= rule.decision) continue;
+    if (inspection.judge.decide(command) >= rule.decision) continue;
     inspection.report(rule.call, "exact-restriction", "one more argument escapes this restriction",
                       "use prefix_rule", command);
   }
@@ -137,7 +135,6 @@ bool looks_secret(std::string_view word) {
 }
 
 void check_wording(Inspection& inspection) {
-  const judge::Judge judge = plain_judge(inspection.policy, inspection.settings.site);
   for (const CommandRule& rule : inspection.policy.commands) {
     const std::vector<policy::Element>& elements = rule.pattern.elements;
     const auto holds_secret = [](const policy::Element& element) {
@@ -160,16 +157,15 @@ void check_wording(Inspection& inspection) {
         check_word(inspection, rule, position, word);
     }
     if (rule.pattern.exact && rule.decision != Decision::allow)
-      check_exact_restriction(inspection, rule, judge);
+      check_exact_restriction(inspection, rule);
   }
 }
 
 void check_hazards(Inspection& inspection) {
   const policy::Policy& policy = inspection.policy;
   // Host rules are what `curl` is held to, so the Judge decides whether it reaches anywhere.
-  const judge::Judge judge = plain_judge(policy, inspection.settings.site);
   for (const load::Hazard& hazard : hazards_for(policy)) {
-    const judge::Verdict verdict = judge.command(hazard.command);
+    const judge::Verdict verdict = inspection.judge.verdict(hazard.command);
     if (verdict.decision != Decision::allow || verdict.commands.empty()) continue;
     const bool runs_anything = hazard.kind != "editor" && hazard.kind != "client";
     const std::string effect = runs_anything ? "runs any code"

@@ -3,43 +3,90 @@
 import json
 import unittest
 
-from support.world import BUILT, ROOT, World
+from support.world import BUILT, ROOT, SECRET, World
+
+CLEAN, FINDINGS = 0, 1
+SAME, DIFFERENT = 0, 1
+COMMITTED, REFUSED = 0, 1
 
 
-class Lint(World):
-    def findings(self, text, *flags):
-        return self.json("lint", self.write("p.star", text).name, *flags, status=None)["findings"]
+class Review(World):
+    def policy(self, *rules, name="p.star"):
+        return self.write(name, "".join(f"{rule}\n" for rule in rules)).name
 
-    def codes(self, text):
-        return [(finding["line"], finding["code"]) for finding in self.findings(text)]
+    def findings(self, *rules):
+        return self.json("lint", self.policy(*rules), status=None)["findings"]
 
-    def test_rules_cover_each_other_together(self):
-        self.assertEqual(self.codes('prefix_rule(["t", ["a", "b"]])\nprefix_rule(["t", "a"], "prompt")\nprefix_rule(["t", "b"], "forbidden")'), [(1, "shadowed")])
-        self.assertEqual(self.codes('prefix_rule(["rm", "-rf"], "prompt")\nprefix_rule(["rm", "-f", "-r"], "prompt")'), [(2, "redundant")])
-        self.assertEqual(self.codes('network_rule("a.b.test", port = [1, 2])\nnetwork_rule("*.test", None, "deny", port = 1)\nnetwork_rule("*.b.test", None, "prompt", port = 2)'), [(1, "shadowed")])
-        self.assertEqual(self.codes('path_rule("~/a", "write")\npath_rule("~/a/b", "write")\npath_rule("~/c/d")\npath_rule("~/c", "read", "deny")'), [(2, "redundant"), (3, "shadowed")])
-        self.assertEqual(self.codes('network_rule("*.a.test", unless = ["b.test"])\npath_rule("a", None, "deny", unless = ["b"])'), [(1, "idle-unless"), (2, "idle-unless")])
+    def finds(self, rules, *wanted):
+        found = [(finding["line"], finding["code"]) for finding in self.findings(*rules)]
+        self.assertEqual(found, list(wanted), rules)
+
+    def fixed(self, *rules):
+        self.vaultc("lint", self.policy(*rules), "--fix", status=None)
+        return (self.work / "p.star").read_text().splitlines()
+
+    def diff(self, old, new, status):
+        files = self.policy(*old, name="old.star"), self.policy(*new, name="new.star")
+        return self.json("diff", *files, status=status)
+
+    def loosened(self, old, new):
+        changes = self.diff(old, new, DIFFERENT)["other_changes"]
+        return [(change["kind"], change["subject"]) for change in changes if change["looser"]]
+
+
+class Lint(Review):
+    def test_commands_cover_each_other_together(self):
+        self.finds(['prefix_rule(["t", ["a", "b"]])',
+                    'prefix_rule(["t", "a"], "prompt")',
+                    'prefix_rule(["t", "b"], "forbidden")'], (1, "shadowed"))
+        self.finds(['prefix_rule(["rm", "-rf"], "prompt")',
+                    'prefix_rule(["rm", "-f", "-r"], "prompt")'], (2, "redundant"))
+
+    def test_hosts_and_paths_cover_each_other(self):
+        self.finds(['network_rule("a.b.test", port = [1, 2])',
+                    'network_rule("*.test", None, "deny", port = 1)',
+                    'network_rule("*.b.test", None, "prompt", port = 2)'], (1, "shadowed"))
+        self.finds(['path_rule("~/a", "write")',
+                    'path_rule("~/a/b", "write")',
+                    'path_rule("~/c/d")',
+                    'path_rule("~/c", "read", "deny")'], (2, "redundant"), (3, "shadowed"))
+        self.finds(['network_rule("*.a.test", unless = ["b.test"])',
+                    'path_rule("a", None, "deny", unless = ["b"])'],
+                   (1, "idle-unless"), (2, "idle-unless"))
 
     def test_respelt_hazards_and_dead_rules(self):
-        for rule in '["/opt/bin/python3.12"]', '["timeout", "30"]', '["find", "src"]', '["npx", "-y"]':
-            self.assertEqual(self.codes(f"prefix_rule({rule})"), [(1, "broad-allow")], rule)
-        self.assertEqual(self.codes('prefix_rule(["git", "push"], "deny", unless = [["git"]])'), [(1, "shadowed")])
-        self.assertEqual(self.codes('load("@std//postures.star", "cautious")\ncautious()\nprefix_rule(["rm", "-rf", "build"])'), [(3, "shadowed")])
+        for words in '"/opt/bin/python3.12"', '"timeout", "30"', '"find", "src"', '"npx", "-y"':
+            self.finds([f"prefix_rule([{words}])"], (1, "broad-allow"))
+        self.finds(['prefix_rule(["git", "push"], "deny", unless = [["git"]])'], (1, "shadowed"))
+        self.finds(['load("@std//postures.star", "cautious")',
+                    "cautious()",
+                    'prefix_rule(["rm", "-rf", "build"])'], (3, "shadowed"))
 
     def test_sound_policies_are_clean(self):
-        self.assertEqual(self.codes("""\
-            prefix_rule(["git"])
-            prefix_rule(["git", "push"], "forbidden", unless = [["git", "push", "--dry-run"]])
-            prefix_rule(["git", "push", "--dry-run", "origin"], "prompt")
-            exact_rule(["make"])
-            prefix_rule(["make", "test"])
-            prefix_rule(["npm", "run", "build"])
-            prefix_rule(["curl"])
-            network_rule("a.test")
-            network_rule("*", decision = "forbidden")
-            path_rule("~")
-            path_rule("~/.ssh/config", "read")
-            prefix_rule(["find"])  # vaultc: ignore[broad-allow]"""), [])
+        self.finds([
+            'prefix_rule(["git"])',
+            'prefix_rule(["git", "push"], "forbidden", unless = [["git", "push", "--dry-run"]])',
+            'prefix_rule(["git", "push", "--dry-run", "origin"], "prompt")',
+            'exact_rule(["make"])',
+            'prefix_rule(["make", "test"])',
+            'prefix_rule(["npm", "run", "build"])',
+            'prefix_rule(["curl"])',
+            'network_rule("a.test")',
+            'network_rule("*", decision = "forbidden")',
+            'path_rule("~")',
+            'path_rule("~/.ssh/config", "read")',
+            'path_rule("/", "read")',
+            'path_rule("/dev/kvm", "read")',
+            'prefix_rule(["find"])  # vaultc: ignore[broad-allow]'])
+
+    def test_findings_are_the_same_among_many_rules(self):
+        many = [f'prefix_rule(["git", "s{number}"], "prompt")' for number in range(150)]
+        self.finds([*many,
+                    'prefix_rule(["git", "s7", "x"])',
+                    'prefix_rule(["git", "s8"], "prompt")',
+                    'prefix_rule(["git", "push", "--force"], "deny")',
+                    'prefix_rule(["git", "push", "-f"], "prompt")'],
+                   (151, "shadowed"), (152, "redundant"), (154, "shadowed"))
 
     def test_an_example_shows_the_finding(self):
         [finding] = self.findings('prefix_rule(["python3"])')
@@ -49,55 +96,158 @@ class Lint(World):
         token = "ghp_" + "a1" * 18
         self.write("p.star", f'prefix_rule(["curl", "-H", "{token}"])\n' * 2)
         for style in "text", "json", "sarif":
-            output = self.vaultc("lint", "p.star", "--format", style, status=1).stdout
+            output = self.vaultc("lint", "p.star", "--format", style, status=FINDINGS).stdout
             self.assertTrue("secret" in output and token not in output, output)
-        self.assertEqual(json.loads(output)["runs"][0]["results"][1]["locations"][0]["physicalLocation"]["region"]["startLine"], 2)
+        [location] = json.loads(output)["runs"][0]["results"][1]["locations"]
+        self.assertEqual(location["physicalLocation"]["region"]["startLine"], 2)
         self.write("p.star", f'prefix_rule(["curl"], "{token}")')
-        self.assertNotIn(token, self.vaultc("lint", "p.star", status=1).stdout)
+        self.assertNotIn(token, self.vaultc("lint", "p.star", status=FINDINGS).stdout)
 
     def test_every_file_is_reported(self):
         files = [self.write(name, "prefix_rule(").name for name in ("a.star", "b.star")]
-        self.assertEqual([finding["file"] for finding in self.json("lint", *files, status=1)["findings"]], files)
+        findings = self.json("lint", *files, status=FINDINGS)["findings"]
+        self.assertEqual([finding["file"] for finding in findings], files)
 
     def test_fix_keeps_everything_else(self):
         kept = '\ufeff# top\r\nprefix_rule(["ls"])\r\n\r\n'
-        path = self.write("p.star", (kept + 'prefix_rule(\r\n  ["ls", "-l"],\r\n)\r\nprefix_rule(["ls"])  # why\r\n').encode())
+        idle = 'prefix_rule(\r\n  ["ls", "-l"],\r\n)\r\nprefix_rule(["ls"])  # why\r\n'
+        path = self.write("p.star", (kept + idle).encode())
         path.chmod(0o640)
         for _ in range(2):
-            self.vaultc("lint", "p.star", "--fix")
-            self.assertEqual((path.read_bytes(), path.stat().st_mode & 0o777), ((kept + "# why\r\n").encode(), 0o640))
-
-    def diff(self, old, new, status):
-        return self.json("diff", self.write("old.star", old), self.write("new.star", new), status=status)
-
-    def test_diff_compares_meaning(self):
-        self.diff('prefix_rule(["git", ["log", "show"]])\nprefix_rule(["rm", "-rf"], "deny")\nnetwork_rule("A.test", port = "1-2")',
-                  'prefix_rule(["rm", "-fr"], "forbidden")\nprefix_rule(["git", "show"])\nprefix_rule(["git", "log"])\nnetwork_rule("a.test.", port = [1, 2])', 0)
-        changes = self.diff('prefix_rule(["ls"])\nprefix_rule(["git", "push"], "deny")', 'prefix_rule(["git"])', 1)["changes"]
-        self.assertEqual([change["looser"] for change in changes], [True, True, False])
-        for change in changes:
-            for side in "old", "new":
-                self.assertEqual(self.json("check", f"{side}.star", "--", *change["argv"], status=None)["decision"], change[side])
-
-    def test_diff_sees_every_kind_of_rule(self):
-        for rule, kind in [('network_rule("a.test", when = ["npm"])', "host"), ('path_rule("~/x", "write")', "write"), ('path_rule("**/.env", None, "deny")', "read"),
-                           ('env_rule("A_TOKEN")', "variable"), ('syscall_rule("ptrace")', "syscall"), ('defaults(sandbox = "read-only")', "write"),
-                           ("defaults(read_outside = False)", "read"), ('defaults(unlisted_syscall = "kill")', "default")]:
-            self.assertIn(kind, [change["kind"] for change in self.diff("", rule, 1)["other_changes"]], rule)
-
-    def test_diff_never_guesses_same(self):
-        result = self.diff('prefix_rule(["t", regex("a+")])', 'prefix_rule(["t", regex("a{1,9}")])', 1)
-        self.assertTrue(result["undecided"] and not result["same"])
+            self.vaultc("lint", "p.star", "--fix", status=CLEAN)
+            self.assertEqual(path.read_bytes(), (kept + "# why\r\n").encode())
+            self.assertEqual(path.stat().st_mode & 0o777, 0o640)
 
     def test_pre_commit(self):
         self.write("~/hooks/.pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_text())
-        revision = self.shell("cd ~/hooks; git init -q; git add .; git commit -qm hooks; git rev-parse HEAD").strip()
-        self.write(".pre-commit-config.yaml", f"repos: [{{repo: 'file://{self.home}/hooks', rev: '{revision}', hooks: [{{id: vaultc-lint}}, {{id: vaultc-test}}]}}]")
+        revision = self.shell("""
+            cd ~/hooks; git init -q; git add .; git commit -qm hooks; git rev-parse HEAD""").strip()
+        source = {"repo": f"file://{self.home}/hooks", "rev": revision,
+                  "hooks": [{"id": "vaultc-lint"}, {"id": "vaultc-test"}]}
+        self.write(".pre-commit-config.yaml", json.dumps({"repos": [source]}))
         self.env["PATH"] = f"{BUILT.parent}:/usr/bin:/bin"
         self.shell("pre-commit install")
-        for policy, status in ('prefix_rule(["bash"])', 1), ('def test_it(): assert_command("rm x", "allow")', 1), ('prefix_rule(["make"])', 0):
+        for policy, status in [('prefix_rule(["bash"])', REFUSED),
+                               ('def test_it(): assert_command("rm x", "allow")', REFUSED),
+                               ('prefix_rule(["make"])', COMMITTED)]:
             self.write("rules.star", policy)
             self.call("sh", "-c", "git add . && git commit -qm policy", status=status)
+
+
+def deny(path, more=""):
+    return f'path_rule("{path}", None, "deny"{more})'
+
+
+class Links(Review):
+    """A rule follows the links in its own path, so a wider rule may not stand in for it."""
+
+    def setUp(self):
+        super().setUp()
+        self.outside = self.home / "outside"
+        self.shell("mkdir -p conf/deep ~/tools")
+
+    def test_a_restriction_through_a_link_is_not_idle(self):
+        self.shell("ln -s ~/outside/file conf/last; ln -s ~/outside conf/deep/middle")
+        self.env["PLACE"] = str(self.work / "conf")
+        for wide, narrow in [("conf", "conf/last"), ("conf", "conf/deep/middle/file"),
+                             ("conf", "conf/l*"), ("conf", "conf/deep/middle/f*"),
+                             ("$PLACE", "$PLACE/last")]:
+            rules = [deny(wide), deny(narrow)]
+            with self.subTest(narrow):
+                self.finds(rules)
+                self.assertEqual(self.fixed(*rules), rules)
+                [place] = [path for kind, path in self.loosened(rules, rules[:1]) if kind == "read"]
+                self.assertTrue(place.startswith(f"{self.outside}/f"), place)
+
+    def test_a_grant_through_a_link_is_not_idle(self):
+        self.shell("ln -s ~/outside ~/tools/cache")
+        grant = 'path_rule("~/tools/cache", "write")'
+        self.finds([deny("~/tools"), grant])
+        self.assertIn(("write", str(self.outside)),
+                      self.loosened([deny("~/tools")], [deny("~/tools"), grant]))
+
+    def test_an_exception_through_a_link_is_not_idle(self):
+        self.shell("ln -s ~/project/conf/deep ~/tools/open")
+        self.finds([deny("~/project/conf", ', unless = ["~/tools/open"]')])
+
+    def test_diff_sees_what_a_variable_names(self):
+        self.env["PLACE"] = str(self.home / ".ssh")
+        self.assertIn(("read", self.env["PLACE"]), self.loosened([], ['path_rule("$PLACE")']))
+
+    def test_diff_follows_links_during_a_command(self):
+        self.shell("ln -s ~/outside/file conf/last")
+        for others in [], [deny(f"other{number}") for number in range(70)]:
+            kept = [*others, deny("conf")]
+            self.assertIn(("read", f"{self.outside}/file"),
+                          self.loosened([*kept, deny("conf/last", ', when = ["npm"]')], kept))
+
+    def test_fix_keeps_a_rule_whose_path_may_become_a_link(self):
+        rules = ['defaults(command = "allow")', deny("conf"), deny("conf/later")]
+        self.finds(rules, (3, "redundant"))
+        self.assertEqual(self.fixed(*rules), rules)
+        target = self.write("~/outside/later", SECRET)
+        self.shell(f"ln -s {target} conf/later")
+        self.assertIn(SECRET, self.shell(f"cat {target}"))
+        confined = self.vaultc("run", "p.star", "--", "cat", target, status=None)
+        self.assertNotIn(SECRET, confined.stdout)
+
+    def test_fix_keeps_a_rule_that_an_exception_may_come_to_reach(self):
+        rules = [deny("conf", ', unless = ["~/tools/open"]'),
+                 'path_rule("conf", "read", "deny")']
+        self.assertEqual(self.fixed(*rules), rules)
+
+    def test_fix_removes_a_rule_on_the_same_path(self):
+        rules = [deny("conf"), deny("conf"), 'path_rule("conf/", "read", "deny")']
+        self.assertEqual(self.fixed(*rules), rules[:1])
+
+
+class Diff(Review):
+    def test_it_compares_meaning(self):
+        self.diff(['prefix_rule(["git", ["log", "show"]])',
+                   'prefix_rule(["rm", "-rf"], "deny")',
+                   'network_rule("A.test", port = "1-2")'],
+                  ['prefix_rule(["rm", "-fr"], "forbidden")',
+                   'prefix_rule(["git", "show"])',
+                   'prefix_rule(["git", "log"])',
+                   'network_rule("a.test.", port = [1, 2])'], SAME)
+
+    def test_each_example_is_decided_as_it_says(self):
+        changes = self.diff(['prefix_rule(["ls"])', 'prefix_rule(["git", "push"], "deny")'],
+                            ['prefix_rule(["git"])'], DIFFERENT)["changes"]
+        self.assertEqual([change["looser"] for change in changes], [True, True, False])
+        for change in changes:
+            for side in "old", "new":
+                verdict = self.json("check", f"{side}.star", "--", *change["argv"], status=None)
+                self.assertEqual(verdict["decision"], change[side])
+
+    def test_it_sees_every_kind_of_rule(self):
+        for rule, kind in [('network_rule("a.test", when = ["npm"])', "host"),
+                           ('path_rule("~/x", "write")', "write"),
+                           ('path_rule("**/.env", None, "deny")', "read"),
+                           ('env_rule("A_TOKEN")', "variable"),
+                           ('env_rule("A_TOKEN", when = ["npm"])', "variable"),
+                           ('syscall_rule("ptrace")', "syscall"),
+                           ('defaults(sandbox = "read-only")', "write"),
+                           ("defaults(read_outside = False)", "read"),
+                           ('defaults(unlisted_syscall = "kill")', "default")]:
+            changes = self.diff([], [rule], DIFFERENT)["other_changes"]
+            self.assertIn(kind, [change["kind"] for change in changes], rule)
+
+    def test_it_never_guesses_same(self):
+        result = self.diff(['prefix_rule(["t", regex("a+")])'],
+                           ['prefix_rule(["t", regex("a{1,9}")])'], DIFFERENT)
+        self.assertTrue(result["undecided"] and not result["same"])
+
+    def test_a_block_matters_to_the_names_that_a_wider_rule_spares(self):
+        rules = ['network_rule("a.test")',
+                 'network_rule("*", None, "deny", unless = ["a.test"])',
+                 'network_rule("198.51.100.0/24", None, "deny")']
+        self.finds(rules)
+        self.assertIn(("address-behind-name", "198.51.100.0:443"), self.loosened(rules, rules[:2]))
+
+    def test_dropping_a_prompt_on_a_block_loosens_it_for_names(self):
+        rules = ['network_rule("a.test")', 'network_rule("198.51.100.0/24", None, "prompt")']
+        self.assertIn(("address-behind-name", "198.51.100.0:443"), self.loosened(rules, rules[:1]))
 
 
 unittest.main()

@@ -2,8 +2,8 @@
 
 #include <doctest/doctest.h>
 
-#include "lint/comparison.hpp"
 #include "lint/lint.hpp"
+#include "lint/quick_judge.hpp"
 #include "support/random_rules.hpp"
 
 using namespace vaultc;

@@ -1,0 +1,60 @@
+#include "lint/path_tables.hpp"
+
+#include "compile/file_table.hpp"
+#include "host/globs.hpp"
+
+namespace vaultc::lint {
+
+PathTables::PathTables(compile::Site site) : site_(std::move(site)) {
+  site_.workspace_is_writable = true;
+}
+
+PathTables PathTables::by_text(compile::Site site) {
+  site.disk = &host::empty_disk();
+  site.variable = [](std::string_view name) { return "/$" + std::string(name); };
+  return PathTables(std::move(site));
+}
+
+PathTables PathTables::on_this_machine(compile::Site site) { return PathTables(std::move(site)); }
+
+access::Files PathTables::table(const policy::Policy& policy, const policy::Policy& base) {
+  const policy::Policy without_files{
+      .paths = policy.paths, .defaults = policy.defaults, .conditions = policy.conditions};
+  const compile::Launch every_rule{
+      .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};
+  access::Files files = compile::file_table(without_files, base, site_, every_rule).files;
+  if (site_.disk != &host::empty_disk()) follow_matching_links(files);
+  return files;
+}
+
+// At a launch, a restriction's glob also covers where each link that it matches leads.
+void PathTables::follow_matching_links(access::Files& files) {
+  std::vector<access::PathEntry> restrictions;
+  std::vector<host::Glob> globs;
+  std::vector<std::vector<std::string>*> targets;  // for each of `globs`
+  for (const access::PathEntry& entry : files.entries()) {
+    if (!entry.pattern.is_glob() || !access::is_written(entry.standing) ||
+        entry.decision == access::Decision::allow)
+      continue;
+    restrictions.push_back(entry);
+    const auto [known, is_new] = link_targets_.try_emplace(entry.pattern.text());
+    if (!is_new) continue;
+    globs.push_back({.root = entry.pattern.root, .components = entry.pattern.globs});
+    targets.push_back(&known->second);
+  }
+  host::expand_globs(*site_.disk, globs,
+                     [&](std::size_t index, const std::string& path, FileKind kind) {
+                       if (kind == FileKind::link)
+                         targets[index]->push_back(host::resolve(*site_.disk, path).path);
+                     });
+  for (const access::PathEntry& restriction : restrictions) {
+    for (const std::string& target : link_targets_.at(restriction.pattern.text())) {
+      access::PathEntry alias = restriction;
+      alias.pattern = {.root = target};
+      alias.unless.clear();
+      files.add(std::move(alias));
+    }
+  }
+}
+
+}  // namespace vaultc::lint
