@@ -19,13 +19,19 @@ void Imported::add(std::string_view builtin, const std::string& arguments,
                                   : format_text(", decision = \"{}\"", name_of(decision));
   std::string rule =
       format_text("{}({}{}{})", builtin, arguments, decided, more.empty() ? "" : ", " + more);
-  if (!contains(rules, rule)) rules.push_back(std::move(rule));
+  if (added.insert(rule).second) rules.push_back(std::move(rule));
 }
 
 void Imported::add_path(const std::string& path, std::string_view access, access::Decision decision,
                         const std::string& more) {
   add("path_rule", starlark_quote(path) + (access.empty() ? "" : ", " + starlark_quote(access)),
       decision, more);
+}
+
+void Imported::restrict_host(const std::string& host, access::Decision decision,
+                             std::vector<std::string> more) {
+  if (host == "*") more.emplace_back("port = \"1-65535\"");  // with no port it would be a default
+  add("network_rule", starlark_quote(host), decision, join(more, ", "));
 }
 
 void Imported::leave_out(std::string setting, std::string reason, bool is_restriction) {
@@ -44,6 +50,7 @@ void Imported::leave_out_others(const Json& section, const std::string& prefix,
 std::string Imported::to_starlark(std::string_view origin) const {
   std::string text = "# Imported from " + printable(origin) + ".\n";
   for (const Omission& omission : omissions) text += "# " + printable(omission.text()) + "\n";
+  for (const std::string& warning : warnings) text += "# WARNING: " + printable(warning) + "\n";
   return text + "\n" + join(rules, "\n") + (rules.empty() ? "" : "\n");
 }
 

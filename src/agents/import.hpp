@@ -1,7 +1,10 @@
 #pragma once
 
 // Other tools' settings as rules. What cannot be carried over is listed, never dropped silently.
+// Here the strictest rule always wins, so where the other tool lets a narrower or an equal grant
+// win, the grant must become an exception on the restriction.
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,6 +25,8 @@ struct Omission {
 struct Imported {
   std::vector<std::string> rules;  // one line of Starlark each
   std::vector<Omission> omissions;
+  std::vector<std::string> warnings;  // of what was carried over, but may not be what was meant
+  std::set<std::string> added;
 
   // Adds `builtin(arguments, decision = ..., more)`.
   void add(std::string_view builtin, const std::string& arguments,
@@ -29,6 +34,9 @@ struct Imported {
   // `access` may be empty.
   void add_path(const std::string& path, std::string_view access, access::Decision decision,
                 const std::string& more = {});
+  // A restriction on `*` outranks the allows, as it does in each of the other tools.
+  void restrict_host(const std::string& host, access::Decision decision,
+                     std::vector<std::string> more = {});
   void leave_out(std::string setting, std::string reason, bool is_restriction);
   // Lists each key of `section` that is not in `handled`; those in `restrictive` as restrictions.
   void leave_out_others(const Json& section, const std::string& prefix, std::string_view handled,

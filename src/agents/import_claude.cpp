@@ -93,16 +93,25 @@ void import_entry(Imported& out, const std::string& entry, Decision decision,
   const std::string specifier =
       open == std::string::npos ? "" : entry.substr(open + 1, entry.size() - open - 2);
   if (tool == "Bash") return import_command(out, entry, specifier, decision);
-  if (tool == "Read" || tool == "Edit")
+  if (tool == "Read" || tool == "Edit") {
+    if (specifier.starts_with('!'))
+      return out.leave_out(entry, "write this exception as `unless` on the rule", false);
+    if (specifier.empty() && decision != Decision::allow)
+      out.warnings.push_back(
+          entry +
+          " restricted one tool, but its rule holds for all that any command does, to every file");
     return out.add_path(claude_path(specifier, settings_root, decision),
                         tool == "Read" ? "read" : "write", decision);
+  }
   if (tool == "WebFetch" && (specifier.empty() || specifier.starts_with("domain:"))) {
     const std::string host = specifier.empty() ? "*" : specifier.substr(specifier.find(':') + 1);
-    // With ports, `*` is a rule that outranks the allows, and not a default.
-    return out.add("network_rule", starlark_quote(host), decision,
-                   decision == Decision::allow ? "port = [80, 443]"
-                   : host == "*"               ? "port = \"1-65535\""
-                                               : "");
+    if (decision == Decision::allow)
+      return out.add("network_rule", starlark_quote(host), decision, "port = [80, 443]");
+    if (host == "*")
+      out.warnings.push_back(entry +
+                             " restricted one tool, but its rule holds for every command, and "
+                             "outranks every allowed host");
+    return out.restrict_host(host, decision);
   }
   out.leave_out(entry, "vaultc has no rule for this tool", decision != Decision::allow);
 }
@@ -121,7 +130,9 @@ Imported import_claude(const Json& settings, const std::string& settings_root) {
   for (const std::string& folder : strings_at(permissions, "additionalDirectories"))
     out.add_path(folder, "", Decision::allow);
   const Json& mode = member(permissions, "defaultMode");
-  if (mode == "dontAsk") out.add("defaults", "command = \"forbidden\"");
+  // The mode refuses only what no rule allows, and of two defaults the stricter would hold.
+  const bool allows_every_command = out.added.contains("defaults(command = \"allow\")");
+  if (mode == "dontAsk" && !allows_every_command) out.add("defaults", "command = \"forbidden\"");
   if (mode == "plan") out.add("defaults", "sandbox = \"read-only\"");
   out.leave_out_others(permissions, "permissions.",
                        std::string("allow ask deny additionalDirectories") +

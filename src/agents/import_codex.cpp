@@ -61,6 +61,11 @@ void import_paths(Imported& out, const Table& table, const Origin& origin) {
       if (path != ":minimal") out.leave_out(path, "vaultc has no such place", !is_grant);
       continue;
     }
+    // A rule against the root would outrank the system's folders, which `:minimal` reopens.
+    if (path == "/" && !is_grant) {
+      out.add("defaults", "read_outside = False");
+      continue;
+    }
     std::vector<std::string> reopened;
     // The workspace may later lie in any writable folder.
     bool is_in_writable = path.starts_with("./");
@@ -88,9 +93,11 @@ void import_network(Imported& out, const Json& network, const std::string& prefi
     const std::string& key = item.key();
     for (const std::string& host :
          key.starts_with("**.") ? std::vector{key.substr(1), key.substr(3)} : std::vector{key}) {
-      if (item.value() != "allow" || is_enabled)
-        out.add("network_rule", starlark_quote(host),
-                item.value() == "allow" ? Decision::allow : Decision::forbidden);
+      if (item.value() != "allow") {
+        out.restrict_host(host, Decision::forbidden);
+      } else if (is_enabled) {
+        out.add("network_rule", starlark_quote(host));
+      }
     }
   }
   for (const auto& item : member(network, "unix_sockets").items())
@@ -169,6 +176,17 @@ void import_older_style(Imported& out, const Json& settings) {
     out.leave_out("permissions", "no profile is selected by default_permissions", false);
 }
 
+// Codex ignores case in these names, and an `env_rule` does not.
+void exclude_variables(Imported& out, const std::string& name) {
+  std::string any_case;
+  for (const char c : ascii_lower(name)) {
+    const char upper = static_cast<char>(c - 'a' + 'A');
+    any_case += is_letter(c) ? std::string{'[', upper, c, ']'} : std::string{c};
+  }
+  out.add("env_rule", starlark_quote(name), Decision::forbidden);
+  out.add("env_rule", starlark_quote(any_case), Decision::forbidden);
+}
+
 }  // namespace
 
 Imported import_codex(const Json& settings, const Origin& origin) {
@@ -186,12 +204,14 @@ Imported import_codex(const Json& settings, const Origin& origin) {
   if (settings.contains("profile"))
     out.leave_out("profile", "the settings of the selected profile are not read", true);
   const Json& environment = member(settings, "shell_environment_policy");
-  for (const std::string& name : strings_at(environment, "exclude"))
-    out.add("env_rule", starlark_quote(name), Decision::forbidden);
+  for (const std::string& name : strings_at(environment, "exclude")) exclude_variables(out, name);
   for (const auto& item : member(environment, "filters").items()) {
-    item.value() == "exclude" ? out.add("env_rule", starlark_quote(item.key()), Decision::forbidden)
-                              : out.leave_out("shell_environment_policy.filters." + item.key(),
-                                              "vaultc cannot keep only some variables", true);
+    if (item.value() == "exclude") {
+      exclude_variables(out, item.key());
+    } else {
+      out.leave_out("shell_environment_policy.filters." + item.key(),
+                    "vaultc cannot keep only some variables", true);
+    }
   }
   out.leave_out_others(environment, "shell_environment_policy.", "exclude filters",
                        "include_only inherit");

@@ -7,6 +7,7 @@
 #include "host/disk.hpp"
 #include "host/environment.hpp"
 #include "host/files.hpp"
+#include "lint/lint.hpp"
 #include "load/loader.hpp"
 #include "load/settings.hpp"
 
@@ -39,6 +40,21 @@ agents::Imported read_settings(const std::string& kind, const std::string& file)
   }
 }
 
+// A rule that a stricter one cancels may be as it was there, or may come of how widely a
+// restriction matches here. Either way the user must hear of it.
+void warn_of_shadowed_rules(agents::Imported& imported) {
+  const auto loaded = load::load_text("imported", join(imported.rules, "\n"));
+  const std::string here = host::current_folder();
+  const lint::Settings settings{
+      .site = {.workspace = here, .home = host::home_folder(), .working_folder = here}};
+  for (const lint::Finding& finding : lint::lint_loaded(*loaded, settings)) {
+    if (finding.cover.empty()) continue;
+    const std::string& rule = imported.rules.at(finding.diagnostic.location.line - 1);
+    imported.warnings.push_back(shorten(rule) + " has no effect, because of " +
+                                shorten(finding.cover));
+  }
+}
+
 int import_settings(const Arguments& arguments) {
   if (arguments.operands.size() != 2 || !is_listed("claude codex srt", arguments.operands[0]))
     throw_usage("give claude, codex or srt, and then a file");
@@ -53,6 +69,7 @@ int import_settings(const Arguments& arguments) {
       return true;
     }
   });
+  warn_of_shadowed_rules(imported);
   const std::string text = imported.to_starlark(base_name(arguments.operands[1]));
   Json omitted = Json::array();
   for (const agents::Omission& omission : imported.omissions) {
@@ -61,13 +78,15 @@ int import_settings(const Arguments& arguments) {
                        {"restriction", omission.is_restriction}});
     notify(omission.text());
   }
+  for (const std::string& warning : imported.warnings) notify("WARNING: " + warning);
   const std::optional<std::string> file = arguments.value("output");
   if (file && host::real_disk().status(*file).kind != FileKind::missing)
     throw file_error(*file, "file", "this exists, and `import` never overwrites a policy");
   if (file)
     host::make_folders(std::string(parent_path(normal_path(*file, host::current_folder()))));
   if (file) host::replace_file(*file, text);
-  if (arguments.wants_json()) print_json({{"policy", text}, {"omitted", omitted}});
+  if (arguments.wants_json())
+    print_json({{"policy", text}, {"omitted", omitted}, {"warnings", imported.warnings}});
   if (!file && !arguments.wants_json()) print(text);
   return std::ranges::any_of(imported.omissions, &agents::Omission::is_restriction) ? 1 : 0;
 }
