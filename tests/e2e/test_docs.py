@@ -10,32 +10,56 @@ import unittest
 from support.world import BUILT, ROOT, World
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+FINDINGS = 1
+
+BLOCK = re.compile(r"```(python|console)\n(.*?)```", re.S)
+EXAMPLE = re.compile(r"^\$ (.*)\n((?:[^$].*\n)*)", re.M)
+LINT_ROW = re.compile(r"^\| `([a-z-]+)` \| `(.*?)`(?: with `(.*?)`)? \|", re.M)
 
 
 class Docs(World):
+    def run_examples(self, page):
+        """Gives how many it ran."""
+        self.setUp()
+        self.env["PATH"] = f"{BUILT.parent}:{self.env['PATH']}"
+        count = 0
+        for kind, body in BLOCK.findall(page.read_text()):
+            if kind == "python":
+                self.write(re.match(r"# (\S+)", body)[1], body)
+                continue
+            self.assertRegex(body, r"^\$ ", f"{page.name}: a console block starts with a command")
+            for command, wanted in EXAMPLE.findall(body):
+                printed = self.call("bash", "-c", f"exec 2>&1; {command}", status=None).stdout
+                pattern = ".*".join(map(re.escape, wanted.split("...")))
+                self.assertRegex(printed, rf"(?s)^{pattern}\Z", f"{page.name}: {command}")
+                count += 1
+        return count
+
     def test_examples(self):
-        for page in PAGES:
-            self.setUp()
-            self.env["PATH"] = f"{BUILT.parent}:{self.env['PATH']}"
-            for kind, body in re.findall(r"```(python|console)\n(.*?)```", page.read_text(), re.S):
-                if kind == "python":
-                    self.write(re.match(r"# (\S+)", body)[1], body)
-                for command, wanted in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", body, re.M):
-                    printed = self.call("bash", "-c", f"exec 2>&1; {command}", status=None).stdout
-                    self.assertRegex(printed, "(?s)^" + ".*".join(map(re.escape, wanted.split("..."))) + r"\Z", f"{page.name}: {command}")
+        counts = {page.name: self.run_examples(page) for page in PAGES}
+        # A prompt in a block of another kind, or in an indented one, would never be run.
+        prompts = {page.name: len(re.findall(r"^\s*\$ ", page.read_text(), re.M)) for page in PAGES}
+        self.assertEqual(counts, prompts)
+        for name in "README.md", "tutorial.md":
+            self.assertGreater(counts[name], 0, name)
 
     def test_links_lead_somewhere(self):
-        for page in PAGES:
-            for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
-                self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+        links = [(page, target) for page in PAGES
+                 for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())]
+        self.assertTrue(links)
+        for page, target in links:
+            self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
 
     def test_each_lint_code_is_listed_with_an_example_that_produces_it(self):
-        rows = re.findall(r"^\| `([a-z-]+)` \| `(.*?)`(?: with `(.*?)`)? \|", (ROOT / "docs/lint.md").read_text(), re.M)
+        rows = LINT_ROW.findall((ROOT / "docs/lint.md").read_text())
+        self.assertTrue(rows)
         for code, example, flags in rows:
-            findings = self.json("lint", self.write("p.star", example), *flags.split(), status=1)["findings"]
-            self.assertEqual([finding["code"] for finding in findings], [code])
+            report = self.json("lint", self.write("p.star", example), *flags.split(),
+                               status=FINDINGS)
+            self.assertEqual([finding["code"] for finding in report["findings"]], [code])
         sources = "".join(file.read_text() for file in ROOT.glob("src/lint/*.cpp"))
-        self.assertEqual(set(re.findall(r'inspection\.report\([^";]*"([a-z-]+)"', sources)), {code for code, _, _ in rows})
+        reported = re.findall(r'inspection_?\.report\([^";]*"([a-z-]+)"', sources)
+        self.assertEqual(set(reported), {code for code, _, _ in rows})
 
 
 unittest.main()
