@@ -7,3 +7,13 @@ add_custom_command(OUTPUT ${table}
   COMMENT "Embedding the standard library")
 add_library(vaultc_stdlib INTERFACE ${table})
 target_include_directories(vaultc_stdlib SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/generated)
+
+add_executable(compile_programs compile_programs.cpp)
+target_link_libraries(compile_programs PRIVATE vaultc_parser vaultc_eval)
+set(program_tables ${PROJECT_BINARY_DIR}/generated/stdlib/programs.inc)
+add_custom_command(OUTPUT ${program_tables}
+  COMMAND compile_programs private/programs.star ${program_tables}
+  DEPENDS compile_programs private/programs.star
+  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+  COMMENT "Compiling the program data")
+add_custom_target(program_tables DEPENDS ${program_tables})

@@ -3,7 +3,9 @@
 def git_read_only():
     """Allows the Git commands that only read."""
     prefix_rule(
-        ["git", "status log diff show blame grep shortlog describe rev-parse rev-list merge-base ls-files ls-tree cat-file show-ref".split()],
+        ["git", """status log diff show blame annotate grep shortlog describe rev-parse rev-list merge-base ls-files ls-tree
+        cat-file show-ref show-branch for-each-ref name-rev cherry range-diff diff-tree diff-index diff-files whatchanged
+        check-ignore check-attr count-objects version""".split()],
         unless = [["git", any_args(), ["--output", "--ext-diff"]], ["git", "grep", "-O"]],
         match = ["git status", "git log --oneline"],
         not_match = ["git commit"],
@@ -11,7 +13,13 @@ def git_read_only():
     exact_rule(["git", ["branch", "remote", "tag", "reflog", "--version"]])
     exact_rule(["git", ["branch", "remote", "tag"], "-v -vv -a -r -l --list --all --show-current".split()])
     exact_rule(["git", ["remote", "config"], ["get-url", "--get"], glob("[!-]*")])
-    exact_rule(["git", ["stash", "worktree"], "list"])
+    prefix_rule(["git", ["branch", "tag", "symbolic-ref", "clean"], "--only-reading"])
+    prefix_rule(["git", "config", "--only-reading"], unless = [["git", "config", "edit"]])
+    writes = [["git", any_args(), ["--output", "--ext-diff"]]]
+    prefix_rule(["git", "reflog"], unless = writes + [["git", "reflog", ["expire", "delete", "drop", "write"]]])
+    prefix_rule(["git", ["stash", "notes"], ["list", "show"]], unless = writes)
+    prefix_rule(["git", "worktree", "list"])
+    exact_rule(["git", "submodule", "status"])
 
 def git_destructive(decision = "prompt", unless = []):
     """Restricts the Git commands that lose work."""
@@ -19,18 +27,37 @@ def git_destructive(decision = "prompt", unless = []):
         ["git", "push", ["--force", "--force-with-lease", "--delete", "--mirror", "--prune", glob("[+:]*")]],
         decision,
         justification = "This rewrites what others have. Push a new commit or branch instead.",
-        unless = unless,
+        unless = unless + [["git", "push", "--only-reading"]],
         match = ["git push -f", "git push origin +main"],
         not_match = ["git push origin main"],
     )
-    for verb, signs in [("reset", "--hard"), ("clean", "-f"), ("checkout", "-f -- ."), ("switch", "-f"), ("branch", "-D -df"), ("stash", "drop clear")]:
+    operand = glob("[!-]*")
+    dry_run = [["git", ["clean", "prune"], "--only-reading"]]
+    for words, example, harmless in [
+        (["reset", "--hard"], "reset --hard", []),
+        (["clean", ["-f", "-i"]], "clean -fd", dry_run),
+        (["checkout", ["-f", "--", ".", ":/", "--pathspec-from-file"]], "checkout .", []),
+        (["checkout", operand, operand], "checkout HEAD file", []),
+        (["restore", "--worktree"], "restore file", []),
+        ([["switch", "checkout-index"], "-f"], "switch -f main", []),
+        (["rm", "-f"], "rm -f file", [["git", "rm", any_args(), "--cached"]]),
+        (["rm", "--no-cached"], "rm -f --cached --no-cached file", []),
+        (["read-tree", "--reset", "-u"], "read-tree -u --reset HEAD", []),
+        (["branch", ["-D", "-df"]], "branch -D old", []),
+        (["update-ref", "-d"], "update-ref -d refs/heads/old", []),
+        (["stash", ["drop", "clear"]], "stash drop", []),
+        (["reflog", ["expire", "delete", "drop"]], "reflog expire --all", []),
+        (["gc", ["--prune=now", "--prune=all"]], "gc --prune=now", []),
+        ([["worktree", "submodule"], ["remove", "deinit", "update"], "-f"], "worktree remove -f old", []),
+        ([["prune", "filter-branch", "filter-repo"]], "prune", dry_run),
+    ]:
         prefix_rule(
-            ["git", verb, signs.split()],
+            ["git"] + words,
             decision,
             justification = "This discards work for good. Commit or stash it first.",
-            unless = unless,
-            match = [["git", "-C", "sub", verb, signs.split()[0]]],
-            not_match = [["git", verb]],
+            unless = unless + harmless,
+            match = ["git -C sub " + example],
+            not_match = ["git status"],
         )
 
 def git_writes(files = []):

@@ -6,7 +6,9 @@ def unix_read_only():
     prefix_rule(
         ["""basename cat cd cmp column comm cut df diff dirname du echo egrep expr false grep head id jq ls
         md5sum nl nproc od paste printf pwd readlink realpath rev seq sha1sum sha256sum sleep stat
-        tac tail test tr true type uname wc which whoami""".split()],
+        tac tail test tr true type uname wc which whoami b2sum base32 cksum expand fgrep fmt fold free getconf
+        groups hexdump join locale logname lscpu numfmt pgrep ps sha224sum sha384sum sha512sum shasum strings tsort tty
+        unexpand uptime zcat""".split()],
         match = ["ls -la", "grep -r x ."],
         not_match = ["rm x"],
     )
@@ -16,10 +18,14 @@ def unix_read_only():
         ("rg", "--pre --hostname-bin"),
         ("tree", "-o -R"),
         ("file", "-C"),
+        ("base64", "-o"),
+        ("shuf", "-o"),
     ]:
         prefix_rule([program], unless = [[program, risky.split()]])
     prefix_rule(["date"], unless = [["date", ["-s", glob("[0-9]*")]]])
     prefix_rule(["uniq"], unless = [["uniq", ["-", glob("[!-]*")], glob("[!-]*")], ["uniq", "--"]])
+    prefix_rule([["sed", "awk", "gawk", "mawk", "xxd"], "--only-reading"])
+    exact_rule([["hostname", "arch"]])
     prefix_rule(["command", ["-v", "-V"]])
     prefix_rule(
         ["sed", "-n", ["$p", glob("[0-9]*p")]],
@@ -47,18 +53,25 @@ def unix_destructive(decision = "prompt", unless = []):
         not_match = ["find . -name x"],
     )
     prefix_rule(
-        ["sudo doas su pkexec dd shred wipefs fdisk mkfs shutdown reboot".split() + [glob("mkfs.*")]],
+        ["""sudo sudo-rs sudoedit doas su runuser run0 pkexec dd shred wipefs blkdiscard fdisk sfdisk gdisk sgdisk parted
+        mkfs mke2fs mkswap shutdown reboot halt poweroff""".split() + [glob("mkfs.*")]],
         decision,
         justification = "This acts on the whole machine or its disks. Ask the user to run it.",
         unless = unless,
         match = ["sudo ls", "mkfs.ext4 disk.img"],
         not_match = ["ls"],
     )
-    prefix_rule(
-        ["npm pnpm yarn bun cargo uv poetry".split(), ["publish", "unpublish", "yank"]],
-        decision,
-        justification = "A release cannot be taken back. Ask the user to publish.",
-        unless = unless,
-        match = ["npm publish --tag next"],
-        not_match = ["npm pack"],
-    )
+    for programs, verbs in [
+        ("npm pnpm yarn bun cargo uv poetry pdm hatch flit rye deno jsr lerna vsce", "publish unpublish yank"),
+        ("twine", "upload"),
+        ("maturin", "publish upload"),
+        ("gem", "push yank"),
+    ]:
+        prefix_rule(
+            [programs.split(), verbs.split()],
+            decision,
+            justification = "A release cannot be taken back. Ask the user to publish.",
+            unless = unless,
+            match = [[programs.split()[0], verbs.split()[0], "--tag", "next"]],
+            not_match = ["npm pack"],
+        )

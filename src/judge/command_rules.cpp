@@ -77,14 +77,16 @@ void Trial::judge_layer(Case& current, const shell::Command& layer, Frame frame,
   apply_effect(current, invocation, frame, folders);
   apply_rules(current, invocation, frame);
   const Reading& reading = invocation.readings().back();
-  if (!reading.path.empty() && reading.path[0]->runs == "shell" && reading.find("-i") != nullptr &&
-      text_variables_.contains("ENV"))
+  if (!reading.path.empty() && reading.path[0]->runs == Runs::shell &&
+      reading.find("-i") != nullptr && text_variables_.contains("ENV"))
     doubt(current.index, "reads the script that ENV names");
   note_resources(current.index, invocation, folders);
   if (functions_.contains(layer.words[0].text) && !frame.tainted)
     current.needs_no_rule = current.is_incidental = true;
   frame.ways *= invocation.readings().size();
   for (Launched& launched : launched_by(invocation, layer.input, court_.programs))
+    follow(current, std::move(launched), layer, frame, folders);
+  for (Launched& launched : launched_through(layer.assignments))
     follow(current, std::move(launched), layer, frame, folders);
   // Only a shell takes `NAME=value` for an assignment, but whoever wrote it meant one.
   if (const auto assignment = as_assignment(layer.words[0]);
@@ -102,7 +104,8 @@ void Trial::follow(Case& current, Launched launched, const shell::Command& outer
   const Folders before = folders;
   folders.may_be_elsewhere |= launched.elsewhere;
   const auto spelling = std::ranges::find_if(current.allows, [&](const CommandRule* rule) {
-    return rule->pattern.spells(launched.words[0].text);
+    return rule->pattern.spells(launched.written.empty() ? launched.words[0].text
+                                                         : launched.written);
   });
   if (launched.kind != Launched::Kind::wrapped && spelling != current.allows.end())
     frame.spelt_by = *spelling;

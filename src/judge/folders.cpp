@@ -21,7 +21,7 @@ void Folders::merge(const Folders& other) {
 Folders Folders::entered(const Reading& cd, const std::string& home) const {
   constexpr std::size_t path_limit = 4096;
   const std::vector<const Word*> operands = cd.plain_operands();
-  if (operands.empty() && cd.path[0]->name() == "cd") return {{home}};
+  if (operands.empty() && is_listed(cd.path[0]->names, "cd")) return {{home}};
   if (operands.size() != 1 || !operands[0]->is_known() || operands[0]->is("-") ||
       operands[0]->text.starts_with('+') || cd.find("-P -n") != nullptr) {
     return {.may_be_elsewhere = true};

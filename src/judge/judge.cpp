@@ -4,7 +4,7 @@
 
 namespace vaultc::judge {
 
-Judge::Judge(const Policy& policy, Programs& programs, Surroundings surroundings)
+Judge::Judge(const Policy& policy, const Programs& programs, Surroundings surroundings)
     : court_(new Court{policy, programs, std::move(surroundings), RuleIndex(policy.commands),
                        policy.command_fallback(),
                        std::ranges::find(policy.commands, Decision::forbidden, &Rule::decision) !=
@@ -25,7 +25,7 @@ Verdict Judge::script(std::string_view text) const {
 }
 
 bool matches_some_reading(const CommandRule& rule, std::span<const std::string> words,
-                          const Policy& policy, Programs& programs) {
+                          const Policy& policy, const Programs& programs) {
   const auto matches = [&](const Pattern& pattern) { return pattern.matches(words); };
   if (matches(rule.pattern)) return std::ranges::none_of(rule.unless, matches);
   Policy alone{.commands = {rule}, .executables = policy.executables};

@@ -33,7 +33,7 @@ struct Surroundings {
 // Decides commands. Building one indexes the policy, which must outlive it and its verdicts.
 class Judge {
  public:
-  Judge(const Policy& policy, Programs& programs, Surroundings surroundings);
+  Judge(const Policy& policy, const Programs& programs, Surroundings surroundings);
   ~Judge();
 
   Verdict command(std::span<const std::string> words) const;
@@ -45,6 +45,6 @@ class Judge {
 
 // Whether some reading of `words` meets `rule` and none of its `unless`: the test of `match`.
 bool matches_some_reading(const CommandRule& rule, std::span<const std::string> words,
-                          const Policy& policy, Programs& programs);
+                          const Policy& policy, const Programs& programs);
 
 }  // namespace vaultc::judge

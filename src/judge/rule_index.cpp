@@ -1,5 +1,7 @@
 #include "judge/rule_index.hpp"
 
+#include "programs/only_reading.hpp"
+
 namespace vaultc::judge {
 namespace {
 
@@ -27,6 +29,7 @@ RuleIndex::RuleIndex(const std::vector<CommandRule>& rules) {
     }
     const bool by_next = rules[index].decision == Decision::allow && !pattern.ignore_case &&
                          elements.size() > 1 && is_plain(elements[1]) &&
+                         !is_only_reading_mark(elements[1]) &&
                          elements[0].literals.size() * elements[1].literals.size() <= pair_limit;
     for (const std::string& program : elements[0].literals) {
       const std::string key = program_key(program);

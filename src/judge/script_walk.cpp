@@ -90,7 +90,8 @@ Trial::Outcome Trial::walk(const Node& node, Frame frame, const Folders& folders
   Outcome outcome = walk_unordered(node, inner, folders);
   if (node.kind == Node::Kind::function) {
     const Program* shadowed = court_.programs.find(node.name);
-    if (shadowed != nullptr && (!shadowed->effect.empty() || shadowed->is("transparent"))) {
+    if (shadowed != nullptr &&
+        (shadowed->effect != Effect::not_builtin || shadowed->is(Trait::transparent))) {
       doubt(open_verdict(node.name + "()"), "changes what a known command means");
     }
     if (frame.certain) functions_.insert(node.name);

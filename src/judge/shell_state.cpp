@@ -7,13 +7,12 @@ namespace vaultc::judge {
 bool Trial::are_harmless(Case& current, std::span<const shell::Assignment> assignments) {
   bool harmless = true;
   for (const shell::Assignment& assignment : assignments) {
-    const VariableLore& lore = court_.programs.variables();
-    if (matches_any(lore.hiding, assignment.name))
+    if (is_variable_of(VariableKind::hiding, assignment.name))
       doubt(current.index, "sets " + assignment.name + ", which can hide a command");
     text_variables_.insert(assignment.name);
     unseen_variables_.insert(assignment.name);
-    harmless =
-        harmless && (assignment.name == "IFS" || matches_any(lore.harmless, assignment.name));
+    harmless = harmless && (assignment.name == "IFS" ||
+                            is_variable_of(VariableKind::harmless, assignment.name));
   }
   return harmless;
 }
@@ -21,8 +20,8 @@ bool Trial::are_harmless(Case& current, std::span<const shell::Assignment> assig
 // True if the later commands still mean what they say.
 bool Trial::set_variable(Case& current, const shell::Assignment& assignment, bool exported) {
   const std::string& name = assignment.name;
-  const VariableLore& lore = court_.programs.variables();
-  if (!is_identifier(name) || matches_any(lore.steering, name) || matches_any(lore.hiding, name)) {
+  if (!is_identifier(name) || is_variable_of(VariableKind::steering, name) ||
+      is_variable_of(VariableKind::hiding, name)) {
     doubt(current.index, is_identifier(name)
                              ? "sets " + name + ", which changes how the shell reads commands"
                              : "sets a variable whose name is not plain");
@@ -36,7 +35,8 @@ bool Trial::set_variable(Case& current, const shell::Assignment& assignment, boo
        assignment.value.text.find_first_of("]*?") != std::string::npos ||
        assignment.value.text == "-" || assignment.value.text.starts_with("-v")))
     unseen_variables_.insert(name);
-  return matches_any(lore.harmless, name) || (!exported && !matches_any(lore.influential, name));
+  return is_variable_of(VariableKind::harmless, name) ||
+         (!exported && !is_variable_of(VariableKind::influential, name));
 }
 
 // `test -v NAME` and `printf -v NAME` evaluate a subscript in the name, and an unknown word may
@@ -82,54 +82,55 @@ void Trial::apply_effect(Case& current, const Invocation& invocation, Frame& fra
                          const Folders& folders) {
   const Reading& reading = invocation.readings().back();
   const Program* program = reading.innermost();
-  if (program == nullptr || program->effect.empty()) return;
-  const std::string& effect = program->effect;
-  if (effect == "exec" && invocation.words().size() > 1) return;  // else it only redirects
+  if (program == nullptr || program->effect == Effect::not_builtin) return;
+  const Effect effect = program->effect;
+  if (effect == Effect::exec && invocation.words().size() > 1) return;  // else it only redirects
   bool harmless = invocation.words()[0].text == invocation.key() || invocation.words()[0].is("[");
   const auto set_named = [&](const Word& word, bool exported) {
     const Word unknown = Word::unknown(Word::Kind::one);
     const shell::Assignment bare{word.is_known() ? word.text : "",
-                                 effect == "declare" ? Word{} : unknown};
+                                 effect == Effect::declare ? Word{} : unknown};
     const bool keeps_meaning = set_variable(current, as_assignment(word).value_or(bare), exported);
     harmless = harmless && keeps_meaning;
-    frame.tainted |= !keeps_meaning && matches_any(court_.programs.variables().influential,
-                                                   as_assignment(word).value_or(bare).name);
+    frame.tainted |= !keeps_meaning && is_variable_of(VariableKind::influential,
+                                                      as_assignment(word).value_or(bare).name);
   };
 
   for (const Flag& flag : reading.flags) {
     if (flag.value && is_listed(program->name_options, flag.name)) {
       set_named(*flag.value, false);
-      if (program->is("arrays")) arrays_.insert(flag.value->text);
+      if (program->is(Trait::arrays)) arrays_.insert(flag.value->text);
     }
-    if (effect == "options" || effect == "declare" || effect == "sets") {
-      const bool is_harmless = flag.value && effect == "options"
+    if (effect == Effect::options || effect == Effect::declare || effect == Effect::sets) {
+      const bool is_harmless = flag.value && effect == Effect::options
                                    ? is_listed(program->harmless, flag.value->text)
                                    : flag.is_known;
       if (!is_harmless)
         doubt(current.index, "has an option that changes how the shell reads commands");
     }
   }
-  if (effect == "none") note_hidden_names(current, invocation);
-  if (effect == "declare") note_array_text(current, reading);
-  if (effect == "switches" && !std::ranges::all_of(reading.plain_operands(), [&](const Word* word) {
+  if (effect == Effect::needs_rule) note_hidden_names(current, invocation);
+  if (effect == Effect::declare) note_array_text(current, reading);
+  if (effect == Effect::switches &&
+      !std::ranges::all_of(reading.plain_operands(), [&](const Word* word) {
         return word->is_known() && is_listed(program->harmless, word->text);
       }))
     doubt(current.index, "has an option that changes how the shell reads commands");
-  if (effect == "declare" || effect == "sets") {
+  if (effect == Effect::declare || effect == Effect::sets) {
     const std::vector<const Word*> operands = reading.plain_operands();
     const std::size_t skip = !operands.empty() && operands[0]->is_known() ? program->skip : 0;
     const bool exports = invocation.key() == "export" || reading.find("-x") != nullptr;
     for (const Word* word : std::span(operands).subspan(skip)) {
       set_named(*word, exports);
       functions_.erase(word->text);
-      if (program->is("arrays") && program->name_options.empty()) arrays_.insert(word->text);
+      if (program->is(Trait::arrays) && program->name_options.empty()) arrays_.insert(word->text);
     }
   }
-  if (effect == "moves") {
+  if (effect == Effect::moves) {
     current.moved = folders.entered(reading, court_.surroundings.home);
     ++moves_;
   }
-  if (effect == "hides") {
+  if (effect == Effect::hides) {
     const auto is_spelt = [&](std::uint32_t index) {
       const CommandRule& rule = court_.policy.commands[index];
       return rule.decision == Decision::allow && rule.standing == Standing::trusted &&
@@ -140,7 +141,7 @@ void Trial::apply_effect(Case& current, const Invocation& invocation, Frame& fra
     return;
   }
   current.is_incidental = harmless && !frame.tainted;
-  current.needs_no_rule = current.is_incidental && effect != "none";
+  current.needs_no_rule = current.is_incidental && effect != Effect::needs_rule;
 }
 
 void Trial::check_evaluated_variables() {
@@ -151,10 +152,9 @@ void Trial::check_evaluated_variables() {
             "may be read as a name after `-v`, which can run commands hidden in its value");
   }
   for (const std::string& name : evaluated_) {
-    const VariableLore& lore = court_.programs.variables();
     if (text_variables_.contains(name) || is_listed("_ REPLY OPTARG MAPFILE PWD OLDPWD", name) ||
-        name.starts_with("BASH_") || matches_any(lore.influential, name) ||
-        matches_any(lore.steering, name)) {
+        name.starts_with("BASH_") || is_variable_of(VariableKind::influential, name) ||
+        is_variable_of(VariableKind::steering, name)) {
       doubt(open_verdict("$" + name),
             "is evaluated as arithmetic, which can run commands hidden in its value");
     }

@@ -19,7 +19,7 @@ namespace vaultc::judge {
 // What stays the same from one launch to the next.
 struct Court {
   const Policy& policy;
-  Programs& programs;
+  const Programs& programs;
   Surroundings surroundings;
   RuleIndex index;
   access::Fallback fallback;

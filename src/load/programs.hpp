@@ -1,13 +1,17 @@
 #pragma once
 
+// Shims over programs/program.hpp, for callers that have yet to use it directly.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "programs/program.hpp"
 
 namespace vaultc::load {
 
-// The embedded program data.
-programs::Programs& programs();
+const programs::Programs& programs();
 
-// A command that does far more than an allow for its first words seems to grant.
 struct Hazard {
   std::string kind;
   std::vector<std::string> command;
@@ -15,7 +19,6 @@ struct Hazard {
 
 const std::vector<Hazard>& hazards();
 
-// Every name that it has an entry for.
 std::vector<std::string_view> program_names();
 
 }  // namespace vaultc::load

@@ -2,6 +2,7 @@
 
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "programs/only_reading.hpp"
 
 namespace vaultc::programs {
 namespace {
@@ -13,6 +14,14 @@ constexpr std::string_view system_folders =
 bool fits_word(const Element& element, const Word& word, bool ignore_case) {
   return word.is_known() ? element.matches(word.text, ignore_case)
                          : word.kind == Word::Kind::one && element.kind == Element::Kind::any_arg;
+}
+
+// What comes before `--only-reading`, if the pattern ends with that.
+std::optional<Pattern> before_only_reading(const Pattern& pattern) {
+  if (!is_only_reading_mark(pattern.elements.back()) || pattern.elements.size() == 1)
+    return std::nullopt;
+  return Pattern{.elements = {pattern.elements.begin(), pattern.elements.end() - 1},
+                 .ignore_case = pattern.ignore_case};
 }
 
 }  // namespace
@@ -39,10 +48,11 @@ std::optional<std::vector<Word>> with_globs_as_paths(const Invocation& invocatio
   return changed;
 }
 
-Invocation::Invocation(Words words, const Policy& policy, Programs& programs)
+Invocation::Invocation(Words words, const Policy& policy)
     : words_(words), key_(program_key(words[0].text)) {
-  const Program* program = programs.find(key_);
+  const Program* program = find_program(key_);
   readings_ = read(words, program);
+  respellings_ = respellings_of(words, readings_);
 
   const std::string& path = words[0].text;
   const auto listed = policy.executables.find(base_name(path));
@@ -78,7 +88,14 @@ bool Invocation::spells_unsafe_options(const Pattern& pattern) const {
   });
 }
 
+bool Invocation::only_reads() const {
+  return std::ranges::all_of(
+      readings_, [&](const Reading& reading) { return is_only_reading(words_, reading); });
+}
+
 bool Invocation::is_written_as(const Pattern& pattern) const {
+  if (const std::optional<Pattern> start = before_only_reading(pattern))
+    return is_written_as(*start) && only_reads();
   const auto matches_without = [&](std::size_t skipped) {
     return pattern.matches_each(
         words_.size() - skipped, [&](const Element& element, std::size_t at) {
@@ -97,6 +114,8 @@ Match Invocation::may_read_as(const Pattern& pattern, std::string_view home) con
       program.matches(base_name(words_[0].text)) ||
       std::ranges::find(program.literals, key_, program_key) != program.literals.end();
   if (!is_named) return Match::no;
+  if (const std::optional<Pattern> start = before_only_reading(pattern))
+    return only_reads() ? may_read_as(*start, home) : Match::no;
   // After `any_args` a literal match could take an option's value for an option.
   const bool floats = std::ranges::find(pattern.elements, Element::Kind::any_args,
                                         &Element::kind) != pattern.elements.end();
@@ -107,6 +126,10 @@ Match Invocation::may_read_as(const Pattern& pattern, std::string_view home) con
   Match best = Match::no;
   for (const Reading& reading : readings_)
     best = std::max(best, match_reading(pattern, reading, home));
+  for (const Respelling& respelling : respellings_) {
+    for (const Reading& reading : respelling.readings)
+      best = std::max(best, match_reading(pattern, reading, home));
+  }
   return best;
 }
 

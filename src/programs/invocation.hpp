@@ -8,6 +8,7 @@
 
 #include "policy/policy.hpp"
 #include "programs/reading.hpp"
+#include "programs/respellings.hpp"
 #include "programs/restriction.hpp"
 
 namespace vaultc::programs {
@@ -17,7 +18,9 @@ using policy::Policy;
 class Invocation {
  public:
   // `words` is not empty, starts with a known word, and outlives this.
-  Invocation(Words words, const Policy& policy, Programs& programs);
+  Invocation(Words words, const Policy& policy);
+  // Shim: use the one above.
+  Invocation(Words words, const Policy& policy, const Programs&) : Invocation(words, policy) {}
 
   Words words() const { return words_; }
   const std::string& key() const { return key_; }
@@ -35,10 +38,12 @@ class Invocation {
  private:
   bool is_program(const Element& element, bool ignore_case) const;
   bool spells_unsafe_options(const Pattern& pattern) const;
+  bool only_reads() const;
 
   Words words_;
   std::string key_;
   std::vector<Reading> readings_;
+  std::vector<Respelling> respellings_;
   std::size_t first_argument_ = 1;
   bool is_genuine_ = false;
 };

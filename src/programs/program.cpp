@@ -4,8 +4,45 @@
 #include "base/text.hpp"
 
 namespace vaultc::programs {
+namespace {
 
-bool Program::is(std::string_view trait) const { return is_listed(traits, trait); }
+struct VariableGlobs {
+  VariableKind kind = VariableKind::harmless;
+  WordList globs;
+};
+
+#include "stdlib/programs.inc"
+
+// `cleanInstall` is `clean-install`.
+std::string with_dashes_for_capitals(std::string_view word) {
+  std::string dashed;
+  for (const char c : word) {
+    if (c >= 'A' && c <= 'Z') dashed += '-';
+    dashed += c;
+  }
+  return ascii_lower(dashed);
+}
+
+const Program* find_by_name(std::string_view name) {
+  const auto name_of = [](const NamedProgram& entry) { return std::string_view(entry.name); };
+  const NamedProgram* found = std::ranges::lower_bound(index_table, name, {}, name_of);
+  const bool is_found = found != std::end(index_table) && name_of(*found) == name;
+  return is_found ? &program_table[found->row] : nullptr;
+}
+
+}  // namespace
+
+WordList::operator std::string_view() const { return {word_table + offset, size}; }
+
+template <>
+const Program* Rows<Program>::begin() const {
+  return program_table + first;
+}
+
+template <>
+const Rewrite* Rows<Rewrite>::begin() const {
+  return rewrite_table + first;
+}
 
 std::optional<KnownOption> Program::option(std::string_view spelling, bool may_be_cut_short) const {
   const std::string_view all = options;
@@ -27,36 +64,34 @@ std::optional<KnownOption> Program::option(std::string_view spelling, bool may_b
 }
 
 const Program* Program::command(std::string_view word) const {
-  auto found = std::ranges::find_if(
-      commands, [&](const Program& entry) { return is_listed(entry.names, word); });
-  if (found == commands.end() && word.size() > 1 && is("short-commands")) {
-    found = std::ranges::find_if(
-        commands, [&](const Program& entry) { return entry.name().starts_with(word); });
+  for (const Program& entry : commands) {
+    if (is_listed(entry.names, word)) return &entry;
   }
-  return found == commands.end() ? nullptr : &*found;
-}
-
-bool matches_any(const std::vector<std::string>& globs, std::string_view name) {
-  return std::ranges::any_of(globs,
-                             [&](const std::string& glob) { return glob_matches(glob, name); });
-}
-
-const Program* Programs::find(const std::string& key) {
-  constexpr std::size_t remembered_limit = 10'000;
-  auto found = known_.find(key);
-  if (found == known_.end()) {
-    std::optional<Program> loaded = load_program_(key);
-    if (!loaded && without_version(key) != key) loaded = load_program_(without_version(key));
-    if (!loaded && known_.size() > remembered_limit) return nullptr;
-    found = known_.emplace(key, std::move(loaded)).first;
+  if (word.empty() || !is(Trait::short_commands)) return nullptr;
+  const std::string start = with_dashes_for_capitals(word);
+  if (start != word) return command(start);
+  for (const Program& entry : commands) {
+    for (const std::string_view name : split_words(entry.names)) {
+      if (name.starts_with(start) && !entry.is(Trait::optional)) return &entry;
+    }
   }
-  const std::optional<Program>& program = found->second;
-  return program ? &*program : nullptr;
+  return nullptr;
 }
 
-const VariableLore& Programs::variables() {
-  if (!variables_) variables_ = load_variables_();
-  return *variables_;
+const Program* find_program(std::string_view key) {
+  const Program* program = find_by_name(key);
+  return program != nullptr ? program : find_by_name(without_version(key));
+}
+
+std::span<const NamedProgram> program_index() { return index_table; }
+
+std::span<const Hazard> known_hazards() { return hazard_table; }
+
+bool is_variable_of(VariableKind kind, std::string_view name) {
+  const auto matches = [&](std::string_view glob) { return glob_matches(glob, name); };
+  return std::ranges::any_of(variable_table, [&](const VariableGlobs& entry) {
+    return entry.kind == kind && std::ranges::any_of(split_words(entry.globs), matches);
+  });
 }
 
 std::string_view without_version(std::string_view key) {

@@ -24,6 +24,7 @@ struct Flag {
   bool is_known = false;
   bool needs_value = false;  // it takes one, and has none attached
   bool is_global = false;
+  bool may_lack_value = false;  // it seems to take one, but the program may disagree
 };
 
 struct Operand {
@@ -37,7 +38,8 @@ struct Reading {
   std::vector<Flag> flags;           // and every unknown word that may be an option
   std::vector<Operand> operands;
   bool may_be_anything = false;
-  bool is_far_fetched = false;  // it takes what looks like an option for an unknown option's value
+  // It takes what looks like an option for an unknown option's value, or a value for an option.
+  bool is_far_fetched = false;
 
   const Program* innermost() const { return path.empty() ? nullptr : path.back(); }
   // The first flag that is one of `names`.

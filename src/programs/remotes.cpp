@@ -69,31 +69,30 @@ std::vector<std::optional<access::Endpoint>> remotes_of(const Reading& reading) 
       if (flag.value && is_listed(program->port_options, flag.name)) port_flag = &flag;
       if (is_listed(program->rerouting_options, flag.name) || is_rerouting_setting(*program, flag))
         remotes.emplace_back();
-      if (flag.value && program->network == "packages" && has_text(flag.value->text, "://") &&
-          !flag.value->text.starts_with("file:") && !flag.is_global &&
-          !is_listed(program->url_options, flag.name) && flag.is_known)
+      if (flag.value && program->network == Network::packages &&
+          has_text(flag.value->text, "://") && !flag.value->text.starts_with("file:") &&
+          !flag.is_global && !is_listed(program->url_options, flag.name) && flag.is_known)
         remotes.push_back(endpoint_of_url(*flag.value));
     }
   }
-  const std::string_view network =
-      reading.path.empty() ? "" : std::string_view(reading.innermost()->network);
-  if (network.empty()) return remotes;
+  const Network network = reading.path.empty() ? Network::none : reading.innermost()->network;
+  if (network == Network::none) return remotes;
   const std::optional<std::uint16_t> ssh_port =
       port_flag == nullptr ? 22 : access::parse_port(port_flag->value.value_or(Word{}).text);
-  const bool takes_one =
-      network == "host" || (network == "repository" && reading.find("--multiple") == nullptr);
-  const bool has_paths = network != "host" || reading.path[0]->is("paths");
+  const bool takes_one = network == Network::host ||
+                         (network == Network::repository && reading.find("--multiple") == nullptr);
+  const bool has_paths = network != Network::host || reading.path[0]->is(Trait::paths);
   for (const Word* word : reading.plain_operands()) {
     const std::string_view text = word->text;
     if (text.starts_with("file:")) continue;
-    if (network == "urls" || has_text(text, "://")) {
+    if (network == Network::urls || has_text(text, "://")) {
       remotes.push_back(
-          endpoint_of_url(network == "packages" ? without_package_name(*word) : *word));
-    } else if (network == "packages" && !text.starts_with("git@")) {
+          endpoint_of_url(network == Network::packages ? without_package_name(*word) : *word));
+    } else if (network == Network::packages && !text.starts_with("git@")) {
       continue;
-    } else if (network == "host" || remote_prefix(text) > 0) {
+    } else if (network == Network::host || remote_prefix(text) > 0) {
       const bool is_certain =
-          word->is_known() || (network != "host" && word->kind == Word::Kind::one);
+          word->is_known() || (network != Network::host && word->kind == Word::Kind::one);
       const std::string_view authority =
           has_paths && remote_prefix(text) > 0 ? text.substr(0, remote_prefix(text)) : text;
       remotes.push_back(is_certain ? endpoint_of_authority(authority, ssh_port) : std::nullopt);

@@ -1,9 +1,27 @@
+// Does one reading of a command meet a pattern, in any spelling?
+//
+// The reading has sorted the words into options and operands. The pattern has not been sorted, and
+// cannot be: in `["curl", "-X", ["POST", glob("P*")]]` only the command shows whether an element is
+// an option, a value or an operand. So the matcher takes the elements in turn and tries each in
+// every role, keeping the set of states that some choice of roles has reached:
+//
+//   - as an option, it is looked up among all the options of the current subcommand. Nothing is
+//     used up, which is why order and clusters do not matter;
+//   - as a value, it is compared with each value of the option that matched just before;
+//   - as an operand, it takes the next one that fits. Others may be passed over, but not one in a
+//     subcommand's place, and none at all for an exact pattern, unless `any_args` came before.
+//
+// A word that is not known until run time fits wherever one of its values would, and the state
+// remembers that it guessed. A match with no guess is certain; one with a guess is possible. A
+// single unknown word is not guessed to be both an option and an operand.
+
 #include "programs/restriction.hpp"
 
 #include <utility>
 
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "programs/respellings.hpp"
 
 namespace vaultc::programs {
 namespace {
@@ -86,6 +104,8 @@ class Matcher {
     const Program* command = parent == nullptr ? nullptr : parent->command(word.text);
     const auto is_alias = [&](const std::string& literal) {
       if (parent != nullptr) return command != nullptr && is_listed(command->names, literal);
+      if (!reading_.path.empty() && is_same_kind(*reading_.path[0], literal, word.text))
+        return true;
       return (contains(literal, '/') || contains(word.text, '/')) &&
              plain_path(literal, home_) == plain_path(word.text, home_);
     };
@@ -93,14 +113,15 @@ class Matcher {
   }
 
   bool is_in_scope(const Flag& flag, const State& state) const {
-    if (state.unanchored || reading_.path.empty() || reading_.path[0]->is("floating")) return true;
+    if (state.unanchored || reading_.path.empty() || reading_.path[0]->is(Trait::floating))
+      return true;
     return flag.level == state.level || (state.level > 0 && flag.level > state.level);
   }
 
   bool names(const Flag& flag, std::string_view name) const {
-    const bool may_be_cut_short = !flag.is_known && flag.name.size() > 2 &&
-                                  flag.name.starts_with("--") &&
-                                  (reading_.path.empty() || reading_.path[0]->is("abbreviates"));
+    const bool may_be_cut_short =
+        !flag.is_known && flag.name.size() > 2 && flag.name.starts_with("--") &&
+        (reading_.path.empty() || reading_.path[0]->is(Trait::abbreviates));
     return same(flag.name, name) || (may_be_cut_short && name.starts_with(flag.name));
   }
 

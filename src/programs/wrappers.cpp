@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "base/glob.hpp"
 #include "base/text.hpp"
 
 namespace vaultc::programs {
@@ -30,16 +31,26 @@ void blank_placeholder(std::vector<Word>& words, std::string_view placeholder, W
   }
 }
 
+bool contains_any_words(Words words) {
+  return std::ranges::find(words, Word::Kind::any, &Word::kind) != words.end();
+}
+
+bool may_launch(const Program& program) {
+  return program.runs != Runs::nothing || !program.script_options.empty() ||
+         !program.script_settings.empty() || !program.run_options.empty();
+}
+
 class Unwrapper {
  public:
-  Unwrapper(const Invocation& invocation, const Reading& reading, std::vector<Launched>& out)
-      : words_(invocation.words()), reading_(reading), program_(*reading.innermost()), out_(out) {
+  Unwrapper(const Invocation& invocation, const Reading& reading, const Program& program,
+            std::vector<Launched>& out)
+      : words_(invocation.words()), reading_(reading), program_(program), out_(out) {
     transparent_ =
-        program_.is("transparent") && invocation.is_genuine() &&
+        program_.is(Trait::transparent) && invocation.is_genuine() &&
         invocation.readings().size() == 1 &&
         std::ranges::all_of(reading.flags, [&](const Flag& flag) {
           const bool changes_syntax =
-              flag.name == "-o" && program_.runs == "shell" &&
+              flag.name == "-o" && program_.runs == Runs::shell &&
               !(flag.value && is_listed("errexit nounset pipefail xtrace", flag.value->text));
           return flag.name.empty() || (is_listed(program_.harmless, flag.name) && !changes_syntax);
         });
@@ -52,38 +63,40 @@ class Unwrapper {
                                !looks_like_option(rest_[0].text) &&
                                is_listed(program_.idle_options, rest_[0].text);
     if (has_idle_verb || reading_.find(program_.idle_options) != nullptr) return;
-    if (program_.runs == "find") return find_actions();
+    if (program_.runs == Runs::find) return find_actions();
     for (const Flag& flag : reading_.flags) {
       if (flag.value && is_listed(program_.script_options, flag.name)) option_script(*flag.value);
-      if (flag.value && program_.runs == "module" && is_listed(program_.run_options, flag.name))
+      if (flag.value && flag.level == 0 && flag.name == "-c") setting_script(*flag.value);
+      if (flag.value && program_.runs == Runs::module && is_listed(program_.run_options, flag.name))
         return module(flag);
     }
-    if (reading_.may_be_anything && !program_.runs.empty())
+    if (reading_.may_be_anything && program_.runs != Runs::nothing)
       doubt("has options that are not understood");
     const bool is_switched = reading_.find(program_.run_options) != nullptr;
-    if (program_.runs == "command" || is_switched) return command();
-    if (program_.runs == "script" && !rest_.empty()) script(joined(rest_));
-    if (program_.runs == "scripts") {
+    if (program_.is(Trait::optional_operands)) command(0);
+    if (program_.runs == Runs::command || is_switched) return command(program_.skip);
+    if (program_.runs == Runs::script && !rest_.empty()) script(joined(rest_));
+    if (program_.runs == Runs::scripts) {
       for (const Word* operand : reading_.plain_operands()) script(*operand);
     }
-    if (program_.runs == "login") login();
-    if (program_.runs == "first" && rest_.size() > 1 && !rest_[0].is("-")) script(rest_[0]);
-    if (program_.runs == "shell") shell(input);
-    if (program_.runs == "separated") after_separator();
-    if (program_.runs == "foreign" && (rest_.empty() || !reading_.flags.empty()))
+    if (program_.runs == Runs::login) login();
+    if (program_.runs == Runs::first && rest_.size() > 1 && !rest_[0].is("-")) script(rest_[0]);
+    if (program_.runs == Runs::shell) shell(input);
+    if (program_.runs == Runs::separated) after_separator();
+    if (program_.runs == Runs::foreign && (rest_.empty() || !reading_.flags.empty()))
       doubt("runs a script in a language that vaultc does not read");
   }
 
  private:
   Launched& add(Kind kind, Words words = {}) {
-    return out_.emplace_back(
-        Launched{.kind = kind,
-                 .words = {words.begin(), words.end()},
-                 .transparent = transparent_,
-                 .in_same_shell = program_.is("builtin"),
-                 .elsewhere = !transparent_,
-                 .later = program_.is("later"),
-                 .dialect = program_.is("bash") ? shell::Dialect::bash : shell::Dialect::posix});
+    return out_.emplace_back(Launched{
+        .kind = kind,
+        .words = {words.begin(), words.end()},
+        .transparent = transparent_,
+        .in_same_shell = program_.is(Trait::builtin),
+        .elsewhere = !transparent_,
+        .later = program_.is(Trait::later),
+        .dialect = program_.is(Trait::bash) ? shell::Dialect::bash : shell::Dialect::posix});
   }
 
   void doubt(std::string reason) { add(Kind::unknown).doubt = std::move(reason); }
@@ -95,7 +108,7 @@ class Unwrapper {
 
   // `env -S` puts the remaining words after its text.
   void option_script(const Word& text) {
-    if (!program_.is("splits")) return script(text);
+    if (!program_.is(Trait::splits)) return script(text);
     if (text.text.find_first_of("\\$") != std::string::npos || text.text.starts_with('-'))
       doubt("splits text in a way of its own");
     std::vector<Word> all = {text};
@@ -112,31 +125,51 @@ class Unwrapper {
     words.insert(words.begin(), flag.value.value_or(Word{}));
   }
 
-  void command() {
-    const std::size_t skip = std::min(program_.skip, rest_.size());
-    if (std::ranges::find(rest_.first(skip), Word::Kind::any, &Word::kind) !=
-        rest_.first(skip).end())
-      doubt("runs a command that is not known until run time");
-    Words rest = rest_.subspan(skip);
+  // `git -c core.pager=SCRIPT`.
+  void setting_script(const Word& setting) {
+    const std::optional<shell::Assignment> assignment = as_assignment(setting);
+    if (!assignment || is_listed("true false 0 1", assignment->value.text)) return;
+    const std::string name = ascii_lower(assignment->name);
+    const auto names_it = [&](std::string_view glob) { return glob_matches(glob, name); };
+    if (std::ranges::none_of(split_words(program_.script_settings), names_it)) return;
+    Word text = assignment->value;
+    if (text.text.starts_with('!')) {
+      text.text.erase(0, 1);
+    } else if (name.starts_with("alias.")) {
+      return;  // it names a subcommand, which makes the reading anything
+    }
+    script(text);
+    out_.back().written = setting.text;
+  }
+
+  void command(std::size_t own_operands) {
+    Words rest = rest_.subspan(!rest_.empty() && rest_[0].is("-") ? 1 : 0);
+    const Words own = rest.first(std::min(own_operands, rest.size()));
+    if (contains_any_words(own)) doubt("runs a command that is not known until run time");
+    rest = rest.subspan(own.size());
+    while (program_.is(Trait::optional_operands) && !rest.empty() &&
+           looks_like_option(rest[0].text))
+      rest = rest.subspan(1);
     // A value that may be several words counts among the operands; look past it as well.
     while (rest.size() > 1 && rest[0].kind == Word::Kind::any) {
       doubt("runs a command that is not known until run time");
       rest = rest.subspan(1);
     }
-    if (rest.size() > 1 && is_listed(program_.script_options, rest[0].text)) return script(rest[1]);
+    if (rest.size() > 1 && is_script_option(rest[0])) return script(rest[1]);
     std::vector<shell::Assignment> assignments;
     for (; !rest.empty(); rest = rest.subspan(1)) {
       if (rest[0].is("--") || rest[0].is("-")) continue;
-      const auto assignment = program_.is("assignments") ? as_assignment(rest[0]) : std::nullopt;
+      const auto assignment =
+          program_.is(Trait::assignments) ? as_assignment(rest[0]) : std::nullopt;
       if (!assignment) break;
       assignments.push_back(*assignment);
     }
     if (rest.empty()) return shell_of_its_own();
-    if (program_.is("quotes") && rest[0].text.find_first_of(" \t\n;&|$`") != std::string::npos)
+    if (program_.is(Trait::quotes) && rest[0].text.find_first_of(" \t\n;&|$`") != std::string::npos)
       script(joined(rest));
     Launched& inner = add(Kind::wrapped, rest);
     inner.assignments = std::move(assignments);
-    if (program_.is("packages") && rest[0].text.find('@', 1) != std::string::npos)
+    if (program_.is(Trait::packages) && rest[0].text.find('@', 1) != std::string::npos)
       inner.words[0].text.resize(rest[0].text.find('@', 1));
     if (const Flag* flag = reading_.find(program_.placeholder_options)) {
       blank_placeholder(inner.words, flag->value ? flag->value->text : "{}", Word::Kind::one);
@@ -145,12 +178,17 @@ class Unwrapper {
       };
       if (std::ranges::none_of(reading_.flags, overrides)) return;
     }
-    if (program_.is("appends")) inner.words.push_back(Word::unknown(Word::Kind::any));
+    if (program_.is(Trait::appends)) inner.words.push_back(Word::unknown(Word::Kind::any));
+  }
+
+  bool is_script_option(const Word& word) const {
+    const std::optional<KnownOption> option = program_.option(word.text);
+    return option && is_listed(program_.script_options, option->name);
   }
 
   void shell_of_its_own() {
     if (reading_.find(program_.shell_options) != nullptr ||
-        (program_.is("logs-in") && reading_.find(program_.script_options) == nullptr))
+        (program_.is(Trait::logs_in) && reading_.find(program_.script_options) == nullptr))
       doubt("starts a shell that reads its input");
   }
 
@@ -172,7 +210,8 @@ class Unwrapper {
       if (!rest.empty()) script(rest[0]);
     } else if (reads_input) {
       const bool reads_standard_input = rest.empty() || reading_.find("-s") != nullptr;
-      input&& reads_standard_input ? script(*input) : doubt("runs whatever script it is fed");
+      if (input && reads_standard_input) return script(*input);
+      doubt("runs whatever script it is fed");
     } else {
       add(Kind::wrapped, rest).transparent = false;  // so a restriction on the file holds
     }
@@ -233,19 +272,31 @@ std::optional<shell::Assignment> as_assignment(const Word& word) {
                            {word.kind, word.text.substr(equals + 1), word.suffix}};
 }
 
-std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input,
-                                  Programs& programs) {
+std::vector<Launched> launched_through(std::span<const shell::Assignment> assignments) {
+  std::vector<Launched> launched;
+  for (const shell::Assignment& assignment : assignments) {
+    if (!assignment.value.is_known() || !is_variable_of(VariableKind::command, assignment.name))
+      continue;
+    launched.push_back({.kind = Kind::script,
+                        .words = {assignment.value},
+                        .written = assignment.name + "=" + assignment.value.text,
+                        .elsewhere = true});
+  }
+  return launched;
+}
+
+std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input) {
   std::vector<Launched> launched;
   for (const Reading& reading : invocation.readings()) {
-    const Program* program = reading.innermost();
-    if (program != nullptr && !(program->runs.empty() && program->script_options.empty()))
-      Unwrapper(invocation, reading, launched).run(input);
+    for (const Program* program : reading.path) {
+      if (may_launch(*program)) Unwrapper(invocation, reading, *program, launched).run(input);
+    }
   }
   // `git-push` is `git push`.
   const std::string& key = invocation.key();
   const std::size_t dash = key.find('-');
-  const Program* suite = dash == std::string::npos ? nullptr : programs.find(key.substr(0, dash));
-  if (suite != nullptr && suite->is("dashed")) {
+  const Program* suite = dash == std::string::npos ? nullptr : find_program(key.substr(0, dash));
+  if (suite != nullptr && suite->is(Trait::dashed)) {
     std::vector<Word> words = {{.text = key.substr(0, dash)}, {.text = key.substr(dash + 1)}};
     words.insert(words.end(), invocation.words().begin() + 1, invocation.words().end());
     launched.push_back({.words = std::move(words)});

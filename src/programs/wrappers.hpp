@@ -23,6 +23,7 @@ struct Launched {
   std::vector<Word> words;
   std::vector<shell::Assignment> assignments;
   std::string doubt;
+  std::string written;         // the word that holds the script, if it holds more
   bool transparent = false;    // nothing about the wrapper changes what this does
   bool in_same_shell = false;  // as with `eval` and `command`
   bool elsewhere = false;      // perhaps in another folder
@@ -31,8 +32,15 @@ struct Launched {
 };
 
 // `input` is a here-document or here-string, which a shell would run.
-std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input,
-                                  Programs& programs);
+std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input);
+// Shim: use the one above.
+inline std::vector<Launched> launched_by(const Invocation& invocation,
+                                         const std::optional<Word>& input, const Programs&) {
+  return launched_by(invocation, input);
+}
+
+// What a command may run because of the variables that it is given, as with `GIT_EDITOR=...`.
+std::vector<Launched> launched_through(std::span<const shell::Assignment> assignments);
 
 // The name and value, if `word` has the form NAME=value.
 std::optional<shell::Assignment> as_assignment(const Word& word);

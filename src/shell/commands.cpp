@@ -264,7 +264,11 @@ void Parser::simple(Node& into) {
     if (redirection(node) || ((made.words.empty() || declares) && assignment(node, declares)))
       continue;
     if (!at_word()) break;
+    const std::size_t word_start = at_;
     for (Word& word : words(node)) made.words.push_back(std::move(word));
+    if ((peek() == '<' || peek() == '>') && text_[word_start] == '{' &&
+        replace_all(since(word_start), "\\\n", "").ends_with("]}"))
+      throw Refusal{"keeps a descriptor in an array"};
     if (made.words.size() == 1)
       declares = made.words[0].is_known() &&
                  is_listed("export local declare typeset readonly", made.words[0].text);

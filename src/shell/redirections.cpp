@@ -9,6 +9,16 @@ bool Parser::redirection(Node& node) {
   const std::size_t start = at_;
   std::string descriptor;
   while (is_digit(peek())) descriptor += text_[at_++];
+  // In `{NAME}>FILE` Bash picks the descriptor, and keeps its number in the variable.
+  std::string variable;
+  if (descriptor.empty() && take("{")) {
+    variable = take_name();
+    if (variable.empty() || !take("}")) {
+      at_ = start;
+      return false;
+    }
+    descriptor = "{" + variable + "}";
+  }
   const bool is_input = descriptor.empty() || descriptor == "0";
   constexpr std::string_view signs[] = {"<<<", "<<", "<>", "<&",  "<", ">>",
                                         ">|",  ">&", ">",  "&>>", "&>"};
@@ -22,6 +32,12 @@ bool Parser::redirection(Node& node) {
   }
   const std::string_view sign = *found;
   if (descriptor.size() > 1) require_bash(descriptor + std::string(sign));
+  if (!variable.empty()) {
+    add_command(node).command = {
+        .text = since(start),
+        .assignments = {
+            {.name = variable, .value = Word::unknown(Word::Kind::one), .is_number = true}}};
+  }
   if (is_input && sign[0] == '<') node.command.input.reset();
   if (sign == "<<") {
     note_here_document(node, is_input);

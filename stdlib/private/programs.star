@@ -1,5 +1,6 @@
-# What vaultc knows of programs. Only the entry that a command needs is parsed, so each one starts
-# a line with `program("NAMES"` and uses no variables. Strings are lists with spaces between.
+# What vaultc knows of programs. The build turns this into tables, and fails on a field, trait or
+# other value that src/programs/program.hpp does not have. Strings are lists with spaces between.
+# A field names an option by its first spelling in `options`.
 #
 # Syntax
 #   options     `-f|--force` are aliases; a final `=` takes a value, `?` only an attached one
@@ -11,7 +12,18 @@
 #   traits      abbreviates (long options), short-commands, floating (options go anywhere),
 #               long-options (with one dash), stops (options end at an operand), plus-options,
 #               dashed (`git-push`), optional (a subcommand that can be left out, with `skip`
-#               operands), endless (`--` ends no options)
+#               operands), endless (`--` ends no options), any-dashes (`-tag` is `--tag`),
+#               loose-values (a value that looks like an option may be one)
+# Other spellings, for restrictions
+#   also_runs   subcommands, to the others that they amount to, with commas between
+#   implies     options, to the others that they amount to
+#   kinds       the names of a kind of resource, to its usual name
+#   default_option  what applies if none of `default_unless` is given
+#   traits      refspecs (the operands after the first are Git's)
+# For `--only-reading`
+#   reads       sed or awk (by the script), dry-run (given one of `read_options`), or arguments
+#   read_options   the only ones that it may have; if there are none, any
+#   read_operands  how many it may have, unless one of `list_options` (or such a verb) comes first
 # Wrappers
 #   runs        command, script (the joined operands), scripts (each operand), first (operand), shell,
 #               find, module, login (as `su`), separated (what follows `--`), or foreign (a shell
@@ -20,22 +32,25 @@
 #   *_options   those whose value is a script; that name a module to run, or make the operands a command
 #               (run); that start a shell; with which nothing runs (idle); that name a placeholder; that
 #               append words in spite of one
+#   script_settings  globs on the settings of `-c` whose value is a script
 #   traits      transparent (allows hold through it), builtin, later, bash, assignments, appends,
 #               splits, packages (`name@version`), quotes (the command may be one quoted word),
-#               logs-in (with no command it starts a shell)
+#               logs-in (with no command it starts a shell), optional-operands (those before
+#               the command)
 # Network clients
 #   network     what the operands are: urls, host, repository, copies, or packages
 #   *_options   those that hold a URL or the port, or that reroute the connection
 #   rerouting_settings  how the value of an `-o` starts if it does that
 #   traits      paths (a host may be followed by `:path`)
 # Shell builtins
-#   effect      inert, none (inert, but needs a rule), moves, options, switches, declare, sets, exec,
+#   effect      inert, needs-rule (inert, but for that), moves, options, switches, declare, sets, exec,
 #               or hides
 #   name_options  those that name a variable to set
 #   traits      arrays (that variable is one)
 
 # harmless: an allow holds behind them. influential: they change what programs do.
 # steering: they change how the shell reads later commands. hiding: they can run code unseen.
+# command: their value is a script that some program runs.
 variables(
     harmless = """CI NO_COLOR FORCE_COLOR CLICOLOR CLICOLOR_FORCE TERM COLUMNS LINES TZ LANG LANGUAGE
         LC_* DEBUG VERBOSE NODE_ENV RUST_LOG RUST_BACKTRACE CARGO_TERM_COLOR PYTHONUNBUFFERED
@@ -46,6 +61,7 @@ variables(
         MAKEFLAGS CC CXX *_CONFIG *_CONFIG_* KUBECONFIG DOCKER_* AWS_* GCONV_PATH ENV""",
     steering = "IFS HOME CDPATH cdpath fpath BASH_* POSIXLY_CORRECT PROMPT_COMMAND RANDOM SRANDOM OPTIND HISTCMD",
     hiding = "BASH_ENV ZDOTDIR PS4 SHELLOPTS BASHOPTS BASH_FUNC_* GIT_CONFIG_KEY_* GIT_CONFIG_PARAMETERS",
+    command = "*PAGER EDITOR VISUAL GIT_*EDITOR GIT_SSH_COMMAND GIT_EXTERNAL_DIFF RSYNC_RSH",
 )
 
 # For `lint`, and for the prompt's "always": commands that do far more than their first words show.
@@ -66,19 +82,30 @@ hazards(
         ssh anywhere.example, scp FILE anywhere.example:, rsync FILE anywhere.example:""",
 )
 
+# For `also_runs`: in each group, commas separate subcommands that mean the same.
+def alike(*groups):
+    table = {}
+    for group in groups:
+        spellings = group.split(", ")
+        for spelling in spellings:
+            table[spelling] = ", ".join([other for other in spellings if other != spelling])
+    return table
+
 # Shell builtins
 
 program(": exit return break continue shift", effect = "inert")
 
-program("true false", effect = "none")
+program("true false", effect = "needs-rule")
 
-program("test", effect = "none", options = "-v=", name_options = "-v", traits = "long-options")
+program("test", effect = "needs-rule", options = "-v=", name_options = "-v", traits = "long-options")
 
-program("printf", effect = "none", options = "-v=", name_options = "-v", traits = "stops")
+program("printf", effect = "needs-rule", options = "-v=", name_options = "-v", traits = "stops")
 
 program("wait", effect = "inert", options = "-p= -n -f", name_options = "-p")
 
-program("cd pushd popd", effect = "moves", options = "-L -P -n")
+program("cd", effect = "moves", options = "-L -P")
+
+program("pushd popd", effect = "moves", options = "-L -P -n")
 
 program("set", effect = "options", options = "-e -u -x -v -f -E -C -o= +e +u +x +v +f +o=", harmless = "errexit nounset pipefail xtrace noglob noclobber errtrace", traits = "stops plus-options")
 
@@ -101,6 +128,8 @@ program("eval", runs = "script", traits = "stops transparent builtin bash")
 program("trap", runs = "first", effect = "inert", options = "-l -p", traits = "stops transparent builtin bash later")
 
 program("command builtin noglob nocorrect", runs = "command", options = "-p -v -V", harmless = "-p", idle_options = "-v -V", traits = "stops transparent builtin")
+
+program("jobs", options = "-x -l -n -p -r -s", run_options = "-x", traits = "stops builtin")
 
 program("exec", runs = "command", effect = "exec", options = "-a= -c -l", traits = "stops transparent")
 
@@ -128,7 +157,7 @@ program("env",
     traits = "stops abbreviates transparent assignments splits",
 )
 
-program("sudo",
+program("sudo sudo-rs",
     runs = "command",
     options = """-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir= -R|--chroot= -r|--role=
         -t|--type= -T|--command-timeout= -U|--other-user= -E|--preserve-env? -H|--set-home -n|--non-interactive
@@ -136,6 +165,17 @@ program("sudo",
     shell_options = "-i -s",
     traits = "stops abbreviates assignments",
 )
+
+program("run0",
+    runs = "command",
+    options = """-u|--user= -g|--group= -D|--chdir= --unit= --property= --description= --slice= --nice= --setenv= --machine=
+        --background= -i --via-shell --no-ask-password --help --version""",
+    idle_options = "--help --version",
+    traits = "stops abbreviates logs-in",
+)
+
+# ast-grep is also installed as `sg`.
+program("sg newgrp", runs = "command", skip = 1, options = "-c|--command=", script_options = "-c", idle_options = "run scan", traits = "quotes logs-in")
 
 program("doas pkexec", runs = "command", options = "-u|--user= -C= -n -s", shell_options = "-s", traits = "stops")
 
@@ -176,15 +216,36 @@ program("xargs",
 
 program("watch", runs = "script", options = "-n|--interval= -d|--differences? -t|--no-title -c|--color -g|--chgexit -e -b -p -x|--exec -q|--equexit=", harmless = "-n -d -t -c -g -e -b -p", run_options = "-x", traits = "stops abbreviates transparent")
 
-program("flock", runs = "command", skip = 1, options = "-s -x|-e -u -n|--nonblock|--nb -o -F -w|--wait|--timeout= -E|--conflict-exit-code= -c|--command=", script_options = "-c --command", traits = "stops abbreviates")
+program("flock", runs = "command", skip = 1, options = "-s -x|-e -u -n|--nonblock|--nb -o -F -w|--wait|--timeout= -E|--conflict-exit-code= -c|--command=", script_options = "-c", traits = "stops abbreviates")
 
-program("taskset chrt repeat", runs = "command", skip = 1, traits = "stops")
+program("taskset repeat gosu su-exec setuidgid faketime logsave", runs = "command", skip = 1, traits = "stops")
 
-program("chroot", runs = "command", skip = 1, idle_options = "--help --version", traits = "stops logs-in")
+program("chrt runcon", runs = "command", skip = 1, traits = "stops optional-operands")
 
-program("unshare nsenter fakeroot", runs = "command", idle_options = "--help --version", traits = "stops logs-in")
+program("setarch", runs = "command", skip = 1, options = "--list -h|--help -V|--version", idle_options = "--list -h -V", traits = "stops optional-operands logs-in")
+
+program("chroot", runs = "command", skip = 1, options = "--help --version", idle_options = "--help --version", traits = "stops logs-in")
+
+program("unshare nsenter fakeroot linux32 linux64 i386 x86_64 uname26 firejail", runs = "command", options = "--help --version", idle_options = "--help --version", traits = "stops logs-in")
 
 program("busybox toybox strace ltrace valgrind setpriv prlimit caffeinate arch xcrun unbuffer chronic xvfb-run systemd-run ssh-agent sshpass dotenv proxychains torsocks", runs = "command", traits = "stops")
+
+program("""uclampset setpgid pipesz enosys numactl cpulimit eatmydata nocache ccache sccache rlwrap tini dumb-init chpst
+    dbus-run-session dbus-launch systemd-inhibit systemd-cat proxychains4 ifne screen""", runs = "command", traits = "stops")
+
+program("choom", runs = "command", options = "-n|--adjust= -p|--pid=", traits = "abbreviates")
+
+program("entr watchexec", runs = "command", traits = "stops quotes")
+
+program("nodemon", options = "-x|--exec=", script_options = "-x")
+
+program("gdb", options = "-args", run_options = "-args", traits = "long-options stops")
+
+program("ip", commands = {"netns vrf": command(commands = {"exec": command(runs = "command", skip = 1, traits = "stops")})})
+
+program("tmux", depth = 1, options = "-c= -f= -L= -S=", commands = {
+    "new-session new new-window neww split-window splitw run-shell run": command(runs = "script", options = "-c= -e= -n= -s= -t= -x= -y= -d", traits = "stops"),
+})
 
 program("cross-env", runs = "command", traits = "stops assignments")
 
@@ -192,7 +253,14 @@ program("corepack", runs = "command", idle_options = "enable", traits = "stops p
 
 program("parallel", runs = "command", options = "-j|--jobs= -k", traits = "stops appends quotes")
 
-program("hyperfine concurrently", runs = "scripts", options = "-w|--warmup= -r|--runs= -p|--prepare|--setup|--cleanup= -n|--names|--command-name= -c= -N -i -k --export-json= --export-markdown=", script_options = "-p")
+program("hyperfine",
+    runs = "scripts",
+    options = """-w|--warmup= -r|--runs= -m|--min-runs= -M|--max-runs= -p|--prepare= -s|--setup= -c|--cleanup= -C|--conclude=
+        --reference= -S|--shell= -n|--command-name= -u|--time-unit= --style= -N -i --export-json= --export-markdown= --export-csv=""",
+    script_options = "-p -s -c -C --reference -S",
+)
+
+program("concurrently", runs = "scripts", options = "-n|--names= -c|--prefix-colors= -p|--prefix= -s|--success= -k --teardown=", script_options = "--teardown")
 
 program("fd fdfind", runs = "module", options = "-x|--exec= -X|--exec-batch= -e|--extension= -t|--type= -E|--exclude= -H -I", run_options = "-x -X")
 
@@ -236,17 +304,48 @@ program("mv ln", options = "-f|--force -i|--interactive -n|--no-clobber -s|--sym
 
 program("chmod chown chgrp", options = "-R|--recursive -f|--silent|--quiet -v|--verbose -c|--changes --reference=", traits = "abbreviates")
 
-program("sort", options = "-o|--output= -k|--key= -t|--field-separator= -S|--buffer-size= -T|--temporary-directory= --compress-program= -r|--reverse -n|--numeric-sort -u|--unique", traits = "abbreviates")
+program("sort", options = "-o|--output= -k|--key= -t|--field-separator= -S|--buffer-size= -T|--temporary-directory= --compress-program= -r|--reverse -n|--numeric-sort -u|--unique", script_options = "--compress-program", traits = "abbreviates")
 
 program("uniq", options = "-f|--skip-fields= -s|--skip-chars= -w|--check-chars= -c|--count -d -u -i", traits = "abbreviates")
 
-program("sed", options = "-n|--quiet|--silent -e|--expression= -f|--file= -i|-I|--in-place? -E|-r|--regexp-extended", traits = "abbreviates")
+program("sed gsed",
+    options = """-n|--quiet|--silent -e|--expression= -f|--file= -i|-I|--in-place? -E|-r|--regexp-extended -s|--separate
+        -z|--null-data -u|--unbuffered --posix --sandbox --debug --version""",
+    reads = "sed",
+    read_options = "-n -e -E -s -z -u --posix --sandbox --debug --version",
+    traits = "abbreviates",
+)
+
+program("awk gawk mawk nawk",
+    options = "-F|--field-separator= -v|--assign= -f|--file= -e|--source= -i|--include= -l|--load= -E|--exec= -W= --version",
+    reads = "awk",
+    read_options = "-F -v --version",
+    traits = "stops abbreviates",
+)
+
+program("xxd",
+    options = "-c|-cols= -g|-groupsize= -l|-len= -s|-seek|-skip= -o|-offset= -n|-name= -R= -a -b -e -i -p -ps -r -u",
+    reads = "arguments",
+    read_operands = 1,
+    traits = "stops long-options",
+)
+
+program("base64 shuf", options = "-o|--output= -d|--decode -n|--head-count=", traits = "abbreviates")
+
+program("split", options = "--filter=", script_options = "--filter", traits = "abbreviates")
+
+program("tar gtar",
+    options = "-f|--file= -C|--directory= -x|--extract|--get -c|--create -t|--list -z|--gzip -v|--verbose -I|--use-compress-program= -F|--info-script|--new-volume-script= --to-command=",
+    script_options = "-I -F --to-command",
+    traits = "abbreviates",
+)
 
 program("grep", options = "-e|--regexp= -f|--file= -r|--recursive -A|--after-context= -B|--before-context= -C|--context= -m|--max-count=", traits = "abbreviates")
 
 program("rg", options = "-e|--regexp= -f|--file= -g|--glob= -t|--type= -T|--type-not= -A= -B= -C= -m= --pre= --hostname-bin=")
 
-program("tree", options = "-o= -P= -I= -L= -H= -T= -a -d -R")
+# Each letter of a cluster takes its value from a later word, so none is listed as taking one.
+program("tree", options = "-o -a -d -R", traits = "endless")
 
 program("date", options = "-s|--set= -d|--date= -f|--file= -r|--reference= -I?", traits = "abbreviates")
 
@@ -254,41 +353,96 @@ program("file", options = "-C|--compile -m|--magic-file=", traits = "abbreviates
 
 # Version control
 
+GIT_PUSH = command(
+    network = "repository",
+    options = """-f|--force --force-with-lease? -d|--delete -u|--set-upstream -n|--dry-run -o|--push-option= -q|--quiet -v|--verbose
+        --repo= --receive-pack|--exec= --tags --all|--branches --mirror --prune --no-verify""",
+    implies = {"--mirror": "--force --prune"},
+    reads = "dry-run",
+    read_options = "-n",
+    script_options = "--receive-pack",
+    url_options = "--repo",
+    traits = "refspecs",
+)
+
+GIT_FILTERS = "--contains= --no-contains= --merged= --no-merged= --points-at="
+
+GIT_LISTING = " -l|--list --sort= --format= --color? --no-color --column? --no-column -i|--ignore-case " + GIT_FILTERS
+
+GIT_LIST_OPTIONS = "-l " + GIT_FILTERS.replace("=", "")
+
+GIT_LIST_STYLES = " --sort --format --color --no-color --column --no-column -i"
+
+GIT_REWRITERS = "--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter --tag-name-filter"
+
 program("git",
     options = """-C= -c= --config-env= --git-dir= --work-tree= --namespace= --attr-source= --exec-path? -P|--no-pager
         -p|--paginate --bare --no-optional-locks --no-replace-objects --literal-pathspecs --no-advice""",
     harmless = "-C -P --no-optional-locks --no-replace-objects --literal-pathspecs --no-advice",
     unsafe = "-c --config-env --exec-path",
     aliasing = "alias. include help.autocorrect",
+    script_settings = """alias.* core.pager pager.* core.editor sequence.editor core.sshcommand core.fsmonitor core.askpass
+        diff.external *.textconv diff.*.command *tool.*.cmd merge.*.driver filter.*.clean filter.*.smudge filter.*.process
+        gpg.*program *.uploadpack *.receivepack""",
+    also_runs = {"send-pack": "push"},
     traits = "abbreviates dashed",
     commands = {
-        "push": command(network = "repository", options = "-f|--force --force-with-lease? -d|--delete -u|--set-upstream -n|--dry-run -o|--push-option= -q|--quiet -v|--verbose --repo= --receive-pack|--exec= --tags --all --mirror --prune --no-verify", url_options = "--repo"),
-        "clone": command(network = "repository", options = "-b|--branch= -o|--origin= -c|--config= -u|--upload-pack= -j|--jobs= --depth= --filter= --reference= --template= --separate-git-dir= --shallow-since="),
-        "fetch": command(network = "repository", options = "-f|--force -p|--prune -t|--tags -j|--jobs= --depth= --deepen= --filter= --upload-pack="),
-        "pull": command(network = "repository", options = "-f|--force -r|--rebase? -s|--strategy= -X|--strategy-option= --depth= --upload-pack="),
-        "ls-remote": command(network = "repository", options = "--upload-pack="),
+        "push": GIT_PUSH,
+        "send-pack": GIT_PUSH,
+        "clone": command(network = "repository", options = "-b|--branch= -o|--origin= -c|--config= -u|--upload-pack= -j|--jobs= --depth= --filter= --reference= --template= --separate-git-dir= --shallow-since=", script_options = "-u"),
+        "fetch": command(network = "repository", options = "-f|--force -p|--prune -t|--tags -j|--jobs= --depth= --deepen= --filter= --upload-pack=", script_options = "--upload-pack"),
+        "pull": command(network = "repository", options = "-f|--force -r|--rebase? -s|--strategy= -X|--strategy-option= --depth= --upload-pack=", script_options = "--upload-pack"),
+        "ls-remote": command(network = "repository", options = "--upload-pack=", script_options = "--upload-pack"),
         "commit": "-m|--message= -F|--file= -C|--reuse-message= -c|--reedit-message= -t|--template= -a|--all -n|--no-verify -s|--signoff -S|--gpg-sign? -u|--untracked-files? --author= --date= --fixup= --squash= --trailer= --amend -q|--quiet -v|--verbose --no-edit --allow-empty",
-        "log show diff rev-list": """-n|--max-count= -S= -G= -L= -O= -I= --grep= --author= --committer= --since|--after= --until|--before= --output=
-            --format? --pretty? --stat? --oneline --name-only --name-status --cached --staged --graph --all --follow -p -w""",
-        "shortlog blame": "-L= -S= --grep= --committer= --format? --author= --since|--after= --until|--before= --output= -n -s -e -w",
-        "grep": "-e= -f= -A= -B= -C= -m= -O|--open-files-in-pager?",
+        "log show diff rev-list": command(traits = "loose-values", options = """-n|--max-count= -S= -G= -L= -O= -I= --grep= --author= --committer= --since|--after= --until|--before= --output=
+            --format? --pretty? --stat? --oneline --name-only --name-status --cached --staged --graph --all --follow -p -w"""),
+        "shortlog blame": command(traits = "loose-values", options = "-L= -S= --grep= --committer? --format? --author= --since|--after= --until|--before= --output= -n -s -e -w"),
+        "difftool": command(options = "-x|--extcmd= -t|--tool= -y|--no-prompt -d|--dir-diff", script_options = "-x"),
+        "filter-branch": command(options = GIT_REWRITERS.replace(" ", "= ") + "=", script_options = GIT_REWRITERS),
+        "grep": command(options = "-e= -f= -A= -B= -C= -m= -O|--open-files-in-pager? -n -i -l -r -w -E -F", script_options = "-O"),
         "reset": "--hard --soft --mixed --merge --keep -q|--quiet",
-        "clean": "-f|--force -n|--dry-run -e|--exclude= -d -x -X",
-        "checkout": "-f|--force -b= -B= -t|--track? --orphan=",
+        "clean": command(options = "-f|--force -n|--dry-run -e|--exclude= -d -x -X -q|--quiet -i|--interactive", reads = "dry-run", read_options = "-n"),
+        "checkout": "-f|--force -b= -B= -t|--track? --orphan= --conflict= --pathspec-from-file=",
+        "checkout-index": "-f|--force -a|--all -u|--index --prefix=",
+        "read-tree": "-u -m --reset",
+        "update-ref": "-d -m=",
+        "gc": "--prune?",
+        "prune": command(options = "-n|--dry-run -v|--verbose --expire=", reads = "dry-run", read_options = "-n"),
         "switch": "-f|--force|--discard-changes -c|--create= -C|--force-create=",
-        "restore": "-s|--source= -S|--staged -W|--worktree",
-        "branch": "-d|--delete -D -f|--force -m|--move -M -a|--all -r|--remotes -u|--set-upstream-to=",
-        "tag": "-d|--delete -f|--force -a|--annotate -m|--message= -F|--file=",
+        "restore": command(options = "-s|--source= -S|--staged -W|--worktree -p|--patch -q|--quiet --pathspec-from-file=", default_option = "-W", default_unless = "-S"),
+        "branch": command(
+            options = """-d|--delete -D -f|--force -m|--move -M -c|--copy -C -a|--all -r|--remotes -u|--set-upstream-to= -v|--verbose
+                --show-current --abbrev? --no-abbrev""" + GIT_LISTING,
+            implies = {"-D": "-d -f", "-d -f": "-D", "-M": "-m -f", "-m -f": "-M", "-C": "-c -f", "-c -f": "-C"},
+            reads = "arguments",
+            read_options = "-a -r -v --show-current --abbrev --no-abbrev" + GIT_LIST_STYLES,
+            list_options = GIT_LIST_OPTIONS,
+        ),
+        "tag": command(
+            options = "-d|--delete -f|--force -a|--annotate -m|--message= -F|--file= -n?" + GIT_LISTING,
+            reads = "arguments",
+            read_options = "-n" + GIT_LIST_STYLES,
+            list_options = GIT_LIST_OPTIONS,
+        ),
+        "symbolic-ref": command(options = "--short -q|--quiet -d|--delete -m=", reads = "arguments", read_options = "--short -q", read_operands = 1),
         "merge": "-m|--message= -s|--strategy= -X|--strategy-option=",
         "rebase": command(options = "-s|--strategy= -X|--strategy-option= -x|--exec= -i|--interactive --onto=", script_options = "-x"),
         "cherry-pick revert": "-m|--mainline= --strategy= -X|--strategy-option= -s|--signoff -n|--no-commit -x",
-        "archive": command(options = "--remote= -o|--output= --format= --prefix=", url_options = "--remote"),
+        "archive": command(options = "--remote= -o|--output= --format= --prefix= --exec=", script_options = "--exec", url_options = "--remote"),
         "add stage": "-f|--force -A|--all -u|--update -p|--patch",
-        "rm": "-f|--force -r --cached",
-        "config": "-f|--file= -l|--list --global --system --local",
+        "rm": "-f|--force -r --cached -n|--dry-run",
+        "config": command(
+            options = """-f|--file= -l|--list --global --system --local --worktree --get --get-all --get-regexp --get-urlmatch
+                --show-origin --show-scope --name-only -z|--null --type= --bool --int --path --default= --includes --all --regexp""",
+            reads = "arguments",
+            read_options = """-f --global --system --local --worktree --show-origin --show-scope --name-only -z --type --bool --int
+                --path --default --includes --all --regexp""",
+            list_options = "-l --get --get-all --get-regexp --get-urlmatch get list",
+            read_operands = 1,
+        ),
         "stash": command(options = "-m|--message= -u|--include-untracked", commands = {"push save": "-m|--message= -u|--include-untracked"}),
         "remote": command(options = "-v|--verbose", commands = {"remove rm": "", "add set-url": command(network = "packages")}),
-        "submodule": command(commands = {"add": command(network = "repository", options = "-b|--branch= --name="), "foreach": command(runs = "script", traits = "stops")}),
+        "submodule": command(commands = {"add": command(network = "repository", options = "-b|--branch= --name="), "deinit update": "-f|--force", "foreach": command(runs = "script", traits = "stops")}),
         "bisect": command(commands = {"run": command(runs = "command", traits = "stops")}),
         "worktree": command(commands = {"remove": "-f|--force", "add": "-f|--force -b="}),
         "reflog notes lfs": command(depth = 1),
@@ -313,46 +467,71 @@ program("gh",
 
 # Package managers
 
+# An abbreviation is read rightly only if every command is known.
+NPM_OTHERS = """access, approve-scripts, audit, bugs issues, cache, completion, dedupe ddp, deny-scripts, diff, dist-tag dist-tags,
+    docs home, doctor, edit, explain why, find-dupes, fund, get, help hlep, help-search, hook, init create innit, install-scripts,
+    link ln, ll la, logout, ls list, org ogr, outdated, owner author, pack, ping, pkg, prefix, profile, prune, query, rebuild rb, repo,
+    restart, root, sbom, search find s se, set, shrinkwrap, stage, star, stars, start, stop, team, token, trust, undeprecate, unstar,
+    version verison, view info show v, whoami"""
+
 program("npm",
-    options = """--registry= -C|--prefix= -w|--workspace= --workspaces --cache= --userconfig= --loglevel= --tag= --access= --otp=
+    options = """--registry|--reg= -C|--prefix= -w|--workspace= --workspaces --cache= --userconfig= --loglevel= --tag= --access= --otp=
         --omit= --include= -g|--global -s|--silent -q|--quiet -f|--force -D|--save-dev -S|--save -y|--yes --dry-run
-        --ignore-scripts --no-audit --no-fund --json --script-shell= --node-options=""",
+        --ignore-scripts --no-audit --no-fund --json --script-shell= --node-options= -E|--save-exact -O|--save-optional -P|--save-prod""",
     harmless = "-s -q --loglevel --no-audit --no-fund --json",
     url_options = "--registry",
-    traits = "floating abbreviates short-commands",
+    traits = "floating abbreviates short-commands any-dashes loose-values",
+    also_runs = {"install-test": "install, test", "install-ci-test": "ci, test"},
     commands = {
-        "install i in add isntall": command(network = "packages"),
-        "ci clean-install ic": "",
+        "install i in ins inst insta instal add isnt isnta isntal isntall": command(network = "packages"),
+        "ci clean-install ic install-clean isntall-clean": "",
+        "install-test it": command(network = "packages"),
+        "install-ci-test cit sit clean-install-test": "",
         "uninstall un unlink remove rm r": "",
-        "update up upgrade": "",
+        "update u up upgrade udpate": "",
         "test t tst": "",
         "run run-script rum urn": "",
         "exec x": command(runs = "command", options = "-c|--call= -p|--package=", script_options = "-c", traits = "stops packages"),
         "publish": "",
         "unpublish": "",
         "deprecate": "",
-        "login adduser": "",
+        "login adduser add-user": "",
         "config c": command(depth = 1),
+        "explore": command(runs = "command", skip = 1, traits = "quotes"),
         "true false": command(traits = "optional"),
-    },
+    } | {names: "" for names in NPM_OTHERS.split(",")},
 )
 
-program("pnpm yarn bun",
-    options = "-C|--dir|--cwd= -F|--filter= --registry= --tag= --access= -r|--recursive -w|--workspace-root -g|--global -s|--silent -D|--save-dev|--dev",
+NODE_MANAGER = dict(
+    options = """-C|--dir|--cwd= -F|--filter= --registry= --tag= --access= -r|--recursive -w|--workspace-root -g|--global -s|--silent
+        -D|--save-dev|--dev -v|--version -h|--help""",
     harmless = "-s",
+    idle_options = "-v -h",
     url_options = "--registry",
     traits = "floating",
     commands = {
         "install i": command(network = "packages"),
-        "add": command(network = "packages"),
+        "add a": command(network = "packages"),
+        "install-test it": "",
         "update up upgrade": "",
         "workspace": command(skip = 1, depth = 2, traits = "optional"),
-        "remove rm uninstall un": "",
-        "test t": "",
+        "workspaces": command(commands = {"foreach": command(depth = 2)}),
+        "remove rm uninstall un uni": "",
+        "test t tst": "",
+        "run run-script": "",
+        "list ls": "",
+        "link ln": "",
+        "rebuild rb": "",
         "exec dlx x": command(runs = "command", options = "-c|--shell-mode", traits = "stops packages quotes"),
-        "npm recursive": command(depth = 1, traits = "optional"),
+        "npm recursive multi m": command(depth = 1, traits = "optional"),
     },
 )
+
+program("pnpm bun", also_runs = {"install-test": "install, test"}, **NODE_MANAGER)
+
+program("yarn", also_runs = {"": "install", "workspaces foreach": ""}, **NODE_MANAGER)
+
+program("twine flit gem maturin lerna vsce jsr deno", depth = 1)
 
 program("pip pip3",
     options = "--proxy= --python= --cache-dir= --log= --timeout= --retries= --cert= -q|--quiet -v|--verbose --isolated --no-input --no-cache-dir --disable-pip-version-check",
@@ -392,9 +571,21 @@ program("go", options = "-C=", traits = "long-options", commands = {"build test 
 
 # Containers and clouds
 
+CONTAINER_VERBS = "attach commit cp create diff exec export kill logs pause port rename restart rm run start stats stop top unpause update wait"
+
 program("docker podman",
     options = "-H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tlscacert= --tlscert= --tlskey= --tls --tlsverify",
     harmless = "-l -D",
+    also_runs = alike(
+        "ps, container ls",
+        "images, image ls",
+        "rmi, image rm",
+        "build, image build, builder build, buildx build",
+        "builder prune, buildx prune",
+        "info, system info",
+        "events, system events",
+        *["{0}, image {0}".format(verb) for verb in "history import load pull push save tag".split()]
+    ) | {verb: "container " + verb for verb in CONTAINER_VERBS.split()},
     traits = "dashed",
     commands = {
         "run create": command(
@@ -406,16 +597,29 @@ program("docker podman",
         "exec": command(options = "-e|--env= -u|--user= -w|--workdir= -i|--interactive -t|--tty -d|--detach --privileged", traits = "stops"),
         "rm remove": "-f|--force -v|--volumes",
         "rmi": "-f|--force",
-        "container image": command(depth = 1, traits = "optional"),
+        "container": command(commands = {"ls list ps": "", "rm remove": "-f|--force -v|--volumes", "prune": "-f|--force"}, traits = "optional"),
+        "image": command(commands = {"ls list": "", "rm remove rmi": "-f|--force", "prune": "-a|--all -f|--force"}),
         "compose": command(options = "-f|--file= -p|--project-name= --profile= --env-file= --project-directory=", commands = {"down": "-v|--volumes"}),
-        "system volume network buildx": command(commands = {"prune": "-a|--all -f|--force", "rm remove": "-f|--force"}),
+        "system volume network buildx builder context plugin secret config service stack node": command(
+            commands = {"prune": "-a|--all -f|--force", "rm remove": "-f|--force", "ls list": "", "build b": ""},
+        ),
     },
 )
+
+KUBERNETES_KINDS = """namespaces namespace ns, pods pod po, services service svc, deployments deployment deploy, nodes node no,
+    configmaps configmap cm, secrets secret, daemonsets daemonset ds, statefulsets statefulset sts, replicasets replicaset rs,
+    replicationcontrollers replicationcontroller rc, jobs job, cronjobs cronjob cj, ingresses ingress ing, endpoints ep, events event ev,
+    persistentvolumes persistentvolume pv, persistentvolumeclaims persistentvolumeclaim pvc, storageclasses storageclass sc,
+    serviceaccounts serviceaccount sa, roles role, rolebindings rolebinding, clusterroles clusterrole, limitranges limitrange limits,
+    clusterrolebindings clusterrolebinding, customresourcedefinitions customresourcedefinition crd crds, resourcequotas resourcequota quota,
+    networkpolicies networkpolicy netpol, horizontalpodautoscalers horizontalpodautoscaler hpa, priorityclasses priorityclass pc,
+    poddisruptionbudgets poddisruptionbudget pdb, certificatesigningrequests certificatesigningrequest csr"""
 
 program("kubectl oc",
     options = """-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v= -o|--output=
         -l|--selector= -c|--container= -A|--all-namespaces --all --force --insecure-skip-tls-verify""",
     harmless = "-n --request-timeout -v",
+    kinds = {names: names.split()[0] for names in KUBERNETES_KINDS.split(",")},
     traits = "floating",
     commands = {"apply delete create replace": "-f|--filename= -k|--kustomize=", "config rollout auth set": command(depth = 1)},
 )

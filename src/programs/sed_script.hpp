@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace vaultc::programs {
+
+// True only if no sed would write a file or run a command for this script.
+bool sed_script_only_reads(std::string_view script);
+
+}  // namespace vaultc::programs
