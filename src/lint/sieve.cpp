@@ -18,6 +18,9 @@ using ElementClues = std::vector<std::vector<Clue>>;
 using Frequencies = std::unordered_map<std::string, std::size_t>;
 
 constexpr std::size_t longest_clue = 48;
+// Stands for the end of a run, so that the word `s1` is not found in `s12`. A start is not marked,
+// since a value may follow its option's letter.
+constexpr std::string_view end_of_run = " ";
 
 bool is_ascii(std::string_view text) {
   return std::ranges::all_of(text, [](char c) { return static_cast<unsigned char>(c) < 0x80; });
@@ -36,22 +39,23 @@ std::vector<std::string_view> runs_of(std::string_view text, const Test& belongs
   return runs;
 }
 
-// `text` must occur, and so must each of its runs.
-void add_runs(std::vector<Clue>& clues, std::string_view text) {
+// `text` must occur, and so must each of its runs, with `ending` after it.
+void add_runs(std::vector<Clue>& clues, std::string_view text, std::string_view ending = "") {
   const std::string folded = is_ascii(text) ? ascii_lower(text) : fold_case(text);
   for (const std::string_view run : runs_of(folded, is_name_character))
-    clues.push_back({std::string(run.substr(0, longest_clue))});
+    clues.push_back({std::string(run).append(ending).substr(0, longest_clue)});
 }
 
 std::vector<Clue> literal_clues(std::string_view word, bool is_loose, bool is_program) {
   std::vector<Clue> clues;
-  const bool is_cluster = word.starts_with('-') && !word.starts_with("--");
   if (!is_loose) {
-    add_runs(clues, word);
+    add_runs(clues, word, end_of_run);
   } else if (is_program) {
     add_runs(clues, programs::program_key(word));
-  } else if (!is_cluster && !has_text(word, "..")) {
-    add_runs(clues, replace_all(word, "$HOME", "~"));
+  } else if (word.starts_with("--")) {
+    add_runs(clues, word);  // it may be cut short
+  } else if (!word.starts_with('-') && !has_text(word, "..")) {
+    add_runs(clues, replace_all(word, "$HOME", "~"), end_of_run);
   }
   return clues;
 }
@@ -192,7 +196,9 @@ void Sieve::find_clues(std::string_view text, Indices& found) const {
   std::string folded = ascii_lower(text);
   if (!is_ascii(text)) folded += " " + fold_case(text);
   std::set<const Indices*> met;
-  for (const std::string_view run : runs_of(folded, is_name_character)) {
+  for (const std::string_view letters : runs_of(folded, is_name_character)) {
+    const std::string marked = std::string(letters).append(end_of_run);
+    const std::string_view run = marked;
     for (const std::size_t length : clue_lengths_) {
       for (std::size_t start = 0; start + length <= run.size(); ++start) {
         const auto filed = by_clue_.find(run.substr(start, length));

@@ -22,6 +22,8 @@ using Kind = Element::Kind;
 
 constexpr const char* other_word = "other";
 constexpr std::size_t budget_for_one_rule = 2'000'000;
+// A walk that can prove nothing only tries its luck.
+constexpr std::size_t budget_for_a_guess = 50'000;
 constexpr std::size_t budget_from_each_rule = 2'000;
 // What it costs to take a rule into a walk, in the budget's unit: matching one word.
 constexpr std::size_t cost_of_tracking = 16;
@@ -98,11 +100,6 @@ std::string loose_progress(const Pattern& pattern, const Command& words) {
   }
   return pattern.exact ? progress + positions(pattern, words, true) : progress;
 }
-
-struct Tracked {
-  const Pattern* pattern;
-  bool is_loose;
-};
 
 std::string case_of(const std::vector<Tracked>& tracked, const Command& words) {
   std::string key = words[0] + " ";
@@ -261,6 +258,7 @@ void CommandSpace::walk(const Search& search, const std::string& program, Witnes
   result.is_certain &= scope && scope->is_exhaustive;
   if (!scope) return;
 
+  const std::size_t limit = scope->is_exhaustive ? budget_for_one_rule : budget_for_a_guess;
   const bool is_allow = search.rule.decision == Decision::allow;
   std::deque<Command> pending;
   for (const std::string& spelling : is_allow ? std::set{program} : scope->spellings)
@@ -276,7 +274,7 @@ void CommandSpace::walk(const Search& search, const std::string& program, Witnes
         continue;
       const std::size_t cost = (scope->tracked.size() + 4) * longer.size();
       spent += cost;
-      if (spent > budget_for_one_rule || !spend(cost)) {
+      if (spent > limit || !spend(cost)) {
         result.is_certain = false;
         return;
       }

@@ -50,6 +50,12 @@ struct Witnesses {
   bool is_certain = true;  // that there is none, if none was found
 };
 
+// A pattern whose progress a walk follows.
+struct Tracked {
+  const policy::Pattern* pattern = nullptr;
+  bool is_loose = false;  // matched by any reading, as a restriction is
+};
+
 class CommandSpace {
  public:
   // `home` is what `~` means.

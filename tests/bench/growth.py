@@ -14,7 +14,7 @@ NOT_ACCEPTED = 1
 # Each `#` is a rule's number.
 RULES = {
     "subcommands": 'prefix_rule(["git", "s#"], "prompt")',
-    "options": 'prefix_rule(["tool", "--option#"], "forbidden")',
+    "options": 'prefix_rule(["tool", "--option#x"], "forbidden")',
     "regexes": 'prefix_rule(["tool", regex("[a-z]+-#x[0-9]*")], "forbidden")',
     "program-regexes": 'prefix_rule([regex("tool#x[a-z]*")])',
     "conditional-hosts": 'network_rule("h#.test", when = ["tool#"])',
