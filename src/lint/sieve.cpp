@@ -6,7 +6,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "load/programs.hpp"
+#include "programs/program.hpp"
 
 namespace vaultc::lint {
 namespace {
@@ -148,8 +148,18 @@ Clue rarest_clue(const ElementClues& element, const Frequencies& frequencies) {
 }
 
 std::string known_names(const programs::Program& program) {
-  std::string names = program.names + " " + program.options;
-  for (const programs::Program& command : program.commands) names += " " + known_names(command);
+  std::string names;
+  const auto add = [&](std::string_view words) { names.append(words).append(" "); };
+  add(program.names);
+  add(program.options);
+  add(program.default_option);
+  for (const auto& rewrites : {program.also_runs, program.implies, program.kinds}) {
+    for (const programs::Rewrite& rewrite : rewrites) {
+      add(rewrite.from);
+      add(rewrite.to);
+    }
+  }
+  for (const programs::Program& command : program.commands) add(known_names(command));
   return names;
 }
 
@@ -221,7 +231,7 @@ const Sieve::Indices& Sieve::found_by_aliases(const std::string& program) {
   const auto [entry, is_new] = by_aliases_.try_emplace(program);
   if (!is_new) return entry->second;
   find_clues(program, entry->second);
-  if (const programs::Program* known = load::programs().find(program))
+  if (const programs::Program* known = programs::find_program(program))
     find_clues(known_names(*known), entry->second);
   return entry->second;
 }
