@@ -70,6 +70,7 @@ const char* permission_of(Decision decision) {
   return decision == Decision::allow ? "allow" : decision == Decision::prompt ? "ask" : "deny";
 }
 
+// Every agent replaces the tool's arguments with these, so all of them are repeated.
 Json rewritten_input(const Event& event, const Reply& reply) {
   Json input = *event.tool_input;
   input["command"] = reply.rewritten;
@@ -109,14 +110,14 @@ Json codex_reply(const Event& event, const Reply& given) {
   return claude_reply(event, reply);
 }
 
-Json gemini_reply(const Reply& reply) {
+Json gemini_reply(const Event& event, const Reply& reply) {
   Json output = Json::object();
   if (reply.decision)
     output = {{"decision", permission_of(*reply.decision)}, {"reason", reason_of(reply)}};
   if (reply.decision == Decision::prompt) output["systemMessage"] = reason_of(reply);
   if (!reply.rewritten.empty())
     output["hookSpecificOutput"] = {{"hookEventName", "BeforeTool"},
-                                    {"tool_input", {{"command", reply.rewritten}}}};
+                                    {"tool_input", rewritten_input(event, reply)}};
   return output;
 }
 
@@ -176,7 +177,7 @@ Event parse_event(Agent agent, std::string_view text, const std::string& claude_
 std::string render_reply(const Event& event, const Reply& reply) {
   const Json output = event.agent == Agent::claude   ? claude_reply(event, reply)
                       : event.agent == Agent::codex  ? codex_reply(event, reply)
-                      : event.agent == Agent::gemini ? gemini_reply(reply)
+                      : event.agent == Agent::gemini ? gemini_reply(event, reply)
                                                      : cursor_reply(event, reply);
   return output.is_null() ? "" : dump_json(output) + "\n";
 }

@@ -3,6 +3,7 @@
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
 #include "base/json.hpp"
+#include "base/json_edit.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
 
@@ -23,15 +24,27 @@ constexpr Registration registrations[] = {
     {".gemini/settings.json", "BeforeTool", "run_shell_command"},
     {".cursor/hooks.json", "beforeShellExecution", ""}};
 
+bool is_blank(std::string_view text) {
+  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  return trim(text).empty();
+}
+
+// An entry for the agent's list of hooks. The one event of Cursor's that can ask cannot rewrite.
+Json hook_entry(Agent agent, std::string_view matcher, const std::string& command) {
+  if (agent == Agent::cursor) return {{"command", command}, {"failClosed", true}};
+  const Json handler = {{"type", "command"}, {"command", command + " --sandbox"}};
+  return {{"matcher", matcher}, {"hooks", Json::array({handler})}};
+}
+
 Json parse_settings(std::string_view settings, const std::string& file, Agent agent,
                     const std::string& program) {
   try {
-    return trim(settings).empty() ? Json::object() : parse_json(settings, file);
+    return is_blank(settings) ? Json::object() : parse_json(settings, file);
   } catch (const Error&) {
-    if (!Json::accept(settings, true)) throw;
+    if (contains(settings, '\0') || !Json::accept(settings, true)) throw;
     const std::string alone = with_hook(agent, "", file, program).value_or("");
     throw file_error(file, "bad-settings",
-                     "these settings have comments, which rewriting them would lose",
+                     "these settings have comments, so they are not JSON that vaultc can edit",
                      "merge this into them yourself: " + dump_json(Json::parse(alone)));
   }
 }
@@ -66,28 +79,21 @@ std::optional<std::string> with_hook(Agent agent, std::string_view settings,
                                      const std::string& file, const std::string& program) {
   const Registration& registration = registrations[static_cast<int>(agent)];
   const std::string call = format_text(" hook {}", name_of(agent));
-  Json root = parse_settings(settings, file, agent, program);
-  try {
-    if (agent == Agent::cursor && !root.contains("version")) root["version"] = 1;
-    Json& entries = root["hooks"][registration.event];
+  const Json root = parse_settings(settings, file, agent, program);
+  const Json::json_pointer list = Json::json_pointer("/hooks") / registration.event;
+  if (root.contains(list)) {
     // Other tools have a `hook claude` too.
-    const std::string present = replace_all(replace_all(dump_json(entries), "'", ""), "\\\"", "");
+    const std::string present =
+        replace_all(replace_all(dump_json(root.at(list)), "'", ""), "\\\"", "");
     if (has_text(present, "vaultc" + call) ||
         has_text(present, std::string(base_name(program)) + call))
       return std::nullopt;
-    // The one event of Cursor's that can ask cannot rewrite.
-    const Json handler = {{"type", "command"},
-                          {"command", shell_quote(program) + call + " --sandbox"}};
-    entries.push_back(
-        agent == Agent::cursor
-            ? Json{{"command", shell_quote(program) + call}, {"failClosed", true}}
-            : Json{{"matcher", registration.matcher}, {"hooks", Json::array({handler})}});
-  } catch (const Json::type_error&) {
-    throw file_error(file, "bad-settings",
-                     "these settings do not have the form that the agent documents");
   }
-  const std::string text = dump_json(root, 2) + "\n";
-  return has_text(settings, "\r\n") ? replace_all(text, "\n", "\r\n") : text;
+  JsonEditor editor(file, is_blank(settings) ? "{}\n" : std::string(settings));
+  if (agent == Agent::cursor && !root.contains("version")) editor.add_member("version", 1);
+  editor.append({"hooks", registration.event},
+                hook_entry(agent, registration.matcher, shell_quote(program) + call));
+  return editor.text();
 }
 
 }  // namespace vaultc::agents

@@ -26,15 +26,22 @@ Json parse_json(std::string_view text, const std::string& name) {
     }
     return true;
   };
+  const auto fault_at = [&](std::size_t offset, std::string message) {
+    const Source source(name, std::string(text));
+    const auto at = static_cast<std::uint32_t>(std::min(offset, text.size()));
+    return Error({.source = &source, .begin = at, .end = at}, "bad-json", std::move(message));
+  };
+  // The parser would take it for the end, and drop what follows.
+  if (const std::size_t null = text.find('\0'); null != std::string_view::npos)
+    throw fault_at(null, "JSON cannot hold a null byte; if this file is UTF-16, save it as UTF-8");
   try {
     return Json::parse(text, within_limits);
   } catch (const Json::parse_error& error) {
-    const Source source(name, std::string(text));
-    const auto at = static_cast<std::uint32_t>(std::min(error.byte - 1, text.size()));
     const std::string_view reason = error.what();
-    throw Error({&source, at, at}, "bad-json", shorten(reason.substr(reason.find(": ") + 2)));
-  } catch (const Json::out_of_range&) {
-    throw file_error(name, "bad-json", "a number is too large");
+    throw fault_at(error.byte - 1, shorten(reason.substr(reason.find(": ") + 2)));
+  } catch (const Json::out_of_range& error) {
+    const std::vector<std::string_view> parts = split(error.what(), '\'');  // it quotes the number
+    throw fault_at(parts.size() > 1 ? text.find(parts[1]) : 0, "a number is too large");
   }
 }
 
