@@ -30,6 +30,16 @@ std::vector<std::string> environment() {
   return entries;
 }
 
+std::optional<std::string> Environment::value(std::string_view name) const {
+  for (const std::string_view entry : entries) {
+    if (!entry.starts_with(name) || !entry.substr(name.size()).starts_with('=')) continue;
+    const std::string_view text = entry.substr(name.size() + 1);
+    if (text.empty()) break;
+    return std::string(text);
+  }
+  return std::nullopt;
+}
+
 void replace_environment(char** entries) { environ = entries; }
 
 std::string current_folder() {
@@ -38,8 +48,10 @@ std::string current_folder() {
   return path.data();
 }
 
-std::string home_folder() {
-  const std::optional<std::string> home = variable("HOME");
+std::string home_folder() { return Environment::of_process().home_folder(); }
+
+std::string Environment::home_folder() const {
+  const std::optional<std::string> home = value("HOME");
   if (!home || !is_absolute(*home)) {
     throw Error("no-home", "HOME is not an absolute path, so `~` has no meaning",
                 "set HOME, or pass --home DIR");

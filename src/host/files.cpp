@@ -7,10 +7,12 @@
 
 #include <cerrno>
 #include <cstring>
+#include <tuple>
 
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
 #include "base/path.hpp"
+#include "base/text.hpp"
 #include "host/disk.hpp"
 
 namespace vaultc::host {
@@ -33,6 +35,30 @@ std::string read_open_file(const Descriptor& file, const std::string& path, std:
   return std::move(*content);
 }
 
+Descriptor open_without_links(const std::string& path) {
+  constexpr int flags = O_RDONLY | O_NONBLOCK | O_CLOEXEC;
+#ifdef __APPLE__
+  return Descriptor(open(path.c_str(), flags | O_NOFOLLOW_ANY));
+#else
+  constexpr int folder_flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
+  Descriptor folder(open("/", folder_flags));
+  for (const std::string_view name : split(parent_path(path), '/')) {
+    if (name.empty()) continue;
+    folder.reset(openat(folder.get(), std::string(name).c_str(), folder_flags));
+    if (!folder) return folder;
+  }
+  return Descriptor(openat(folder.get(), std::string(base_name(path)).c_str(), flags | O_NOFOLLOW));
+#endif
+}
+
+// As a writer leaves it that was killed, or that met a full disk in an earlier release.
+bool ends_within_a_line(const std::string& path, off_t size) {
+  if (size == 0) return false;
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  char last = '\n';
+  return file && pread(file.get(), &last, 1, size - 1) == 1 && last != '\n';
+}
+
 }  // namespace
 
 std::string read_file(const std::string& path, std::size_t limit) {
@@ -43,6 +69,15 @@ std::optional<std::string> read_file_if_present(const std::string& path, std::si
   const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
   if (!file && (errno == ENOENT || errno == ENOTDIR)) return std::nullopt;
   return read_open_file(file, path, limit, true);
+}
+
+std::string read_file_without_links(const std::string& path, std::size_t limit) {
+  return read_open_file(open_without_links(path), path, limit, true);
+}
+
+bool is_denied(const std::string& path) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC));
+  return !file && (errno == EACCES || errno == EPERM);
 }
 
 void replace_file(const std::string& path, std::string_view content, mode_t new_mode) {
@@ -75,10 +110,20 @@ void replace_file(const std::string& path, std::string_view content, mode_t new_
   }
 }
 
-void append_to_file(const std::string& path, std::string_view content) {
+void append_to_file(const std::string& path, std::string_view line) {
   const Descriptor file(open(path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600));
-  if (!file || flock(file.get(), LOCK_EX) != 0 || !write_all(file.get(), content))
+  struct stat before {};
+  if (!file || flock(file.get(), LOCK_EX) != 0 || fstat(file.get(), &before) != 0)
     throw_file_error(path, "write");
+  const bool is_regular = S_ISREG(before.st_mode);
+  std::string text(line);
+  if (is_regular && ends_within_a_line(path, before.st_size)) text.insert(0, "\n");
+  if (write_all(file.get(), text)) return;
+  const int cause = errno;
+  // If this fails too, the next writer ends the line.
+  if (is_regular) std::ignore = ftruncate(file.get(), before.st_size);
+  errno = cause;
+  throw_file_error(path, "write");
 }
 
 void make_folders(const std::string& path, mode_t mode) {
