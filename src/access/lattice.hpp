@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <compare>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -84,13 +85,24 @@ class Join {
   std::array<OfVersion, version_count> versions_;
 };
 
-// A rule as people are told of it. Its address is its identity.
+// Tells a rule from every other in its policy and in the base profile, however alike they read.
+struct RuleId {
+  enum class Origin : std::uint8_t { launch, base_profile, policy };
+
+  Origin origin = Origin::launch;  // such as the grant of the workspace, which has no number
+  std::uint32_t number = 0;
+
+  auto operator<=>(const RuleId&) const = default;
+};
+
+// A rule as people are told of it.
 struct RuleInfo {
   std::string file;  // empty for the base profile
   std::uint32_t line = 0;
   std::string summary;  // such as `path_rule("**/.env", decision = "forbidden")`
   std::string justification;
   Decision decision = Decision::allow;
+  RuleId id;
 
   bool is_written() const { return !file.empty(); }
   std::string place() const;  // "rules.star:4" or "base profile"

@@ -6,10 +6,13 @@
 namespace vaultc::access {
 
 Ruling Variables::decide(std::string_view name) const {
-  const bool named = std::ranges::any_of(entries, [&](const VariableEntry& entry) {
-    return entry.standing == Standing::trusted && entry.decision == Decision::allow &&
-           entry.name == name;
-  });
+  const auto is_named_with = [&](Standing standing) {
+    return std::ranges::any_of(entries, [&](const VariableEntry& entry) {
+      return entry.standing == standing && entry.decision == Decision::allow && entry.name == name;
+    });
+  };
+  const bool named = is_named_with(Standing::trusted) || (is_named_with(Standing::accepted_only) &&
+                                                          is_named_with(Standing::edited_only));
   const std::string lower = ascii_lower(name);
   Join join;
   std::vector<RuleRef> matched;

@@ -11,10 +11,20 @@ engine::Options engine_options(const Arguments& arguments) {
           .project = arguments.value("project")};
 }
 
+const engine::Engine& open_engine(const engine::Options& options) {
+  return *std::make_unique<const engine::Engine>(options).release();
+}
+
 void mention_trust(const engine::Engine& engine) {
-  if (!engine.discovered().is_trusted)
-    notify(
-        "this project's policy is not trusted, so only its restrictions apply; see `vaultc trust`");
+  const load::Discovered& found = engine.discovered();
+  if (found.edit_fault) {
+    Diagnostic warning = *found.edit_fault;
+    warning.severity = Severity::warning;
+    report(warning);
+  }
+  const std::string remark(engine::trust_remark(found.trust));
+  if (remark.empty()) return;
+  notify(found.trust == load::TrustState::unknown ? remark : remark + "; see `vaultc trust`");
 }
 
 }  // namespace vaultc::cli

@@ -8,30 +8,15 @@
 #include <vector>
 
 #include "compile/file_table.hpp"
+#include "engine/workspace.hpp"
 #include "judge/judge.hpp"
-#include "load/discovery.hpp"
 
 namespace vaultc::engine {
 
-struct Options {
-  std::vector<std::string> policies;  // none means discovery
-  std::optional<std::string> workspace;
-  std::optional<std::string> home;
-  std::optional<std::string> working_folder;  // default: the current folder
-  std::optional<std::string> project;         // where to look for the work tree; default: that one
-  std::optional<plan::Platform> platform;     // default: this system's
-  bool unconfined = false;                    // see judge::Surroundings
-  bool is_hook = false;
-  load::Trust trust = load::Trust::as_recorded;
-  load::LoadOptions load;
-};
+// What the user should be told of a project in this state; empty if nothing.
+std::string_view trust_remark(load::TrustState state);
 
-// Where a policy would apply, before any settings are read. `workspace` is also the project.
-compile::Site find_site(const Options& options);
-
-// The same for `options.platform`, which may be a machine that we cannot look at.
-compile::Site foreign_site(const Options& options);
-
+// Engines share nothing, so several can work in one process.
 class Engine {
  public:
   explicit Engine(const Options& options);
@@ -39,6 +24,9 @@ class Engine {
   // One that lives until the process ends: freeing a large policy takes time that a user feels.
   static const Engine& lasting(const Options& options);
 
+  const Options& options() const { return options_; }
+  // Whose policy this is: the workspace, unless the settings name another.
+  const std::string& project() const { return project_; }
   const load::Discovered& discovered() const { return discovered_; }
   const policy::Policy& policy() const { return discovered_.loader->policy(); }
   const compile::Site& site() const { return site_; }
@@ -56,9 +44,14 @@ class Engine {
                             const policy::Conditions& conditions = {}) const;
 
  private:
-  load::Discovered find_policy(const Options& options);
+  // Loads the policy, and moves the site as its settings say.
+  load::Discovered load_policy();
+  const access::Files& file_table(const policy::Conditions& conditions) const;
+  bool is_in_users_temporary_folder(const std::string& path) const;
 
+  Options options_;
   compile::Site site_;
+  std::string project_;
   load::Discovered discovered_;
   judge::Judge judge_;
   mutable std::map<policy::Conditions, access::Files> file_tables_;

@@ -2,16 +2,17 @@
 
 #include <unistd.h>
 
+#include "base/descriptor.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "host/disk.hpp"
 #include "host/environment.hpp"
-#include "host/files.hpp"
 #include "judge/judge.hpp"
 #include "load/embedded.hpp"
 #include "load/programs.hpp"
 #include "parser/parser.hpp"
 #include "policy/codex_match.hpp"
+#include "policy/versions.hpp"
 
 namespace vaultc::load {
 namespace {
@@ -21,17 +22,16 @@ using policy::Standing;
 constexpr std::string_view std_prefix = "@std//";
 constexpr std::size_t load_depth_limit = 50;
 
-std::string real_path(const std::string& path) { return host::locate(path).path; }
-
-bool example_matches(const Example& example, const policy::Policy& policy, bool as_codex) {
+bool example_matches(const Example& example, const policy::Policy& policy,
+                     const LoadOptions& options) {
   const policy::CommandRule& rule = policy.commands[example.rule];
   const auto matches = [&](const policy::Pattern& pattern) {
     return pattern.matches(example.words);
   };
   if (matches(rule.pattern)) return std::ranges::none_of(rule.unless, matches);
-  if (as_codex)
+  if (options.as_codex)
     return !policy::match_as_codex({&rule, 1}, policy.executables, example.words,
-                                   host::current_folder(), host::variable("HOME").value_or("/"))
+                                   host::current_folder(), options.home)
                 .empty();
   return example.should_match &&
          judge::matches_some_reading(rule, example.words, policy, programs());
@@ -40,19 +40,10 @@ bool example_matches(const Example& example, const policy::Policy& policy, bool 
 }  // namespace
 
 std::vector<std::string> policy_files(std::span<const std::string> arguments) {
+  Reader reader;
   std::vector<std::string> files;
-  for (const std::string& argument : arguments) {
-    const auto first = static_cast<std::ptrdiff_t>(files.size());
-    const bool is_folder = host::real_disk().list(argument, [&](const host::FolderEntry& entry) {
-      if (entry.kind != FileKind::folder &&
-          (entry.name.ends_with(".rules") || entry.name.ends_with(".star")) &&
-          !entry.name.starts_with(".#")) {
-        files.push_back(child_path(argument, entry.name));
-      }
-    });
-    if (!is_folder) files.push_back(argument);
-    std::sort(files.begin() + first, files.end());
-  }
+  for (const std::string& argument : arguments)
+    std::ranges::move(reader.policy_files(argument), std::back_inserter(files));
   return files;
 }
 
@@ -71,27 +62,36 @@ Loader::Loader(LoadOptions options)
   define_assertions(interpreter_, oracle_);
 }
 
-void Loader::begin(const std::string& name, Standing standing) {
+void Loader::begin(const std::string& name, Standing standing, Reader& reader) {
   draft_.standing = standing;
   boundary_ = name;
+  reader_ = &reader;
 }
 
 void Loader::add_file(const std::string& name, Standing standing) {
-  begin(name, standing);
+  begin(name, standing, named_reader_);
+  const std::string path = reader_->locate(name).path;
   // Codex evaluates a file as often as it is named.
-  if (options_.as_codex) by_key_.erase(real_path(name));
-  run(real_path(name), name, [&] { return host::read_file(name, source_size_limit); });
+  if (options_.as_codex) by_key_.erase(path);
+  run(path, name, [&] { return Reader::read_named(name); });
+  try_examples();
+}
+
+void Loader::add_file(const std::string& name, Standing standing, Reader& reader) {
+  begin(name, standing, reader);
+  const std::string& text = reader.read(name);
+  run(reader.locate(name).path, name + reader.mark(), [&] { return text; });
   try_examples();
 }
 
 void Loader::add_text(const std::string& name, std::string text, Standing standing) {
-  begin(name, standing);
+  begin(name, standing, named_reader_);
   run("text " + std::to_string(by_key_.size()), name, [&] { return std::move(text); });
   try_examples();
 }
 
 void Loader::add_embedded(const std::string& name, Standing standing) {
-  begin(name, standing);
+  begin(name, standing, named_reader_);
   load_embedded(name);
   try_examples();
 }
@@ -119,18 +119,16 @@ const eval::Module& Loader::load(const Source& from, const std::string& name) {
   }
   const std::string_view folder = parent_path(from.name());
   const std::string shown = folder == "." ? name : child_path(folder, name);
-  const host::Resolved found = host::locate(shown);
-  if (is_absolute(name) || contains(name, '\0') ||
-      !is_within(found.path, real_path(std::string(parent_path(boundary_))))) {
+  const host::Resolved found = reader_->locate(shown);
+  const std::string own_folder = reader_->locate(std::string(parent_path(boundary_))).path;
+  if (is_absolute(name) || contains(name, '\0') || !is_within(found.path, own_folder)) {
     throw Error("bad-load", format_text("`{}` is outside the policy's own folder", shorten(name)),
                 "load only `@std//` modules, and files at or below that folder");
   }
-  const auto read = [&] {
-    return host::read_file_if_present(found.path, source_size_limit).value_or("");
-  };
   if (found.kind != FileKind::file)
     throw Error("bad-load", format_text("there is no file `{}`", shorten(shown)));
-  return run(found.path, shown, read);
+  const std::string& text = reader_->read(shown);
+  return run(found.path, shown + reader_->mark(), [&] { return text; });
 }
 
 const eval::Module& Loader::run(const std::string& key, const std::string& name,
@@ -160,8 +158,7 @@ const eval::Module& Loader::run(const std::string& key, const std::string& name,
 
 void Loader::try_examples() {
   for (const Example& example : std::exchange(draft_.examples, {})) {
-    if (example_matches(example, draft_.policy, options_.as_codex) == example.should_match)
-      continue;
+    if (example_matches(example, draft_.policy, options_) == example.should_match) continue;
     throw Error(example.span, "example",
                 format_text("`{}` {} {}", shorten(shell_join(example.words)),
                             example.should_match ? "does not match" : "matches",
@@ -170,16 +167,14 @@ void Loader::try_examples() {
   }
 }
 
-void Loader::trust_everything() {
-  policy::Policy& policy = draft_.policy;
-  const auto trust = [](auto&... lists) {
-    (std::ranges::for_each(lists, [](policy::Rule& rule) { rule.standing = Standing::trusted; }),
-     ...);
-  };
-  trust(policy.commands, policy.hosts, policy.paths, policy.variables, policy.syscalls,
-        policy.defaults);
-  for (const auto& [name, paths] : std::exchange(draft_.untrusted_executables, {}))
-    std::ranges::copy(paths, std::back_inserter(policy.executables[name]));
+void Loader::join_accepted(const policy::Policy& accepted) {
+  draft_.policy = join_versions(accepted, std::move(draft_.policy));
+  for (std::size_t at = 0; at < draft_.policy.conditions.size(); ++at)
+    draft_.condition_indices.emplace(draft_.policy.conditions[at].text(), at);
+}
+
+void Loader::forget_files() {
+  std::erase_if(by_key_, [](const auto& entry) { return is_absolute(entry.first); });
 }
 
 std::vector<const eval::Global*> Loader::tests() const {
@@ -196,6 +191,7 @@ std::vector<const eval::Global*> Loader::tests() const {
 
 void Loader::run_test(const eval::Global& test, Oracle oracle) {
   draft_.is_closed = true;
+  reader_ = &named_reader_;
   oracle_ = std::move(oracle);
   interpreter_.run(test);
 }

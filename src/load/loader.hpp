@@ -11,11 +11,10 @@
 #include <vector>
 
 #include "load/assertions.hpp"
+#include "load/reader.hpp"
 #include "load/rule_builtins.hpp"
 
 namespace vaultc::load {
-
-inline constexpr std::size_t source_size_limit = std::size_t{32} << 20;  // of all files together
 
 // The files that `POLICY` arguments name: a folder gives its `*.rules` and `*.star`, sorted.
 std::vector<std::string> policy_files(std::span<const std::string> arguments);
@@ -27,6 +26,7 @@ struct LoadOptions {
   bool as_codex = false;
   // Receives each `print`. Unset, they go to standard error.
   std::function<void(std::string_view)> print;
+  std::string home = "/";  // what `~` means in an example, for `as_codex`
 };
 
 struct LoadedModule {
@@ -41,12 +41,16 @@ class Loader {
 
   // `name` is the path for messages; its folder bounds `load`.
   void add_file(const std::string& name, policy::Standing standing = policy::Standing::trusted);
+  // The same, with the file and all that it loads read through `reader`.
+  void add_file(const std::string& name, policy::Standing standing, Reader& reader);
   // The same for text that is already in memory.
   void add_text(const std::string& name, std::string text,
                 policy::Standing standing = policy::Standing::trusted);
   void add_embedded(const std::string& name, policy::Standing standing = policy::Standing::trusted);
-  // Makes what was added as `raise_only` trusted.
-  void trust_everything();
+  // Makes what has been added the edited version of `accepted`; see `join_versions`.
+  void join_accepted(const policy::Policy& accepted);
+  // Lets another version of the files that have been added be added too.
+  void forget_files();
 
   const policy::Policy& policy() const { return draft_.policy; }
   const std::vector<LoadedModule>& modules() const { return modules_; }
@@ -57,7 +61,7 @@ class Loader {
   void run_test(const eval::Global& test, Oracle oracle);
 
  private:
-  void begin(const std::string& name, policy::Standing standing);
+  void begin(const std::string& name, policy::Standing standing, Reader& reader);
   const eval::Module& load(const Source& from, const std::string& name);
   const eval::Module& load_embedded(const std::string& name);
   // `key` is the file's real path, or a name that no file has.
@@ -69,6 +73,8 @@ class Loader {
   Draft draft_;
   Oracle oracle_;
   eval::Interpreter interpreter_;
+  Reader named_reader_;
+  Reader* reader_ = &named_reader_;  // of the file being added
   std::string boundary_;
   std::size_t bytes_read_ = 0;
   std::map<std::string, const eval::Module*> by_key_;  // null while it is being run

@@ -13,13 +13,33 @@ using eval::Value;
 using policy::Decision;
 using policy::Standing;
 
+constexpr std::size_t bytes_per_rule = 256;
+constexpr std::size_t wildcard_size_limit = 4096;
+constexpr std::size_t steps_per_syscall_lookup = 200;
+
+constexpr std::uint16_t http_port = 80;
+constexpr std::uint16_t https_port = 443;
+
+// The port that an allow with this protocol means, if it names none. SOCKS has no usual one.
+std::optional<std::uint16_t> usual_port(const Argument& protocol) {
+  if (!protocol) return std::nullopt;
+  constexpr std::string_view protocols[] = {"http",         "https",      "https_connect",
+                                            "http-connect", "socks5_tcp", "socks5_udp"};
+  const std::string_view name = protocols[protocol.choice(protocols)];
+  if (name.starts_with("socks5")) return std::nullopt;
+  return name == "http" ? http_port : https_port;
+}
+
 policy::Rule begin_rule(Draft& draft, const Call& call, const Argument& decision,
                         const Argument& justification) {
   if (draft.is_closed) throw Error("rule-in-test", "a test cannot add a rule");
-  if (++draft.rule_count > rule_limit)
+  if (++draft.policy.rule_count > rule_limit)
     throw Error("limit", format_text("a policy may have at most {} rules", rule_limit));
-  eval::keep(256);
-  policy::Rule rule{.decision = decision.decision(),
+  eval::keep(bytes_per_rule);
+  using Origin = access::RuleId::Origin;
+  const Origin origin = draft.standing == Standing::base ? Origin::base_profile : Origin::policy;
+  policy::Rule rule{.id = {.origin = origin, .number = draft.policy.rule_count},
+                    .decision = decision.decision(),
                     .standing = draft.standing,
                     .justification = justification ? justification.string() : "",
                     .call = call.interpreter.current_call(),
@@ -84,9 +104,10 @@ void host_executable(Draft& draft, Call& call) {
   begin_rule(draft, call, {}, {});
   if (name.string().empty() || contains(name.string(), '/'))
     name.refuse("bad-value", "must be a program's name with no folder");
+  // An untrusted file's paths are checked, and then dropped.
+  std::vector<std::string> dropped;
   std::vector<std::string>& known =
-      (draft.standing == Standing::trusted ? draft.policy.executables
-                                           : draft.untrusted_executables)[name.string()];
+      draft.standing == Standing::trusted ? draft.policy.executables[name.string()] : dropped;
   if (draft.last_executable_wins) known.clear();
   for (const Argument& path : paths.list()) {
     known.push_back(normal_path(path.string(), "/"));
@@ -101,12 +122,10 @@ void network_rule(Draft& draft, Call& call) {
   const auto [host, protocol, decision, justification, port, unless, when] = unpack(
       call, {"host", "protocol?", "decision?", "justification?", "port?", "unless?", "when?"}, 4);
   policy::HostRule rule{begin_rule(draft, call, decision, justification)};
-  constexpr std::string_view protocols[] = {"http",         "https",      "https_connect",
-                                            "http-connect", "socks5_tcp", "socks5_udp"};
   if (protocol && access::parse_decision(protocol.string()))
     protocol.refuse("bad-value", "is not where the decision goes",
                     "write decision = " + starlark_quote(protocol.string()));
-  const std::size_t scheme = protocol ? protocol.choice(protocols) : std::size(protocols);
+  const std::optional<std::uint16_t> protocol_port = usual_port(protocol);
 
   const bool is_url = has_text(host.string(), "://");
   const auto [name, own_port] = access::split_port(is_url ? "" : trim(host.string()));
@@ -123,9 +142,8 @@ void network_rule(Draft& draft, Call& call) {
              (!protocol || (rule.decision == Decision::allow && access::parse_port(*own_port)))) {
     rule.ports = host.part(Value::string(std::string(*own_port)))
                      .ports();  // Codex's refusals cover every port
-  } else if (rule.decision == Decision::allow && scheme < 4) {
-    const std::uint16_t usual = scheme == 0 ? 80 : 443;
-    rule.ports.ranges = {{usual, usual}};
+  } else if (rule.decision == Decision::allow && protocol_port) {
+    rule.ports.ranges = {{.first = *protocol_port, .last = *protocol_port}};
   }
   for (const Argument& exception : unless.list()) rule.unless.push_back(exception.host());
   rule.when = condition(draft, when);
@@ -165,7 +183,7 @@ void env_rule(Draft& draft, Call& call) {
 void syscall_rule(Draft& draft, Call& call) {
   const auto [name, decision, justification] =
       unpack(call, {"name", "decision?", "justification?"});
-  eval::spend(200);
+  eval::spend(steps_per_syscall_lookup);
   name.choice(access::syscall_names());
   policy::SyscallRule rule{begin_rule(draft, call, decision, justification), name.string()};
   refuse_prompt(rule, decision);
@@ -180,16 +198,19 @@ void defaults(Draft& draft, Call& call) {
   policy::Defaults made{begin_rule(draft, call, {}, {})};
   made.decision = Decision::forbidden;  // as a rule of the sandbox, it can only narrow
   if (command) made.command = command.decision();
-  if (sandbox) made.read_only = sandbox.choice(sandboxes) == 1;
+  if (sandbox) made.read_only = sandboxes[sandbox.choice(sandboxes)] == "read-only";
   if (read_outside) made.read_outside = read_outside.boolean();
   if (unlisted)
-    made.unlisted_syscall = static_cast<access::UnlistedSyscall>(unlisted.choice(responses));
+    made.unlisted_syscall = responses[unlisted.choice(responses)] == "kill"
+                                ? access::UnlistedSyscall::kill
+                                : access::UnlistedSyscall::fail;
   draft.policy.defaults.push_back(std::move(made));
 }
 
 Value wildcard(Call& call) {
   const auto [text] = unpack(call, {"text"});
-  if (text.string().size() > 4096) text.refuse("limit", "is longer than 4,096 bytes");
+  if (text.string().size() > wildcard_size_limit)
+    text.refuse("limit", "is longer than 4,096 bytes");
   policy::Element element{.wildcards = {call.name == "glob"
                                             ? policy::Wildcard::glob(text.string())
                                             : policy::Wildcard::regex(text.string())}};

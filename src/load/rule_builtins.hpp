@@ -28,9 +28,7 @@ struct Draft {
   policy::Standing standing = policy::Standing::trusted;  // of the file being run
   bool is_closed = false;                                 // while tests run
   bool last_executable_wins = false;                      // as in Codex
-  std::size_t rule_count = 0;
   std::vector<Example> examples;
-  policy::Executables untrusted_executables;
   std::map<std::string, std::size_t> condition_indices;
 };
 

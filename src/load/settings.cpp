@@ -13,6 +13,8 @@
 namespace vaultc::load {
 namespace {
 
+constexpr std::ptrdiff_t dots_limit = 2000;
+
 Span span_of(const Source& source, const toml::source_region& region) {
   const std::uint32_t last_line =
       source.line_number(static_cast<std::uint32_t>(source.text().size()));
@@ -26,7 +28,7 @@ Span span_of(const Source& source, const toml::source_region& region) {
 toml::table parse_toml(const Source& source) {
   // toml++ recurses once for each dot of a key.
   for (const std::string_view line : split(source.text(), '\n')) {
-    if (std::ranges::count(line, '.') > 2000)
+    if (std::ranges::count(line, '.') > dots_limit)
       throw file_error(source.name(), "limit", "a line has more than 2,000 dots");
   }
   try {
@@ -38,15 +40,14 @@ toml::table parse_toml(const Source& source) {
 
 }  // namespace
 
-Settings parse_settings(const Source& source, const std::string& home) {
+Settings parse_settings(const Source& source, const std::string& folder, const std::string& home) {
   const auto refuse = [&](const toml::node& node, const char* message) {
     throw Error(span_of(source, node.source()), "bad-setting", message);
   };
   const auto path_of = [&](const toml::node& node) {
     const std::string text = node.value_or(std::string());
-    if (text.empty()) refuse(node, "this must be a path in quotes");
-    return normal_path(is_within(text, "~") ? home + text.substr(1) : text,
-                       parent_path(source.name()));
+    if (text.empty() || contains(text, '\0')) refuse(node, "this must be a path in quotes");
+    return normal_path(is_within(text, "~") ? home + text.substr(1) : text, folder);
   };
   Settings settings;
   for (const auto& [key, node] : parse_toml(source)) {

@@ -17,8 +17,10 @@ struct Settings {
   std::optional<std::string> audit_log;
 };
 
-// The source's name is its absolute path. Throws a located Error for an unknown setting.
-Settings parse_settings(const Source& source, const std::string& home);
+inline constexpr std::size_t settings_size_limit = std::size_t{1} << 20;
+
+// Relative paths start from `folder`. Throws a located Error for an unknown setting.
+Settings parse_settings(const Source& source, const std::string& folder, const std::string& home);
 
 // Any TOML document, for `import`.
 Json toml_as_json(const Source& source);

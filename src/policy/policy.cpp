@@ -120,7 +120,8 @@ access::RuleRef describe(const Rule& rule, std::string summary) {
                        .line = is_written ? rule.call.line() : 0,
                        .summary = std::move(summary),
                        .justification = rule.justification,
-                       .decision = rule.decision});
+                       .decision = rule.decision,
+                       .id = rule.id});
 }
 
 }  // namespace vaultc::policy

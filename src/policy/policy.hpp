@@ -1,6 +1,7 @@
 #pragma once
 
-// A loaded policy: plain data, as written. Nothing here depends on a workspace or a command.
+// A loaded policy: plain data, as written. It owns its text, so a copy outlives the Loader that
+// made it. Nothing here depends on a workspace or a command.
 
 #include <cstddef>
 #include <map>
@@ -23,6 +24,7 @@ using access::Standing;
 
 // What every rule has.
 struct Rule {
+  access::RuleId id;
   Decision decision = Decision::allow;
   Standing standing = Standing::trusted;
   std::string justification;
@@ -88,6 +90,7 @@ struct Policy {
   std::vector<Defaults> defaults;
   std::vector<Pattern> conditions;  // the distinct `when` patterns
   Executables executables;          // from trusted files only
+  std::uint32_t rule_count = 0;     // the highest number in a rule's `id`
 
   std::vector<std::shared_ptr<const Source>> sources;  // keeps every Span above alive
   // All that were read from disk, modules included, by absolute path.
@@ -106,6 +109,7 @@ std::string summary(const VariableRule& rule, const Policy& policy);
 std::string summary(const SyscallRule& rule);
 std::string summary(const Defaults& call);
 
+// Made on demand, since most rules are never spoken of. Compare two by their `id`.
 access::RuleRef describe(const Rule& rule, std::string summary);
 
 }  // namespace vaultc::policy

@@ -72,7 +72,7 @@ int check(const Arguments& arguments) {
     throw_usage("say one thing to check",
                 "give `-- COMMAND`, --shell, --host, --read, --write or --batch");
   }
-  const engine::Engine& engine = engine::Engine::lasting(engine_options(arguments));
+  const engine::Engine& engine = open_engine(engine_options(arguments));
   mention_trust(engine);
   if (arguments.has("batch")) return check_batch(engine);
   if (const auto script = arguments.value("shell"))

@@ -29,7 +29,10 @@ int check_as_codex(const Arguments& arguments) {
     throw_usage("give `check`, at least one --rules FILE, and a command");
   }
   if (!std::ranges::all_of(arguments.command, is_utf8)) throw_usage("an argument is not UTF-8");
-  static load::Loader loader({.as_codex = true});  // freeing it would only cost time
+  const std::string home = host::variable("HOME").value_or("/");
+  // Freeing it would only cost time.
+  load::Loader& loader =
+      *std::make_unique<load::Loader>(load::LoadOptions{.as_codex = true, .home = home}).release();
   try {
     for (const std::string& file : arguments.values("rules")) loader.add_file(file);
   } catch (const Error& error) {
@@ -38,8 +41,7 @@ int check_as_codex(const Arguments& arguments) {
   }
   const auto matches =
       match_as_codex(loader.policy().commands, loader.policy().executables, arguments.command,
-                     arguments.has("resolve-host-executables") ? host::current_folder() : "",
-                     host::variable("HOME").value_or("/"));
+                     arguments.has("resolve-host-executables") ? host::current_folder() : "", home);
   print(dump_json(codex_answer(matches), arguments.has("pretty") ? 2 : -1) + "\n");
   return 0;
 }

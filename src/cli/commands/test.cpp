@@ -1,106 +1,58 @@
-#include <set>
-
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "cli/verdict_output.hpp"
-#include "engine/engine.hpp"
+#include "engine/policy_tests.hpp"
 
 namespace vaultc::cli {
 namespace {
 
-// Answers the assertions, and notes which rules they reach.
-class Examiner {
- public:
-  explicit Examiner(const engine::Engine& engine) : engine_(engine) {}
+std::size_t count_failures(const engine::TestReport& report) {
+  return std::ranges::count_if(
+      report.results, [](const engine::TestResult& result) { return result.failure.has_value(); });
+}
 
-  load::Answer answer(const load::Question& question) {
-    using Kind = load::Question::Kind;
-    if (question.kind == Kind::command || question.kind == Kind::script) {
-      const judge::Verdict verdict = question.kind == Kind::script
-                                         ? engine_.judge().script(question.words[0])
-                                         : engine_.judge().command(question.words);
-      for (const judge::CommandVerdict& command : verdict.commands) {
-        for (const judge::Reason& reason : command.reasons) reach(rule_of(reason));
-      }
-      return {verdict.decision, explain(verdict)};
-    }
-    const policy::Conditions conditions = engine_.conditions_of(question.during);
-    const access::Ruling ruling =
-        question.kind == Kind::host
-            ? engine_.judge_host(question.words[0], conditions)
-            : engine_.judge_path(question.words[0], question.access, conditions);
-    for (const access::RuleRef& rule : ruling.rules) reach(rule);
-    return {ruling.decision, ruling.rules.empty() ? "no rule decides this"
-                                                  : "decided by " + ruling.rules[0]->place()};
+std::string test_report_text(const engine::TestReport& report) {
+  constexpr std::size_t summary_limit = 160;
+  std::string text;
+  for (const engine::TestResult& result : report.results) {
+    text += (result.failure ? "FAIL  " : "ok    ") + result.name + "\n";
+    if (result.failure) text += render(*result.failure);
   }
-
-  // The user's own rules, of the kinds that a test can reach.
-  std::vector<access::RuleRef> unreached() const {
-    const policy::Policy& policy = engine_.policy();
-    std::vector<access::RuleRef> rules;
-    const auto consider = [&](const policy::Rule& rule, std::string text) {
-      access::RuleRef info = describe(rule, std::move(text));
-      if (!rule.call.source->is_embedded() && !reached_.contains(info->place() + info->summary))
-        rules.push_back(std::move(info));
-    };
-    for (const policy::CommandRule& rule : policy.commands) {
-      if (!rule.has_example) consider(rule, summary(rule));
-    }
-    for (const policy::HostRule& rule : policy.hosts) consider(rule, summary(rule, policy));
-    for (const policy::PathRule& rule : policy.paths) consider(rule, summary(rule, policy));
-    return rules;
+  for (const access::RuleRef& rule : report.unreached) {
+    const std::string summary = shorten(rule->summary, summary_limit);
+    text += printable(format_text("not reached: {}: {}", rule->place(), summary)) + "\n";
   }
+  const std::size_t failed = count_failures(report);
+  return text + format_text("{} passed, {} failed\n", report.results.size() - failed, failed);
+}
 
- private:
-  void reach(const access::RuleRef& rule) {
-    if (rule) reached_.insert(rule->place() + rule->summary);
+std::string test_report_json(const engine::TestReport& report) {
+  Json tests = Json::array();
+  for (const engine::TestResult& result : report.results) {
+    Json entry = {{"name", result.name},
+                  {"file", result.file},
+                  {"line", result.line},
+                  {"passed", !result.failure}};
+    if (result.failure) entry["error"] = to_json(*result.failure);
+    tests.push_back(std::move(entry));
   }
-
-  const engine::Engine& engine_;
-  std::set<std::string> reached_;
-};
+  Json unreached = Json::array();
+  for (const access::RuleRef& rule : report.unreached)
+    unreached.push_back({{"file", rule->file}, {"line", rule->line}, {"rule", rule->summary}});
+  const std::size_t failed = count_failures(report);
+  const Json whole = {{"passed", report.results.size() - failed},
+                      {"failed", failed},
+                      {"tests", tests},
+                      {"unreached", unreached}};
+  return dump_json(whole) + "\n";
+}
 
 int test_policy(const Arguments& arguments) {
-  engine::Options options = engine_options(arguments);
-  options.trust = load::Trust::granted;  // nothing runs, and the tests are of the policy as written
-  const engine::Engine engine(options);
-  Examiner examiner(engine);
-  load::Loader& loader = *engine.discovered().loader;
-  Json result = {
-      {"passed", 0}, {"failed", 0}, {"tests", Json::array()}, {"unreached", Json::array()}};
-  std::string text;
-  for (const eval::Global* test : loader.tests()) {
-    Json entry = {{"name", test->name},
-                  {"file", test->definition.source->name()},
-                  {"line", test->definition.line()},
-                  {"passed", true}};
-    try {
-      loader.run_test(*test,
-                      [&](const load::Question& question) { return examiner.answer(question); });
-      text += "ok    " + test->name + "\n";
-    } catch (const Error& error) {
-      entry.update({{"passed", false}, {"error", to_json(error.diagnostic())}});
-      text += "FAIL  " + test->name + "\n" + render(error.diagnostic());
-    }
-    Json& count = result[entry["passed"] ? "passed" : "failed"];
-    count = count.get<int>() + 1;
-    result["tests"].push_back(entry);
-  }
-  for (const access::RuleRef& rule : examiner.unreached()) {
-    result["unreached"].push_back(
-        {{"file", rule->file}, {"line", rule->line}, {"rule", rule->summary}});
-    text +=
-        printable(format_text("not reached: {}: {}", rule->place(), shorten(rule->summary, 160))) +
-        "\n";
-  }
-  print(arguments.wants_json()
-            ? dump_json(result) + "\n"
-            : text + format_text("{} passed, {} failed\n", result["passed"].get<int>(),
-                                 result["failed"].get<int>()));
-  return result["failed"] == 0 ? 0 : 1;
+  const engine::TestReport report = engine::run_policy_tests(engine_options(arguments));
+  print(arguments.wants_json() ? test_report_json(report) : test_report_text(report));
+  return count_failures(report) == 0 ? 0 : 1;
 }
 
 }  // namespace

@@ -4,29 +4,37 @@
 #include "cli/diff_output.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "engine/engine.hpp"
+#include "engine/trust_review.hpp"
 #include "host/terminal.hpp"
 
 namespace vaultc::cli {
 namespace {
 
-// What the project's policy changes, beside the user's own alone.
-std::string describe_project(const load::Discovered& granted, const compile::Site& site) {
+constexpr int exit_not_accepted = 1;
+
+std::string_view label_of(engine::FileChange::Kind kind) {
+  using Kind = engine::FileChange::Kind;
+  if (kind == Kind::added) return "file";
+  return kind == Kind::changed ? "changed" : "removed";
+}
+
+std::string review_text(const engine::TrustReview& review) {
   std::string text;
-  for (const auto& [path, content] : granted.project_files)
-    text += "file     " + printable(path) + "\n";
-  const load::Discovered alone = load::discover(site.workspace, site.home, load::Trust::left_out);
-  if (granted.workspace != alone.workspace)
-    text += "setting  workspace = " + starlark_quote(granted.workspace.value_or("")) + "\n";
-  if (granted.audit_log != alone.audit_log)
-    text += "setting  audit_log = " + starlark_quote(granted.audit_log.value_or("")) + "\n";
-  return text + to_text(lint::diff(alone.loader->policy(), granted.loader->policy(), site));
+  for (const engine::FileChange& file : review.files)
+    text += format_text("{:<9}{}\n", label_of(file.kind), printable(file.path));
+  for (const engine::SettingChange& setting : review.settings) {
+    text += setting.value
+                ? format_text("setting  {} = {}\n", setting.name, starlark_quote(*setting.value))
+                : format_text("setting  {} is no longer set\n", setting.name);
+  }
+  return text + to_text(review.decisions);
 }
 
 int manage_trust(const Arguments& arguments) {
   if (!arguments.operands.empty())
     throw_usage("`trust` takes no operand", "name another project with --workspace");
-  const compile::Site site = engine::find_site(engine_options(arguments));
+  const engine::Options options = engine_options(arguments);
+  const compile::Site site = engine::find_site(options);
   const auto conclude = [&](bool is_trusted, std::string_view message, int status) {
     print(arguments.wants_json()
               ? dump_json({{"project", site.workspace}, {"trusted", is_trusted}}) + "\n"
@@ -34,26 +42,28 @@ int manage_trust(const Arguments& arguments) {
     return status;
   };
   if (arguments.has("revoke"))
-    return conclude(
-        false,
-        load::revoke_trust(site.workspace, site.home) ? "no longer trusted" : "was not trusted", 0);
+    return conclude(false, engine::revoke_trust(site) ? "no longer trusted" : "was not trusted", 0);
 
-  const load::Discovered granted = load::discover(site.workspace, site.home, load::Trust::granted);
-  if (granted.project_files.empty())
-    return conclude(false, "has no policy to trust; `vaultc init` writes one", 1);
-  const std::string changes = describe_project(granted, site);
+  const engine::TrustReview review = engine::review_trust(options);
+  if (!review.has_policy() && !review.has_record)
+    return conclude(false, "has no policy to trust; `vaultc init` writes one", exit_not_accepted);
+  const std::string changes = review_text(review);
   if (!arguments.has("yes")) {
+    const std::string refusal = review.has_record ? "not accepted" : "not trusted";
     const std::optional<host::Terminal> terminal = host::Terminal::open();
-    if (!terminal) print_error(changes);
-    if (!terminal)
-      return conclude(false, "not trusted: there is no terminal to ask on; give --yes", 1);
+    if (!terminal) {
+      print_error(changes);
+      return conclude(false, refusal + ": there is no terminal to ask on; give --yes",
+                      exit_not_accepted);
+    }
     if (!terminal->confirm(changes + "Trust this project's policy?"))
-      return conclude(false, "not trusted", 1);
+      return conclude(false, refusal, exit_not_accepted);
   } else if (!arguments.wants_json()) {
     print(changes);
   }
-  load::write_trust(site.workspace, site.home, granted.project_files);
-  return conclude(true, "trusted, until one of these files changes", 0);
+  engine::grant_trust(review);
+  if (!review.has_policy()) return conclude(false, "has no policy any more", 0);
+  return conclude(true, "trusted; until it is trusted again, an edit can only tighten it", 0);
 }
 
 }  // namespace
@@ -63,8 +73,9 @@ Command trust_command() {
           .summary = "accept the exact content of a project's policy",
           .usage = "[--yes | --revoke]",
           .details =
-              "Until it is trusted, a project's policy can only tighten. Shows what it changes, "
-              "then\nasks on the terminal. Exits with 0, 1 if it was not accepted, or 2.",
+              "Until it is trusted, a project's policy can only tighten, and so can an edit to it. "
+              "Shows\nwhat changes, then asks on the terminal. Exits with 0, 1 if it was not "
+              "accepted, or 2.",
           .options = {{"yes", "", "accept without asking", 'y'},
                       {"revoke", "", "end the trust"},
                       format_option,

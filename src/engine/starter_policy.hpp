@@ -4,9 +4,9 @@
 
 #include "compile/site.hpp"
 
-namespace vaultc::cli {
+namespace vaultc::engine {
 
 // A short policy for the toolchains that the project uses.
 std::string starter_policy(const compile::Site& site);
 
-}  // namespace vaultc::cli
+}  // namespace vaultc::engine

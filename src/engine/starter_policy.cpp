@@ -1,13 +1,12 @@
-#include "cli/starter_policy.hpp"
+#include "engine/starter_policy.hpp"
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "host/environment.hpp"
 #include "host/files.hpp"
 #include "host/process.hpp"
 #include "programs/remotes.hpp"
 
-namespace vaultc::cli {
+namespace vaultc::engine {
 namespace {
 
 struct Toolchain {
@@ -42,7 +41,7 @@ std::string ask_tool(const Toolchain& toolchain, const compile::Site& site) {
   std::vector<std::string> command(words.begin(), words.end());
   std::string& name = command[words[0] == "env" ? 2 : 0];
   const std::optional<std::string> program =
-      host::find_program(name, host::variable("PATH").value_or(""), is_in_project);
+      host::find_program(name, site.variable("PATH").value_or(""), is_in_project);
   if (!program) return {};
   name = *program;
   if (words[0] == "env") command[0] = "/usr/bin/env";
@@ -100,4 +99,4 @@ def test_policy():
 )";
 }
 
-}  // namespace vaultc::cli
+}  // namespace vaultc::engine

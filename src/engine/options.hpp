@@ -1,0 +1,29 @@
+#pragma once
+
+// All that an Engine is told. It takes nothing else from its process but the current folder.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "host/environment.hpp"
+#include "load/discovery.hpp"
+#include "plan/plan.hpp"
+
+namespace vaultc::engine {
+
+struct Options {
+  std::vector<std::string> policies;  // none means discovery
+  std::optional<std::string> workspace;
+  std::optional<std::string> home;
+  std::optional<std::string> working_folder;  // default: the current folder
+  std::optional<std::string> project;         // where to look for the work tree; default: that one
+  std::optional<plan::Platform> platform;     // default: this system's
+  bool unconfined = false;                    // see judge::Surroundings
+  bool is_hook = false;
+  load::Trust trust = load::Trust::as_recorded;
+  load::LoadOptions load;
+  host::Environment environment = host::Environment::of_process();
+};
+
+}  // namespace vaultc::engine

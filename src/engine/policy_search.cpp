@@ -1,0 +1,57 @@
+#include "engine/policy_search.hpp"
+
+#include "compile/file_table.hpp"
+#include "engine/workspace.hpp"
+#include "exec/common/executor.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+// What is hidden on this machine, whatever the command: every restriction with a `when` counts,
+// and no such grant does.
+load::TableMaker table_maker(const compile::Site& site) {
+  return [site](const policy::Policy& policy, const std::string& workspace) {
+    compile::Site there = site;
+    there.platform = exec::native_platform();
+    there.workspace = host::resolve(*site.disk, workspace).path;
+    const compile::Launch any_command{
+        .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::possible)};
+    return compile::file_table(policy, load::base_profile(), there, any_command).files;
+  };
+}
+
+load::Search search_at(const Options& options, const compile::Site& site) {
+  return {.project = site.workspace,
+          .home = site.home,
+          .visited = visited_project(options, site),
+          .trust = options.trust,
+          .make_table = table_maker(site),
+          .load = options.load};
+}
+
+load::Discovered load_named(const Options& options, const compile::Site& site) {
+  load::Discovered found{.loader = load::load_policy(options.policies, options.load)};
+  // As named, so that a folder of policies, or a link to one, is protected too.
+  for (const std::string& name : options.policies) {
+    std::string path = normal_path(name, host::current_folder());
+    if (!is_within(site.workspace, path) && !found.loader->policy().files.contains(path))
+      found.protected_files.push_back(std::move(path));
+  }
+  return found;
+}
+
+}  // namespace
+
+load::Discovered find_policy(const Options& options, const compile::Site& site) {
+  load::Discovered found =
+      options.policies.empty() ? discover(search_at(options, site)) : load_named(options, site);
+  if (options.is_hook)
+    found.loader->add_embedded("private/hook.star", policy::Standing::protection);
+  return found;
+}
+
+std::vector<std::string> vetted_project_files(const Options& options) {
+  return vetted_policy_files(search_at(options, find_site(options)));
+}
+
+}  // namespace vaultc::engine

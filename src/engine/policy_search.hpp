@@ -1,0 +1,20 @@
+#pragma once
+
+// Finding the policy for a site: the files that were named, or else discovery.
+
+#include <string>
+#include <vector>
+
+#include "compile/site.hpp"
+#include "engine/options.hpp"
+
+namespace vaultc::engine {
+
+// `site` is as `find_site` gave it.
+load::Discovered find_policy(const Options& options, const compile::Site& site);
+
+// The project's `rules.star` and what is in its `.vault/`, for `lint`, which loads each by itself.
+// Throws if that would read anything that is hidden or outside the project.
+std::vector<std::string> vetted_project_files(const Options& options);
+
+}  // namespace vaultc::engine
