@@ -54,4 +54,8 @@ std::vector<std::string> vetted_project_files(const Options& options) {
   return vetted_policy_files(search_at(options, find_site(options)));
 }
 
+std::string read_project_file(const Options& options, const std::string& path) {
+  return load::read_project_file(search_at(options, find_site(options)), path);
+}
+
 }  // namespace vaultc::engine

@@ -17,4 +17,7 @@ load::Discovered find_policy(const Options& options, const compile::Site& site);
 // Throws if that would read anything that is hidden or outside the project.
 std::vector<std::string> vetted_project_files(const Options& options);
 
+// Throws likewise.
+std::string read_project_file(const Options& options, const std::string& path);
+
 }  // namespace vaultc::engine

@@ -1,6 +1,7 @@
 #include "engine/project_setup.hpp"
 
 #include "agents/registration.hpp"
+#include "engine/policy_search.hpp"
 #include "engine/starter_policy.hpp"
 #include "engine/workspace.hpp"
 #include "host/files.hpp"
@@ -15,14 +16,22 @@ std::string name_in_settings(const std::string& program) {
   return found && host::locate(*found).path == program ? "vaultc" : program;
 }
 
-void add_hook(ProjectSetup& setup, agents::Agent agent, const std::string& program) {
+std::string read_agents_settings(const Options& options, const std::string& path,
+                                 const std::string& project) {
+  const host::Resolved found = host::locate(path);
+  if (!is_within(found.path, project))
+    throw file_error(path, "file", "this leads outside the project");
+  // An error quotes the file, which a link could make one that is hidden.
+  const bool has_other_name = !found.links.empty() || host::real_disk().status(path).names > 1;
+  if (found.kind == FileKind::file && has_other_name) return read_project_file(options, path);
+  return host::read_file_if_present(path).value_or("");
+}
+
+void add_hook(const Options& options, agents::Agent agent, const std::string& program,
+              ProjectSetup& setup) {
   const std::string name(agents::settings_file(agent));
   const std::string path = child_path(setup.project, name);
-  // A link would have an error quote some other file, and the hook written into it.
-  const host::Resolved found = host::locate(path);
-  if (!is_within(found.path, setup.project))
-    throw file_error(path, "file", "this leads outside the project");
-  const std::string settings = host::read_file_if_present(path).value_or("");
+  const std::string settings = read_agents_settings(options, path, setup.project);
   if (std::optional<std::string> text = agents::with_hook(agent, settings, path, program)) {
     setup.files.push_back({.name = name, .content = std::move(*text)});
   } else {
@@ -42,7 +51,8 @@ ProjectSetup plan_setup(const Options& options, std::span<const agents::Agent> a
                      .has_policy = !load::project_policy_files(site.workspace).empty()};
   if (!setup.has_policy)
     setup.files.push_back({.name = "rules.star", .content = starter_policy(site)});
-  for (const agents::Agent agent : agents) add_hook(setup, agent, name_in_settings(program));
+  for (const agents::Agent agent : agents)
+    add_hook(options, agent, name_in_settings(program), setup);
   return setup;
 }
 

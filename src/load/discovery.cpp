@@ -273,6 +273,14 @@ class ProjectLayer {
   bool is_store_closed_ = false;
 };
 
+// For reading the project's files as they are, without making a policy of them.
+ProjectLayer unloaded_project(const Search& search) {
+  const Discovered own = own_layers(search, without_printing(search.load));
+  ProjectLayer project(search, search.project, hidden_by(own, search));
+  project.hide_what_the_copy_hides();
+  return project;
+}
+
 }  // namespace
 
 std::string user_policy_folder(const std::string& home) {
@@ -303,15 +311,18 @@ Discovered discover(const Search& search) {
   return found;
 }
 
+std::string read_project_file(const Search& search, const std::string& path) {
+  ProjectLayer project = unloaded_project(search);
+  return project.reader_within_reach().read(path);
+}
+
 std::vector<std::string> vetted_policy_files(const Search& search) {
-  const LoadOptions options = without_printing(search.load);
-  ProjectLayer project(search, search.project, hidden_by(own_layers(search, options), search));
-  project.hide_what_the_copy_hides();
+  ProjectLayer project = unloaded_project(search);
   Reader reader = project.reader_within_reach();
   std::vector<std::string> files = usual_policy_files(reader, search.project);
   for (const std::string& file : files) {
     try {
-      Loader(options).add_file(file, Standing::trusted, reader);
+      Loader(without_printing(search.load)).add_file(file, Standing::trusted, reader);
     } catch (const Error& error) {
       if (is_refusal_to_read(error.diagnostic().code)) throw;  // the caller finds other faults
     }

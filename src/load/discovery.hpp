@@ -74,6 +74,9 @@ Discovered discover(const Search& search);
 // anything that is hidden or outside the project.
 std::vector<std::string> vetted_policy_files(const Search& search);
 
+// Another of the project's files, read as its policy would be.
+std::string read_project_file(const Search& search, const std::string& path);
+
 std::string user_policy_folder(const std::string& home);
 
 }  // namespace vaultc::load

@@ -22,6 +22,7 @@ class DiskStorage final : public Storage {
     return host::real_disk().read_start(path);
   }
   std::string read(const std::string& path, std::size_t limit) const override {
+    if (path == "/dev/null") return {};  // a link to it is a usual way to turn a file off
     return host::read_file_without_links(path, limit);
   }
 };

@@ -31,7 +31,8 @@ std::string repository_of(const std::string& project) {
   // This is found only if the repository points back to the work tree.
   const std::optional<host::GitLayout> git = host::git_layout(host::real_disk(), project);
   if (!git || is_within(git->git_folder, project)) return project;
-  if (base_name(git->common_folder) != ".git") return git->common_folder;
+  // The slash keeps a project's own folder from passing for a Git folder.
+  if (base_name(git->common_folder) != ".git") return git->common_folder + "/";
   const bool is_listed_work_tree = git->git_folder != git->common_folder;
   return is_listed_work_tree ? std::string(parent_path(git->common_folder)) : project;
 }

@@ -93,6 +93,19 @@ class Reading(Project):
             self.write("vault.toml", f'policies = ["{name}"]')
             self.assert_unread(["test", "trust"])
 
+    def test_an_agents_settings_cannot_stand_for_a_secret(self):
+        self.write(".env", self.secret)
+        self.shell("mkdir .claude; ln -s ../.env .claude/settings.json")
+        self.assert_read("init --agent claude")
+        self.hide('path_rule(".env", decision = "forbidden")')
+        self.assert_unread(["init --agent claude"])
+
+    def test_the_users_own_files_may_be_links(self):
+        self.write("~/dotfiles/mine.star", NO_LISTING)
+        self.shell("""mkdir ~/.config; ln -s ~/dotfiles ~/.config/vault
+                      ln -s /dev/null ~/dotfiles/off.star""")
+        self.decides("ls", FORBIDDEN)
+
     def test_a_trusted_project_is_held_to_it(self):
         self.write(".env", self.secret)
         self.write("rules.star", leak(".env"))
