@@ -1,7 +1,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"
-#include "load/programs.hpp"
+#include "programs/program.hpp"
 
 namespace vaultc::lint {
 namespace {
@@ -35,10 +35,10 @@ void check_text(Inspection& inspection, const load::LoadedModule& loaded) {
 
 // A spelling that vaultc restricts and Codex does not; none if there is no obvious one.
 Command slipping_spelling(Command command) {
-  const programs::Program* program = load::programs().find(programs::program_key(command[0]));
+  const programs::Program* program = programs::find_program(programs::program_key(command[0]));
   if (program == nullptr || command.size() < 2) return {};
-  if (std::string& word = command[1];
-      word.size() > 2 && word[0] == '-' && word[1] != '-' && !program->is("long-options")) {
+  if (std::string& word = command[1]; word.size() > 2 && word[0] == '-' && word[1] != '-' &&
+                                      !program->is(programs::Trait::long_options)) {
     std::reverse(word.begin() + 1, word.end());
     return command;
   }

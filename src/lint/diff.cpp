@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "lint/comparison.hpp"
 #include "lint/witness.hpp"
-#include "load/programs.hpp"
+#include "programs/program.hpp"
 
 namespace vaultc::lint {
 namespace {
@@ -67,11 +67,13 @@ class CommandComparer {
     if (rule.decision == Decision::allow) return false;
     if (!wrappers_) {
       wrappers_.emplace();
-      for (const load::Hazard& hazard : load::hazards()) {
-        const bool is_allowed = both_.judge_before.decide(hazard.command) == Decision::allow ||
-                                both_.judge_after.decide(hazard.command) == Decision::allow;
-        if (is_listed("PROGRAM PACKAGE", hazard.command.back()) && is_allowed)
-          wrappers_->emplace_back(hazard.command.begin(), hazard.command.end() - 1);
+      for (const programs::Hazard& hazard : programs::known_hazards()) {
+        const std::vector<std::string_view> words = split_words(hazard.command);
+        if (!is_listed("PROGRAM PACKAGE", words.back())) continue;
+        const Command command(words.begin(), words.end());
+        if (both_.judge_before.decide(command) == Decision::allow ||
+            both_.judge_after.decide(command) == Decision::allow)
+          wrappers_->emplace_back(command.begin(), command.end() - 1);
       }
     }
     for (const Command& instance : instances_of(rule.pattern, 8)) {

@@ -30,17 +30,18 @@ bool is_crowded(const Policy& policy) {
   return for_any_program + most_for_one > crowd_size;
 }
 
+// A glob may match any word that is not known, even one whose start is.
 CommandRule unknown_word_trap() {
+  const Element nothing_known{.wildcards = {policy::Wildcard::glob("a word that no command has")}};
   const policy::Pattern pattern{.elements = {{.kind = Element::Kind::any_arg},
                                              {.kind = Element::Kind::any_args},
-                                             Element::literal("a word that no command has")}};
+                                             nothing_known}};
   return {{.decision = Decision::prompt}, pattern};
 }
 
-// A shell may build a word from braces, or from a variable that the script sets.
+// From these a shell, or Git in a refspec, may make words that the text does not hold.
 bool may_build_words(const std::string& word) {
-  return (contains(word, '{') && (contains(word, ',') || has_text(word, ".."))) ||
-         (contains(word, '$') && (contains(word, '=') || has_text(word, "$'")));
+  return word.find_first_of("$`*?{") != std::string::npos;
 }
 
 }  // namespace

@@ -6,7 +6,7 @@
 // command, but not one for every rule. So where such rules are many, a command goes to a Judge that
 // has only the rules which the Sieve finds for it. Two traps show when that is not enough: a
 // restriction that only a command with an unknown word can meet, and a rule against every host. A
-// command that springs one is put to the whole policy.
+// command that springs one, or that a shell could expand, is put to the whole policy.
 
 #include <cstddef>
 #include <optional>

@@ -153,6 +153,7 @@ std::string known_names(const programs::Program& program) {
   add(program.names);
   add(program.options);
   add(program.default_option);
+  if (program.is(programs::Trait::refspecs)) add("--force --delete refs/heads refs/tags");
   for (const auto& rewrites : {program.also_runs, program.implies, program.kinds}) {
     for (const programs::Rewrite& rewrite : rewrites) {
       add(rewrite.from);

@@ -8,7 +8,7 @@
 
 #include "base/path.hpp"
 #include "base/text.hpp"
-#include "load/programs.hpp"
+#include "programs/program.hpp"
 #include "programs/reading.hpp"
 
 namespace vaultc::lint {
@@ -112,7 +112,8 @@ std::string case_of(const std::vector<Tracked>& tracked, const Command& words) {
   key += std::any_of(words.begin() + 1, first_operand, programs::looks_like_option) ? "g" : "";
   key += std::any_of(first_operand, words.end(), programs::looks_like_option) ? "o" : "";
   if (first_operand != words.end())
-    key += load::programs().find(programs::program_key(words[0])) != nullptr ? *first_operand : "w";
+    key +=
+        programs::find_program(programs::program_key(words[0])) != nullptr ? *first_operand : "w";
   return programs::looks_like_option(words.back()) ? key + words.back() : key;
 }
 

@@ -4,13 +4,14 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"
-#include "load/programs.hpp"
+#include "programs/program.hpp"
 
 namespace vaultc::lint {
 namespace {
 
 using policy::CommandRule;
 using policy::Decision;
+using programs::HazardKind;
 
 bool is_saved_script(const Command& words) {
   constexpr std::size_t long_script = 200;
@@ -40,7 +41,7 @@ bool holds_several_words(const policy::Pattern& pattern, std::size_t position,
   if (parts[0].starts_with('-')) return !contains(parts[0], '=');
   const programs::Program* program =
       position == 1 && !pattern.elements[0].literals.empty()
-          ? load::programs().find(programs::program_key(pattern.elements[0].literals[0]))
+          ? programs::find_program(programs::program_key(pattern.elements[0].literals[0]))
           : nullptr;
   return program != nullptr && (program->depth > 0 || !program->commands.empty());
 }
@@ -96,20 +97,30 @@ void check_exact_restriction(Inspection& inspection, const CommandRule& rule) {
   }
 }
 
+struct Hazard {
+  HazardKind kind = HazardKind::shell;
+  Command command;
+};
+
 // The known hazards, and each again as the policy's allows spell its start: `/opt/bin/python3.12`,
 // `timeout 30`, `find src`.
-std::vector<load::Hazard> hazards_for(const policy::Policy& policy) {
+std::vector<Hazard> hazards_for(const policy::Policy& policy) {
   std::set<Command> starts;
   for (const CommandRule& rule : policy.commands) {
     if (rule.decision != Decision::allow || rule.pattern.exact || rule.pattern.elements.size() > 3)
       continue;
     for (Command& instance : instances_of(rule.pattern, 64)) starts.insert(std::move(instance));
   }
-  std::vector<load::Hazard> all = load::hazards();
+  std::vector<Hazard> known;
+  for (const programs::Hazard& hazard : programs::known_hazards()) {
+    const std::vector<std::string_view> words = split_words(hazard.command);
+    known.push_back({.kind = hazard.kind, .command = {words.begin(), words.end()}});
+  }
+  std::vector<Hazard> all = known;
   for (const Command& start : starts) {
     const std::string key = programs::program_key(start[0]);
     const std::string_view name = programs::without_version(key);
-    for (const load::Hazard& hazard : load::hazards()) {
+    for (const Hazard& hazard : known) {
       if (hazard.command[0] != name) continue;
       Command respelling = hazard.command;
       respelling[0] = start[0];
@@ -117,10 +128,25 @@ std::vector<load::Hazard> hazards_for(const policy::Policy& policy) {
         respelling[1] = start[1];
       if (respelling != hazard.command && start.size() <= respelling.size() &&
           std::equal(start.begin(), start.end(), respelling.begin()))
-        all.push_back({hazard.kind, std::move(respelling)});
+        all.push_back({.kind = hazard.kind, .command = std::move(respelling)});
     }
   }
   return all;
+}
+
+struct Advice {
+  const char* effect;
+  const char* fix;
+};
+
+Advice advice_on(HazardKind kind) {
+  if (kind == HazardKind::editor)
+    return {.effect = "can change files or run programs",
+            .fix = "except the dangerous options with `unless`, or use \"prompt\""};
+  if (kind == HazardKind::client)
+    return {.effect = "reaches any host wherever no sandbox confines it",
+            .fix = "add network_rule() for the hosts that it may reach"};
+  return {.effect = "runs any code", .fix = "name what it may run, or use \"prompt\""};
 }
 
 }  // namespace
@@ -164,23 +190,16 @@ void check_wording(Inspection& inspection) {
 void check_hazards(Inspection& inspection) {
   const policy::Policy& policy = inspection.policy;
   // Host rules are what `curl` is held to, so the Judge decides whether it reaches anywhere.
-  for (const load::Hazard& hazard : hazards_for(policy)) {
+  for (const Hazard& hazard : hazards_for(policy)) {
     const judge::Verdict verdict = inspection.judge.verdict(hazard.command);
     if (verdict.decision != Decision::allow || verdict.commands.empty()) continue;
-    const bool runs_anything = hazard.kind != "editor" && hazard.kind != "client";
-    const std::string effect = runs_anything ? "runs any code"
-                               : hazard.kind == "editor"
-                                   ? "can change files or run programs"
-                                   : "reaches any host wherever no sandbox confines it";
+    const Advice advice = advice_on(hazard.kind);
     for (const judge::Reason& reason : verdict.commands[0].reasons) {
       if (reason.command_rule == nullptr) continue;
-      inspection.report(
-          reason.command_rule->call, "broad-allow",
-          format_text("this allows more than it seems to: `{}` {}", hazard.command[0], effect),
-          hazard.kind == "client" ? "add network_rule() for the hosts that it may reach"
-          : runs_anything         ? "name what it may run, or use \"prompt\""
-                                  : "except the dangerous options with `unless`, or use \"prompt\"",
-          hazard.command);
+      inspection.report(reason.command_rule->call, "broad-allow",
+                        format_text("this allows more than it seems to: `{}` {}", hazard.command[0],
+                                    advice.effect),
+                        advice.fix, hazard.command);
     }
   }
 }

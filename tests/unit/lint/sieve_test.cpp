@@ -33,7 +33,7 @@ lint::Command varied_command(testing::Dice& dice) {
   for (std::size_t count = dice.below(4); count > 0; --count) {
     words.push_back(
         dice.pick("push|i|install|-f|--force|--dry|-fr|-R|~|/home/me/notes|one|TWO|"
-                  "a.key|+main|http://a.test|-c|alias.x=y|$WORD|pu'sh'|{one,two}"));
+                  "a.key|+main|http://a.test|-c|alias.x=y|$WORD|pu$REST|in*|pu'sh'|{one,two}"));
   }
   if (dice.below(4) == 0) return {"sh", "-c", join(words, " ") + dice.pick("|; npm install")};
   if (dice.below(4) == 0) words.insert(words.begin(), "env");
@@ -96,6 +96,28 @@ TEST_CASE("a judge of sieved rules answers as the judge of all rules does") {
     }
   }
   CHECK(decided_by_rule > 200);
+}
+
+TEST_CASE("the sieve finds a restriction under a program's other spellings") {
+  const std::pair<const char*, lint::Command> cases[] = {
+      {R"(["git", "push"])", {"git", "send-pack"}},
+      {R"(["git", "push", "--force"])", {"git", "push", "origin", "+main"}},
+      {R"(["git", "push", "origin", "main"])", {"git", "push", "origin", "a:refs/heads/main"}},
+      {R"(["git", "push", "o", "refs/heads/m"])", {"git", "push", "o", "m"}},
+      {R"(["docker", "image", "rm"])", {"docker", "rmi", "a"}},
+      {R"(["yarn", "install"])", {"yarn"}},
+      {R"(["kubectl", "delete", "namespace"])", {"kubectl", "delete", "ns", "a"}},
+      {R"(["git", "commit", "-m", "wip"])", {"git", "commit", "-mwip"}}};
+  for (const auto& [pattern, command] : cases) {
+    const std::string text = "prefix_rule(" + std::string(pattern) + ", \"deny\")\n" +
+                             "[prefix_rule([\"" + command[0] +
+                             "\", \"n%d\" % n]) for n in range(101)]";
+    const auto loaded = load::load_text("p.star", text);
+    const compile::Site site = made_up_site();
+    const std::string shown = shell_join(command);
+    INFO(shown);
+    CHECK(lint::QuickJudge(loaded->policy(), site).decide(command) == policy::Decision::forbidden);
+  }
 }
 
 TEST_CASE("diff finds a change of host wherever trying every host does") {
