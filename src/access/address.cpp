@@ -11,16 +11,26 @@
 namespace vaultc::access {
 namespace {
 
-constexpr unsigned v4_offset = 96;
+constexpr unsigned address_bits = 128;
+constexpr unsigned v4_offset = 96;  // in bits
+constexpr std::size_t v4_start = v4_offset / 8;
 
-bool in_any(const Address& address, std::string_view blocks) {
-  return std::ranges::any_of(split_words(blocks), [&](std::string_view block) {
-    return AddressBlock::parse(block).value().contains(address);
-  });
+using Blocks = std::vector<AddressBlock>;
+
+Blocks blocks_of(std::string_view list) {
+  Blocks blocks;
+  for (const std::string_view text : split_words(list))
+    blocks.push_back(AddressBlock::parse(text).value());
+  return blocks;
+}
+
+bool in_any(const Address& address, const Blocks& blocks) {
+  return std::ranges::any_of(blocks,
+                             [&](const AddressBlock& block) { return block.contains(address); });
 }
 
 Address with_host_bits(Address address, unsigned prefix, bool set) {
-  for (unsigned bit = prefix; bit < 128; ++bit) {
+  for (unsigned bit = prefix; bit < address_bits; ++bit) {
     const unsigned mask = 0x80U >> (bit % 8);
     std::uint8_t& byte = address.bytes[bit / 8];
     byte = static_cast<std::uint8_t>(set ? byte | mask : byte & ~mask);
@@ -44,42 +54,45 @@ std::optional<Address> Address::parse(std::string_view text) {
 
 Address Address::from_v4(std::uint32_t host_order) {
   Address address;
-  address.bytes[10] = address.bytes[11] = 0xFF;
+  address.bytes[v4_start - 2] = address.bytes[v4_start - 1] = 0xFF;
   const std::uint32_t network_order = htonl(host_order);
-  std::memcpy(&address.bytes[12], &network_order, sizeof network_order);
+  std::memcpy(&address.bytes[v4_start], &network_order, sizeof network_order);
   return address;
 }
 
 bool Address::is_v4() const {
-  return std::equal(bytes.begin(), bytes.begin() + 12, from_v4(0).bytes.begin());
+  return std::equal(bytes.begin(), bytes.begin() + v4_start, from_v4(0).bytes.begin());
 }
 
 std::uint32_t Address::v4() const {
   std::uint32_t network_order = 0;
-  std::memcpy(&network_order, &bytes[12], sizeof network_order);
+  std::memcpy(&network_order, &bytes[v4_start], sizeof network_order);
   return ntohl(network_order);
 }
 
-bool Address::is_loopback() const { return in_any(*this, "127.0.0.0/8 ::1"); }
+bool Address::is_loopback() const {
+  static const Blocks loopback = blocks_of("127.0.0.0/8 ::1");
+  return in_any(*this, loopback);
+}
 
 Address Address::destination() const {
-  static const AddressBlock nat64 = AddressBlock::parse("64:ff9b::/96").value();
-  static const AddressBlock local_nat64 = AddressBlock::parse("64:ff9b:1::/48").value();
-  if (nat64.contains(*this) || local_nat64.contains(*this)) return from_v4(v4());
+  static const Blocks nat64 = blocks_of("64:ff9b::/96 64:ff9b:1::/48");
+  if (in_any(*this, nat64)) return from_v4(v4());
   if (*this == from_v4(INADDR_ANY)) return from_v4(INADDR_LOOPBACK);
   if (*this == Address{}) return parse("::1").value();
   return *this;
 }
 
 bool Address::is_internal() const {
-  return in_any(destination(),
-                "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 "
-                "192.0.0.0/24 192.168.0.0/16 224.0.0.0/3 ::/96 fc00::/7 fe80::/9 ff00::/8");
+  static const Blocks internal = blocks_of(
+      "0.0.0.0/8 10.0.0.0/8 100.64.0.0/10 127.0.0.0/8 169.254.0.0/16 172.16.0.0/12 "
+      "192.0.0.0/24 192.168.0.0/16 224.0.0.0/3 ::/96 fc00::/7 fe80::/9 ff00::/8");
+  return in_any(destination(), internal);
 }
 
 std::string Address::text() const {
   std::array<char, INET6_ADDRSTRLEN> out{};
-  return is_v4() ? inet_ntop(AF_INET, &bytes[12], out.data(), out.size())
+  return is_v4() ? inet_ntop(AF_INET, &bytes[v4_start], out.data(), out.size())
                  : inet_ntop(AF_INET6, bytes.data(), out.data(), out.size());
 }
 
@@ -87,11 +100,11 @@ std::optional<AddressBlock> AddressBlock::parse(std::string_view text) {
   const std::size_t slash = text.find('/');
   const std::optional<Address> address = Address::parse(text.substr(0, slash));
   if (!address) return std::nullopt;
-  if (slash == std::string_view::npos) return AddressBlock{*address};
+  if (slash == std::string_view::npos) return AddressBlock{.first = *address};
   const auto bits = parse_number<std::uint8_t>(text.substr(slash + 1));
   const unsigned prefix = bits.value_or(0) + (vaultc::contains(text, ':') ? 0 : v4_offset);
-  if (!bits || prefix > 128) return std::nullopt;
-  return AddressBlock{with_host_bits(*address, prefix, false), prefix};
+  if (!bits || prefix > address_bits) return std::nullopt;
+  return AddressBlock{.first = with_host_bits(*address, prefix, false), .prefix = prefix};
 }
 
 Address AddressBlock::last() const { return with_host_bits(first, prefix, true); }
@@ -101,7 +114,7 @@ bool AddressBlock::contains(const Address& address) const {
 }
 
 std::string AddressBlock::text() const {
-  if (prefix == 128) return first.text();
+  if (prefix == address_bits) return first.text();
   return first.text() + "/" + std::to_string(prefix - (first.is_v4() ? v4_offset : 0));
 }
 

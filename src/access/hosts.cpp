@@ -5,6 +5,11 @@
 namespace vaultc::access {
 namespace {
 
+constexpr std::size_t label_size_limit = 63;
+constexpr std::size_t name_size_limit = 253;
+constexpr std::uint16_t usual_port = 443;
+constexpr std::uint16_t last_port = 65535;
+
 bool excepts(const HostEntry& entry, std::string_view host) {
   return std::ranges::any_of(entry.unless,
                              [&](const HostPattern& other) { return other.matches(host); });
@@ -28,6 +33,31 @@ Endpoint destination_of(const Endpoint& endpoint) {
   return {.host = address ? address->destination().text() : endpoint.host, .port = endpoint.port};
 }
 
+// The ruling on a name that leads to `address`, if that is stricter for want of the rules which
+// except the address. Rules on the address itself may stand in for them.
+std::optional<Ruling> without_excepting_rules(const Hosts& hosts, std::string_view name,
+                                              const Endpoint& address) {
+  const Endpoint named{.host = std::string(name), .port = address.port};
+  const std::string destination = destination_of(address).host;
+  Join join;
+  std::vector<RuleRef> matched;
+  bool has_dropped = false;
+  for (const HostEntry& entry : hosts.entries) {
+    const bool is_on_name = entry.matches(named);
+    if (is_on_name && (excepts(entry, address.host) || excepts(entry, destination))) {
+      has_dropped = true;
+    } else if (is_on_name ||
+               (entry.host.kind == HostPattern::Kind::block && entry.matches(address))) {
+      join.add(entry.decision, entry.standing);
+      matched.push_back(entry.rule);
+    }
+  }
+  if (!has_dropped) return std::nullopt;
+  Ruling ruling = conclude(join, hosts.fallback, join.empty() ? hosts.catch_alls : matched);
+  if (ruling.decision <= hosts.decide(named).decision) return std::nullopt;
+  return ruling;
+}
+
 }  // namespace
 
 std::optional<std::string> normal_host(std::string_view host) {
@@ -35,10 +65,11 @@ std::optional<std::string> normal_host(std::string_view host) {
   if (host.ends_with('.')) host.remove_suffix(1);
   if (const auto address = Address::parse(host)) return address->text();
   const auto is_label = [](std::string_view label) {
-    return !label.empty() && label.size() <= 63 &&
+    return !label.empty() && label.size() <= label_size_limit &&
            std::ranges::all_of(label, [](char c) { return is_name_character(c) || c == '-'; });
   };
-  if (host.size() > 253 || !std::ranges::all_of(split(host, '.'), is_label)) return std::nullopt;
+  if (host.size() > name_size_limit || !std::ranges::all_of(split(host, '.'), is_label))
+    return std::nullopt;
   return ascii_lower(host);
 }
 
@@ -62,7 +93,7 @@ std::optional<Endpoint> Endpoint::parse(std::string_view text,
   const auto host = normal_host(host_text);
   const auto port = port_text ? parse_port(*port_text) : default_port;
   if (!host || !port) return std::nullopt;
-  return Endpoint{*host, *port};
+  return Endpoint{.host = *host, .port = *port};
 }
 
 std::string Endpoint::text() const {
@@ -153,15 +184,18 @@ Ruling Hosts::decide_resolved(const Address& address, std::uint16_t port,
     matched.push_back(entry.rule);
   }
   const Decision unruled = address.is_internal() ? Decision::forbidden : Decision::allow;
-  return conclude(join, Fallback::of(unruled), matched);
+  Ruling ruling = conclude(join, Fallback::of(unruled), matched);
+  if (name.empty() || ruling.decision == Decision::forbidden) return ruling;
+  const std::optional<Ruling> stricter = without_excepting_rules(*this, name, endpoint);
+  return stricter && stricter->decision > ruling.decision ? *stricter : ruling;
 }
 
 std::vector<std::uint16_t> Hosts::telling_ports() const {
-  std::vector<std::uint16_t> ports = {443, 1};
+  std::vector<std::uint16_t> ports = {usual_port, 1};
   for (const HostEntry& entry : entries) {
     for (PortRange range : entry.ports.ranges) {
       ports.push_back(range.first);
-      if (range.last < 65535) ports.push_back(range.last + 1);
+      if (range.last < last_port) ports.push_back(range.last + 1);
     }
   }
   std::sort(ports.begin() + 1, ports.end());
@@ -169,10 +203,24 @@ std::vector<std::uint16_t> Hosts::telling_ports() const {
   return ports;
 }
 
-bool Hosts::may_permit(std::string_view name) const {
-  return std::ranges::any_of(telling_ports(), [&](std::uint16_t port) {
-    return decide({std::string(name), port}).decision != Decision::forbidden;
+Ruling Hosts::decide_name(std::string_view name) const {
+  // Only the rules on this name have ports worth trying.
+  Hosts on_name{.fallback = fallback, .catch_alls = catch_alls};
+  std::ranges::copy_if(entries, std::back_inserter(on_name.entries), [&](const HostEntry& entry) {
+    return entry.host.matches(name) || entry.host.kind == HostPattern::Kind::block ||
+           names_localhost(entry);
   });
+  std::optional<Ruling> most_open;
+  for (const std::uint16_t port : on_name.telling_ports()) {
+    Ruling ruling = on_name.decide({.host = std::string(name), .port = port});
+    if (ruling.decision == Decision::allow) return ruling;
+    if (!most_open || ruling.decision < most_open->decision) most_open = std::move(ruling);
+  }
+  return most_open.value();
+}
+
+bool Hosts::may_permit(std::string_view name) const {
+  return decide_name(name).decision != Decision::forbidden;
 }
 
 bool Hosts::is_closed() const {

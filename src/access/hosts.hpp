@@ -89,11 +89,14 @@ struct Hosts {
   Ruling decide(const Endpoint& endpoint) const;
   // For an address that the permitted `name` resolved to. Restrictions on addresses hold for it.
   // Beyond that a public one is allowed, and an internal one needs a rule on addresses: a
-  // catch-all is not enough.
+  // catch-all is not enough. A rule that permitted the name does not cover an address that it
+  // excepts.
   Ruling decide_resolved(const Address& address, std::uint16_t port,
                          std::string_view name = {}) const;
   // One port from each stretch in which every rule treats all ports alike.
   std::vector<std::uint16_t> telling_ports() const;
+  // The ruling on `name` at the port that is most open.
+  Ruling decide_name(std::string_view name) const;
   // Whether a connection to `name` on some port could be allowed or asked about.
   bool may_permit(std::string_view name) const;
   // Whether nothing can be allowed or asked about, so that no gateway is needed.

@@ -1,12 +1,15 @@
 #include "gateway/clients.hpp"
 
 #include "base/text.hpp"
+#include "gateway/dns.hpp"
 #include "gateway/sockets.hpp"
 
 namespace vaultc::gateway {
 namespace {
 
 constexpr std::size_t consent_limit = 10'000;
+// The command chooses a service's name, so each is a few bytes sent to the host's name servers.
+constexpr std::size_t service_limit = 256;
 
 plan::CitedRule cite(const access::RuleInfo& rule) {
   return {.place = rule.place(), .summary = rule.summary, .justification = rule.justification};
@@ -56,6 +59,34 @@ void Client::report(const plan::HostRefused& refused) {
   if (!reported_.emplace(refused.subject, refused.cause).second) return;
   const plan::HostRefused last{.cause = plan::HostRefused::Cause::too_many_to_report};
   events_.add({.client = id_, .what = reported_.size() > plan::host_report_limit ? last : refused});
+}
+
+void Client::report_name(const std::string& name) {
+  report(refusal({.host = name}, hosts_.decide_name(name)));
+}
+
+bool Client::is_allowed_or_approved(const std::string& name) const {
+  if (hosts_.decide_name(name).decision == access::Decision::allow) return true;
+  for (auto known = consents_.lower_bound({.host = name});
+       known != consents_.end() && known->first.host == name; ++known) {
+    if (known->second.answer.value_or(false)) return true;
+  }
+  return false;
+}
+
+// By a rule, and not for want of one.
+bool Client::is_restricted(const std::string& name) const {
+  return !refusal({.host = name}, hosts_.decide_name(name)).rule.place.empty();
+}
+
+bool Client::may_fetch_records(const std::string& name) {
+  const std::optional<std::string> host = dns::host_of_service(name);
+  if (!host) return is_allowed_or_approved(name);
+  // Either name will do, unless a rule restricts the other.
+  if (is_allowed_or_approved(name)) return is_allowed_or_approved(*host) || !is_restricted(*host);
+  if (!is_allowed_or_approved(*host) || is_restricted(name)) return false;
+  if (services_.size() < service_limit) services_.insert(name);
+  return services_.contains(name);
 }
 
 void Client::leave() {

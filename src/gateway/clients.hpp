@@ -29,6 +29,11 @@ class Client {
   plan::HostRefused refusal(const access::Endpoint& subject, const access::Ruling& ruling) const;
   // Says nothing that it has said before.
   void report(const plan::HostRefused& refused);
+  void report_name(const std::string& name);
+
+  // Whether a query for `name` may leave the machine. A prompt that has not been approved is not
+  // enough, or any name could carry data out before anybody is asked.
+  bool may_fetch_records(const std::string& name);
 
   // Refuses what waits for an answer, and falls silent.
   void leave();
@@ -39,6 +44,9 @@ class Client {
     std::vector<Consented> waiting;
   };
 
+  bool is_allowed_or_approved(const std::string& name) const;
+  bool is_restricted(const std::string& name) const;
+
   ClientId id_;
   access::Hosts hosts_;
   EventQueue& events_;
@@ -46,6 +54,7 @@ class Client {
   std::map<access::Endpoint, Consent> consents_;
   std::map<QuestionId, access::Endpoint> open_questions_;
   std::set<std::pair<access::Endpoint, plan::HostRefused::Cause>> reported_;
+  std::set<std::string> services_;  // that were looked up on the strength of their host's name
   bool has_left_ = false;
 };
 

@@ -6,6 +6,7 @@
 #include "gateway/admission.hpp"
 #include "gateway/proxy_request.hpp"
 #include "gateway/pump.hpp"
+#include "gateway/tunnel.hpp"
 
 namespace vaultc::gateway {
 
@@ -38,13 +39,21 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void cut_if_from(const Client& client);
 
  private:
+  enum class Direction : std::uint8_t { outward, inward };
+
   void read_request();
+  void listen_for_http();
+  void stop_listening();
   void admit();
   void connect_next();
-  void await_tunnel();
+  void give_up_address(int error);
+  void greet_server();
+  void follow(const TunnelRequest::Step& step);
   void relay();
-  void pump(bool outward);
+  void pump(Direction direction);
+  void fail_through_proxy(const std::string& fault);
   void fail();
+  void discard_input();
   void stop_sending();
 
   Exchange& exchange_;
@@ -55,6 +64,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   std::string received_;
   ProxyRequest request_;
   Route route_;
+  std::optional<TunnelRequest> tunnel_;
+  bool is_listening_ = false;
   bool is_inward_ = false;
   bool is_sending_ = true;
   Pump outward_;

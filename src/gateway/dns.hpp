@@ -1,36 +1,56 @@
 #pragma once
 
-// The stub name server. It never asks another: each permitted name gets a made-up address, by
-// which the gateway knows the name when the connection comes.
+// DNS messages (RFC 1035), as far as a name server for one question at a time needs them.
 
-#include <functional>
-#include <map>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "access/address.hpp"
+namespace vaultc::gateway::dns {
 
-namespace vaultc::gateway {
+// A query may hold any other number too.
+enum class Type : std::uint16_t { other = 0, address = 1, text = 16, service = 33, options = 41 };
 
-// 198.18.0.0/15, which is set aside for benchmarks. The first address is the sandbox's own.
-inline constexpr std::uint32_t sandbox_address = 0xC6120001;
-inline constexpr unsigned made_up_prefix = 15;
-
-class StubResolver {
- public:
-  explicit StubResolver(std::function<bool(const std::string& name)> permits)
-      : permits_(std::move(permits)) {}
-
-  // Empty for a message that deserves no reply.
-  std::string answer(std::string_view query);
-  std::optional<std::string> name_of(const access::Address& address) const;
-
- private:
-  std::function<bool(const std::string&)> permits_;
-  std::map<std::string, std::uint32_t> addresses_;
-  std::vector<const std::string*> names_;
+enum class Outcome : std::uint8_t {
+  found = 0,  // perhaps with no record of that type
+  malformed = 1,
+  failed = 2,
+  no_such_name = 3,
+  not_implemented = 4,
+  refused = 5,
 };
 
-}  // namespace vaultc::gateway
+struct Query {
+  std::string header;
+  std::string question;             // as it came, to be echoed
+  std::optional<Outcome> fault;     // why it cannot be answered
+  std::optional<std::string> name;  // normal; absent if it cannot be a host's
+  Type type = Type::other;
+  std::optional<std::uint16_t> offered_size;  // by EDNS, for a reply in a datagram
+};
+
+struct Record {
+  std::uint32_t seconds_to_live = 0;
+  std::string data;  // with no compressed name
+};
+
+// Its records are all of the query's name and type.
+struct Answer {
+  Outcome outcome = Outcome::found;
+  std::vector<Record> records;
+};
+
+enum class Transport : std::uint8_t { datagram, stream };
+
+// Nothing for a message that deserves no reply.
+std::optional<Query> parse_query(std::string_view message);
+
+// A reply that does not fit has no records, and tells the client to ask again over TCP.
+std::string reply_to(const Query& query, const Answer& answer, Transport transport);
+
+// NAME, if `name` is `_service._protocol.NAME` (RFC 2782).
+std::optional<std::string> host_of_service(std::string_view name);
+
+}  // namespace vaultc::gateway::dns

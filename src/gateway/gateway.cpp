@@ -199,7 +199,7 @@ class Gateway::Server {
   EventQueue events_;
   Exchange exchange_{config_};
   Clients clients_{events_, config_.clients_are_marked};
-  NameServer names_{exchange_.loop, clients_};
+  NameServer names_{exchange_.loop, clients_, config_.outside};
   std::deque<Listener> listeners_;
   std::set<std::uint16_t> published_;  // changes only while the owner waits, so both may read it
   std::deque<Timer> leaving_;          // oldest first

@@ -7,6 +7,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
+#include "gateway/records.hpp"
 #include "gateway/sockets.hpp"
 #include "host/process.hpp"
 
@@ -47,7 +48,9 @@ std::vector<access::Address> resolve_by_getent(const std::string& getent, const 
 
 Outside this_machine(std::span<const std::string> environment,
                      const std::optional<std::string>& getent) {
-  Outside outside{.upstream = Upstream::from(environment), .resolve = resolve_by_library};
+  Outside outside{.upstream = Upstream::from(environment),
+                  .resolve = resolve_by_library,
+                  .fetch_records = fetch_records};
   if (getent) outside.resolve = std::bind_front(resolve_by_getent, *getent);
   return outside;
 }

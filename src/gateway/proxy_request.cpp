@@ -2,104 +2,149 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "gateway/sockets.hpp"
+#include "gateway/socks.hpp"
 
 namespace vaultc::gateway {
 namespace {
 
-using State = ProxyRequest::State;
 using Protocol = ProxyRequest::Protocol;
+
+ProxyRequest failed(ProxyRequest request, Failure failure = Failure::malformed) {
+  request.state = ProxyRequest::State::malformed;
+  request.failure = failure;
+  return request;
+}
+
+ProxyRequest completed(ProxyRequest request, const access::Endpoint& endpoint,
+                       std::string_view early_data) {
+  request.state = ProxyRequest::State::complete;
+  request.endpoint = endpoint;
+  request.early_data = early_data;
+  return request;
+}
+
+std::optional<std::string> socks_host(char type, std::string_view bytes) {
+  if (type == socks::name_address) return access::normal_host(bytes.substr(1));
+  access::Address address = access::Address::from_v4(0);
+  std::ranges::copy(bytes, address.bytes.end() - bytes.size());
+  return address.text();
+}
 
 ProxyRequest parse_socks(std::string_view received) {
   ProxyRequest request{.protocol = Protocol::socks};
-  const auto byte = [&](std::size_t at) {
-    return static_cast<std::size_t>(static_cast<unsigned char>(received[at]));
-  };
-  ProxyRequest malformed{State::malformed, Protocol::socks};
-  if (received.size() < 2 || received.size() < 2 + byte(1)) return request;
-  if (!contains(received.substr(2, byte(1)), '\0')) return malformed;  // it needs a password
+  // The greeting is the version, a count, and that many ways to authenticate.
+  constexpr std::size_t methods_offset = 2;
+  if (received.size() < methods_offset) return request;
+  const std::size_t method_count = static_cast<unsigned char>(received[1]);
+  if (received.size() < methods_offset + method_count) return request;
+  if (!contains(received.substr(methods_offset, method_count), socks::no_authentication))
+    return failed(request, Failure::needs_authentication);
   request.has_greeted = true;
-  received.remove_prefix(2 + byte(1));
-  if (received.size() < 5) return request;
 
-  const bool is_name = byte(3) == 3;
-  if (byte(0) != 5 || byte(1) != 1 || (!is_name && byte(3) != 1 && byte(3) != 4))
-    return malformed;  // only CONNECT
-  const std::size_t start = is_name ? 5 : 4;
-  const std::size_t size = is_name ? byte(4) : byte(3) == 1 ? 4 : 16;
-  if (received.size() < start + size + 2) return request;
-  access::Address address = access::Address::from_v4(0);
-  if (!is_name) std::ranges::copy(received.substr(start, size), address.bytes.end() - size);
-  const auto host =
-      access::normal_host(is_name ? std::string(received.substr(start, size)) : address.text());
-  const auto port = static_cast<std::uint16_t>(byte(start + size) << 8 | byte(start + size + 1));
-  if (!host || port == 0) return malformed;
-  return {State::complete,
-          Protocol::socks,
-          {*host, port},
-          true,
-          std::string(received.substr(start + size + 2))};
+  const std::string_view message = received.substr(methods_offset + method_count);
+  if (message.size() <= socks::address_offset) return request;
+  if (message[0] != socks::version) return failed(request);
+  if (message[1] != socks::connect_command) return failed(request, Failure::unknown_command);
+  const std::optional<std::size_t> size = socks::message_size(message);
+  if (!size) return failed(request, Failure::unknown_address_type);
+  if (message.size() < *size) return request;
+
+  const std::size_t port_offset = *size - socks::port_size;
+  const std::optional<std::string> host =
+      socks_host(message[socks::address_type_offset],
+                 message.substr(socks::address_offset, port_offset - socks::address_offset));
+  const std::uint16_t port = read_16_bits(message.substr(port_offset));
+  if (!host || port == 0) return failed(request);
+  return completed(request, {.host = *host, .port = port}, message.substr(*size));
 }
 
 ProxyRequest parse_http(std::string_view received) {
-  const std::size_t end = received.find("\r\n\r\n");
-  if (end == std::string_view::npos)
-    return {is_letter(received[0]) ? State::incomplete : State::malformed, Protocol::http};
-  const std::vector<std::string_view> lines = split(received.substr(0, end + 1), '\n');
-  const std::vector<std::string_view> words = split_words(lines[0]);
-  ProxyRequest malformed{State::malformed, Protocol::http};
-  if (words.size() != 3 || !words[2].starts_with("HTTP/1.")) return malformed;
-  const std::string_view rest = received.substr(end + 4);
-  if (words[0] == "CONNECT") {
-    const auto endpoint = access::Endpoint::parse(words[1]);
-    return endpoint ? ProxyRequest{State::complete, Protocol::connect, *endpoint, false,
-                                   std::string(rest)}
-                    : malformed;
+  ProxyRequest request{.protocol = Protocol::http};
+  const std::size_t end = received.find(end_of_head);
+  if (end == std::string_view::npos) return is_letter(received[0]) ? request : failed(request);
+  const std::optional<RequestHead> head = RequestHead::parse(received.substr(0, end));
+  if (!head) return failed(request);
+  const std::string_view rest = received.substr(end + end_of_head.size());
+  if (head->method == "CONNECT") {
+    request.protocol = Protocol::connect;
+    const auto endpoint = access::Endpoint::parse(head->target);
+    return endpoint ? completed(request, *endpoint, rest) : failed(request);
   }
 
   constexpr std::string_view scheme = "http://";
-  if (!ascii_lower(words[1]).starts_with(scheme)) return malformed;
-  const std::string_view url = words[1].substr(scheme.size());
-  const std::string_view authority = url.substr(0, url.find_first_of("/?"));
-  const auto endpoint = access::Endpoint::parse(authority, 80);
-  if (!endpoint) return malformed;
-  // One request for each connection, since the next might be meant for another host.
-  const std::string_view path = url.substr(authority.size());
-  std::string forward = format_text("{} {}{} {}\r\nHost: {}\r\nConnection: close\r\n", words[0],
-                                    path.starts_with('/') ? "" : "/", path, words[2], authority);
-  for (const std::string_view line : std::span(lines).subspan(1)) {
-    const std::string name = ascii_lower(line.substr(0, line.find(':')));
-    if (name != "host" && name != "connection" && !name.starts_with("proxy-"))
-      forward.append(line) += '\n';
-  }
-  return {State::complete, Protocol::http, *endpoint, false, forward.append("\r\n").append(rest)};
+  if (!ascii_lower(head->target).starts_with(scheme)) return failed(request);
+  const std::string url = head->target.substr(scheme.size());
+  const std::string authority = url.substr(0, url.find_first_of("/?"));
+  const std::string path = url.substr(authority.size());
+  const auto endpoint = access::Endpoint::parse(authority, http_port);
+  if (!endpoint) return failed(request);
+  request.plain = {
+      .head = *head, .authority = authority, .path = path.starts_with('/') ? path : "/" + path};
+  return completed(request, *endpoint, rest);
 }
 
-std::string socks_reply(char code) { return {5, code, 0, 1, 0, 0, 0, 0, 0, 0}; }
+std::string socks_reply(char code) {
+  const std::string no_address(socks::v4_size + socks::port_size, '\0');
+  return std::string{socks::version, code, 0, socks::v4_address} + no_address;
+}
+
+std::string socks_failure(Failure failure) {
+  if (failure == Failure::needs_authentication)
+    return {socks::version, socks::no_acceptable_method};
+  return socks_reply(static_cast<char>(failure == Failure::malformed ? Failure::general : failure));
+}
+
+std::string_view http_status(Failure failure) {
+  switch (failure) {
+    case Failure::malformed: return "400 Bad Request";
+    case Failure::not_allowed: return "403 Forbidden";
+    case Failure::timed_out: return "504 Gateway Timeout";
+    default: return "502 Bad Gateway";
+  }
+}
 
 }  // namespace
 
 ProxyRequest parse_proxy_request(std::string_view received) {
   if (received.empty()) return {};
-  ProxyRequest request = received[0] == 5 ? parse_socks(received) : parse_http(received);
-  if (request.state == State::incomplete && received.size() >= request_size_limit)
-    request.state = State::malformed;
+  ProxyRequest request =
+      received[0] == socks::version ? parse_socks(received) : parse_http(received);
+  if (request.state == ProxyRequest::State::incomplete && received.size() >= request_size_limit)
+    return failed(request);
   return request;
 }
 
-std::string success_reply(Protocol protocol) {
-  return protocol == Protocol::socks     ? socks_reply(0)
-         : protocol == Protocol::connect ? "HTTP/1.1 200 Connected\r\n\r\n"
-                                         : "";
+std::optional<PlainRequest> parse_plain_request(std::string_view received,
+                                                const access::Endpoint& server) {
+  const std::size_t end = received.find(end_of_head);
+  if (end == std::string_view::npos) return std::nullopt;
+  const std::optional<RequestHead> head = RequestHead::parse(received.substr(0, end));
+  if (!head || !head->target.starts_with('/') || ascii_lower(head->method) == "connect")
+    return std::nullopt;
+  return PlainRequest{.head = *head, .authority = http_authority(server), .path = head->target};
 }
 
-std::string failure_reply(Protocol protocol, bool is_refusal, std::string_view reason) {
+std::string http_authority(const access::Endpoint& server) {
+  const std::string text = server.text();
+  return server.port == http_port ? text.substr(0, text.rfind(':')) : text;
+}
+
+std::string socks_greeting() { return {socks::version, socks::no_authentication}; }
+
+std::string success_reply(Protocol protocol) {
+  if (protocol == Protocol::socks) return socks_reply(socks::succeeded);
+  return protocol == Protocol::connect ? "HTTP/1.1 200 Connected\r\n\r\n" : "";
+}
+
+std::string failure_reply(Protocol protocol, Failure failure, std::string_view reason) {
   if (protocol == Protocol::transparent) return {};
-  if (protocol == Protocol::socks) return socks_reply(is_refusal ? 2 : 4);
+  if (protocol == Protocol::socks) return socks_failure(failure);
   const std::string body = format_text("vaultc: {}\n", reason);
   return format_text(
-      "HTTP/1.1 {}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\nConnection: "
-      "close\r\n\r\n{}",
-      is_refusal ? "403 Forbidden" : "502 Bad Gateway", body.size(), body);
+      "HTTP/1.1 {}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\n"
+      "Connection: close\r\n\r\n{}",
+      http_status(failure), body.size(), body);
 }
 
 }  // namespace vaultc::gateway

@@ -1,3 +1,6 @@
+// On Linux bytes go from socket to socket through a pipe, by `splice`, and never enter this
+// process. Elsewhere, or with no pipe to be had, they are copied.
+
 #include "gateway/pump.hpp"
 
 #include <fcntl.h>
@@ -41,6 +44,16 @@ std::ptrdiff_t Pump::fill(int from, [[maybe_unused]] Spares& spares) {
   return size;
 }
 
+std::ptrdiff_t Pump::fill_from_body(RequestBody& body, int from, int to) {
+  std::array<char, buffer_size / 4> chunk;
+  const ssize_t size = read(from, chunk.data(), chunk.size());
+  if (size <= 0) return size;
+  pending_ = body.take({chunk.data(), static_cast<std::size_t>(size)});
+  // This is past the body. The server then closes after its reply, and the client starts afresh.
+  if (pending_.empty()) shutdown(to, SHUT_WR);
+  return size;
+}
+
 std::ptrdiff_t Pump::drain(int to) {
 #ifdef __linux__
   if (pending_.empty()) {
@@ -60,7 +73,7 @@ Pump::Need Pump::run(int from, int to, Spares& spares) {
     while (!pending_.empty() || piped_ > 0) {
       if (drain(to) < 0) return would_block() ? Need::room : Need::reset;
     }
-    const std::ptrdiff_t size = fill(from, spares);
+    const std::ptrdiff_t size = body_ ? fill_from_body(*body_, from, to) : fill(from, spares);
     if (size > 0) continue;
     const Need need = size == 0 ? Need::nothing : would_block() ? Need::input : Need::reset;
     if (Pipe idle = std::move(pipe_); idle.read_end && spares.size() < spare_limit)

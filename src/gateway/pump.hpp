@@ -2,10 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/descriptor.hpp"
+#include "gateway/http.hpp"
 
 namespace vaultc::gateway {
 
@@ -19,14 +21,18 @@ class Pump {
   using Spares = std::vector<Pipe>;
 
   // Sent before anything that is read.
-  void send_first(const std::string& bytes) { pending_ += bytes; }
+  void send_first(std::string_view bytes) { pending_ += bytes; }
+  // From now on only the rest of this body gets through.
+  void limit_to(const RequestBody& body) { body_ = body; }
   // Does what it can without blocking. At the end of the input it closes that half of `to`.
   Need run(int from, int to, Spares& spares);
 
  private:
   std::ptrdiff_t fill(int from, Spares& spares);
+  std::ptrdiff_t fill_from_body(RequestBody& body, int from, int to);
   std::ptrdiff_t drain(int to);
 
+  std::optional<RequestBody> body_;
   std::string pending_;
   Pipe pipe_;
   std::size_t piped_ = 0;

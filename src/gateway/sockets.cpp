@@ -142,4 +142,8 @@ std::string as_16_bits(std::size_t number) {
   return {static_cast<char>(number >> 8), static_cast<char>(number)};
 }
 
+std::string as_32_bits(std::uint32_t number) {
+  return as_16_bits(number >> 16) + as_16_bits(number);
+}
+
 }  // namespace vaultc::gateway

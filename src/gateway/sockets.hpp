@@ -1,5 +1,6 @@
 #pragma once
 
+#include <netinet/in.h>
 #include <sys/socket.h>
 
 #include <cstdint>
@@ -24,7 +25,7 @@ struct SocketAddress {
   std::uint16_t port() const;
 };
 
-inline const access::Address loopback_v4 = access::Address::from_v4(0x7F000001);
+inline const access::Address loopback_v4 = access::Address::from_v4(INADDR_LOOPBACK);
 inline constexpr access::Address loopback_v6 = {{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1}};
 
 // Port 0 picks a free one. Invalid, with `errno` set, if that fails.
@@ -53,8 +54,9 @@ struct Datagram {
 
 std::optional<Datagram> receive_datagram(int socket);
 
-// A number in two bytes, the high one first.
+// Numbers as they are sent, the high byte first.
 std::uint16_t read_16_bits(std::string_view bytes);
 std::string as_16_bits(std::size_t number);
+std::string as_32_bits(std::uint32_t number);
 
 }  // namespace vaultc::gateway

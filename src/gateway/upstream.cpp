@@ -1,51 +1,68 @@
 #include "gateway/upstream.hpp"
 
-#include "base/diagnostic.hpp"
-#include "base/format.hpp"
+#include <netinet/in.h>
+#include <resolv.h>
+
 #include "base/text.hpp"
+#include "gateway/http.hpp"
 
 namespace vaultc::gateway {
 namespace {
 
+constexpr std::uint16_t default_proxy_port = 1080;
+
 std::string percent_decoded(std::string_view text) {
-  std::string out;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  constexpr std::size_t escape_size = 3;
+  std::string decoded;
+  while (!text.empty()) {
+    const bool may_be_escape = text[0] == '%' && text.size() >= escape_size;
     const auto code =
-        text[at] == '%' ? parse_number<std::uint8_t>(text.substr(at + 1, 2), 16) : std::nullopt;
-    out += code ? static_cast<char>(*code) : text[at];
-    at += code ? 2 : 0;
+        may_be_escape ? parse_number<std::uint8_t>(text.substr(1, 2), 16) : std::nullopt;
+    decoded += code ? static_cast<char>(*code) : text[0];
+    text.remove_prefix(code ? escape_size : 1);
   }
-  return out;
+  return decoded;
 }
 
 std::string base64(std::string_view bytes) {
-  constexpr std::string_view digits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string out;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    unsigned bits = 0;
-    for (std::size_t index = 0; index < 3; ++index)
-      bits = bits << 8 | (index < group.size() ? static_cast<unsigned char>(group[index]) : 0U);
-    for (std::size_t index = 0; index < 4; ++index)
-      out += index <= group.size() ? digits[bits >> (18 - 6 * index) & 63] : '=';
-  }
-  return out;
+  std::string text(2 * bytes.size() + sizeof "====", '\0');
+  const int size = b64_ntop(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                            text.data(), text.size());
+  text.resize(std::max(size, 0));
+  return text;
 }
 
+std::optional<Proxy::Kind> kind_of_scheme(const std::string& scheme) {
+  if (scheme == "http") return Proxy::Kind::http;
+  if (scheme == "socks4" || scheme == "socks") return Proxy::Kind::socks4;
+  if (scheme == "socks4a") return Proxy::Kind::socks4a;
+  if (scheme == "socks5") return Proxy::Kind::socks5;
+  if (scheme == "socks5h") return Proxy::Kind::socks5h;
+  return std::nullopt;
+}
+
+// A name stands for its subdomains too, with or without a dot before it.
 bool is_excepted(std::string_view entry, const access::Endpoint& target) {
   const auto [host, port] = access::split_port(entry);
   if (port && access::parse_port(*port) != target.port) return false;
   const auto pattern = access::HostPattern::parse(host.substr(host.starts_with('.') ? 1 : 0));
-  return pattern && (pattern->matches(target.host) ||
-                     (!pattern->name.empty() && target.host.ends_with("." + pattern->name)));
+  if (!pattern) return false;
+  return pattern->matches(target.host) ||
+         (!pattern->name.empty() && target.host.ends_with("." + pattern->name));
 }
 
-std::optional<std::string> setting(std::span<const std::string> environment,
-                                   const std::string& upper) {
-  for (const std::string& start : {ascii_lower(upper) + "=", upper + "="}) {
+struct Setting {
+  std::string name;
+  std::string value;
+};
+
+// The first of `names` that is set and not empty.
+std::optional<Setting> first_set(std::span<const std::string> environment, std::string_view names) {
+  for (const std::string_view name : split_words(names)) {
+    const std::string start = std::string(name) + "=";
     for (const std::string& entry : environment) {
-      if (entry.starts_with(start) && entry != start) return entry.substr(start.size());
+      if (entry.starts_with(start) && entry != start)
+        return Setting{.name = std::string(name), .value = entry.substr(start.size())};
     }
   }
   return std::nullopt;
@@ -53,38 +70,68 @@ std::optional<std::string> setting(std::span<const std::string> environment,
 
 }  // namespace
 
+// A fault never quotes the URL, which may hold a password: the command gets to read it.
+Proxy Proxy::parse(const std::string& variable, std::string_view url) {
+  constexpr std::string_view after_scheme = "://";
+  Proxy proxy{.variable = variable};
+  url = trim(url);
+  if (const std::size_t end = url.find(after_scheme); end != std::string_view::npos) {
+    const std::optional<Kind> kind = kind_of_scheme(ascii_lower(url.substr(0, end)));
+    if (!kind) {
+      proxy.fault = variable + " names a kind other than http, socks4, socks4a, socks5 or socks5h";
+      return proxy;
+    }
+    proxy.kind = *kind;
+    url.remove_prefix(end + after_scheme.size());
+  }
+  if (const std::size_t at = url.rfind('@'); at != std::string_view::npos) {
+    const std::string_view credentials = url.substr(0, at);
+    const std::size_t colon = credentials.find(':');
+    proxy.user = percent_decoded(credentials.substr(0, colon));
+    if (colon != std::string_view::npos)
+      proxy.password = percent_decoded(credentials.substr(colon + 1));
+    url.remove_prefix(at + 1);
+  }
+  std::string_view authority = url.substr(0, url.find_first_of("/?#"));
+  if (authority.ends_with(':')) authority.remove_suffix(1);
+  if (const auto endpoint = access::Endpoint::parse(authority, default_proxy_port)) {
+    proxy.endpoint = *endpoint;
+  } else {
+    proxy.fault = variable + " is not of the form [SCHEME://][USER[:PASSWORD]@]HOST[:PORT]";
+  }
+  return proxy;
+}
+
+std::string Proxy::authorization_field() const {
+  if (!has_credentials()) return "";
+  return "Proxy-Authorization: Basic " + base64(user + ":" + password) + "\r\n";
+}
+
 Upstream Upstream::from(std::span<const std::string> environment) {
-  Upstream upstream{.exceptions = setting(environment, "NO_PROXY").value_or("")};
-  if (const auto url = setting(environment, "HTTPS_PROXY")) upstream.secure = Proxy::parse(*url);
-  if (const auto url = setting(environment, "HTTP_PROXY")) upstream.plain = Proxy::parse(*url);
+  Upstream upstream;
+  if (const auto url = first_set(environment, "http_proxy HTTP_PROXY all_proxy ALL_PROXY"))
+    upstream.plain = Proxy::parse(url->name, url->value);
+  if (const auto url = first_set(environment, "https_proxy HTTPS_PROXY all_proxy ALL_PROXY"))
+    upstream.secure = Proxy::parse(url->name, url->value);
+  if (const auto list = first_set(environment, "no_proxy NO_PROXY")) {
+    const std::string spaced = replace_all(list->value, ",", " ");
+    for (const std::string_view entry : split_words(spaced))
+      upstream.exceptions.emplace_back(entry);
+  }
   return upstream;
 }
 
-Proxy Proxy::parse(std::string_view url) {
-  if (url.starts_with("http://")) url.remove_prefix(std::size("http://") - 1);
-  const std::size_t at = url.rfind('@') + 1;
-  const auto endpoint = access::Endpoint::parse(url.substr(at, url.find('/', at) - at), 80);
-  if (!endpoint || has_text(url, "://"))
-    throw Error("bad-proxy", "HTTPS_PROXY or HTTP_PROXY is not of the form http://HOST:PORT",
-                "change or unset it");
-  return {*endpoint, at == 0 ? "" : percent_decoded(url.substr(0, at - 1))};
-}
-
-std::string Proxy::connect_request(const access::Endpoint& target) const {
-  const std::string authorization =
-      credentials.empty() ? "" : "Proxy-Authorization: Basic " + base64(credentials) + "\r\n";
-  return format_text("CONNECT {0} HTTP/1.1\r\nHost: {0}\r\n{1}\r\n", target.text(), authorization);
-}
-
-const Proxy* Upstream::proxy_for(const access::Endpoint& target) const {
-  const std::optional<Proxy>& proxy = target.port == 80 && plain ? plain : secure;
+const Proxy* Upstream::proxy_for(const access::Endpoint& target, Traffic traffic) const {
+  const std::optional<Proxy>& proxy =
+      traffic == Traffic::plain_http || target.port == http_port ? plain : secure;
+  if (!proxy) return nullptr;
+  // A proxy would reach its own loopback, which is not what a rule on ours permits.
   const std::optional<access::Address> address = access::Address::parse(target.host);
-  if (!proxy || target.host == "localhost" || (address && address->is_loopback())) return nullptr;
-  const std::string list = replace_all(exceptions, ",", " ");
-  return std::ranges::any_of(split_words(list),
-                             [&](std::string_view entry) { return is_excepted(entry, target); })
-             ? nullptr
-             : &*proxy;
+  if (target.host == "localhost" || (address && address->destination().is_loopback()))
+    return nullptr;
+  const bool goes_direct = std::ranges::any_of(
+      exceptions, [&](const std::string& entry) { return is_excepted(entry, target); });
+  return goes_direct ? nullptr : &*proxy;
 }
 
 }  // namespace vaultc::gateway

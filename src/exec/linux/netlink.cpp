@@ -1,3 +1,7 @@
+// A netlink request is a header and then attributes, each a type, a size and bytes that may hold
+// more attributes. An nftables rule is a list of expressions that share a register: one loads a
+// field of the packet, the next compares it and leaves the rule if it differs, and the last acts.
+
 #include "exec/linux/netlink.hpp"
 
 #include <arpa/inet.h>
@@ -14,7 +18,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/diagnostic.hpp"
-#include "gateway/dns.hpp"
+#include "gateway/made_up_addresses.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -23,15 +27,20 @@ constexpr int loopback_index = 1;
 constexpr std::string_view table_name = "vaultc";
 constexpr std::string_view chain_name = "output";
 
+// Where the destination is in each header.
+constexpr unsigned v4_destination_offset = 16;
+constexpr unsigned v6_destination_offset = 24;
+constexpr unsigned destination_port_offset = 2;
+
 template <typename Plain>
 std::string bytes_of(const Plain& value) {
   return {reinterpret_cast<const char*>(&value), sizeof value};
 }
 
 std::string attribute(unsigned type, const std::string& payload) {
-  std::string out = bytes_of(nlattr{static_cast<std::uint16_t>(sizeof(nlattr) + payload.size()),
-                                    static_cast<std::uint16_t>(type)}) +
-                    payload;
+  const nlattr header{.nla_len = static_cast<std::uint16_t>(sizeof(nlattr) + payload.size()),
+                      .nla_type = static_cast<std::uint16_t>(type)};
+  std::string out = bytes_of(header) + payload;
   out.resize(NLA_ALIGN(out.size()));
   return out;
 }
@@ -49,10 +58,10 @@ std::string data_attribute(unsigned type, const std::string& bytes) {
 }
 
 std::string request(unsigned type, unsigned flags, const std::string& payload) {
-  return bytes_of(nlmsghdr{static_cast<std::uint32_t>(sizeof(nlmsghdr) + payload.size()),
-                           static_cast<std::uint16_t>(type),
-                           static_cast<std::uint16_t>(NLM_F_REQUEST | flags), 0, 0}) +
-         payload;
+  const nlmsghdr header{.nlmsg_len = static_cast<std::uint32_t>(sizeof(nlmsghdr) + payload.size()),
+                        .nlmsg_type = static_cast<std::uint16_t>(type),
+                        .nlmsg_flags = static_cast<std::uint16_t>(NLM_F_REQUEST | flags)};
+  return bytes_of(header) + payload;
 }
 
 // The kernel works on requests as they are sent, and replies only to those that fail.
@@ -80,8 +89,9 @@ std::string local_route(std::uint8_t family) {
 }
 
 std::string nft_request(unsigned type, const std::string& attributes) {
-  return request(NFNL_SUBSYS_NFTABLES << 8 | type, NLM_F_CREATE | NLM_F_APPEND,
-                 bytes_of(nfgenmsg{NFPROTO_INET, NFNETLINK_V0, 0}) + attributes);
+  return request(
+      NFNL_SUBSYS_NFTABLES << 8 | type, NLM_F_CREATE | NLM_F_APPEND,
+      bytes_of(nfgenmsg{.nfgen_family = NFPROTO_INET, .version = NFNETLINK_V0}) + attributes);
 }
 
 std::string expression(std::string_view name, const std::string& data) {
@@ -125,15 +135,16 @@ std::string field_between(unsigned header, unsigned offset, const std::string& l
 std::string redirect_rule(const nftables::Redirect& redirect, std::uint16_t gateway_port) {
   const bool is_v4 = redirect.block.first.is_v4();
   const auto raw = [&](const access::Address& address) {
-    return bytes_of(address.bytes).substr(is_v4 ? 12 : 0);
+    return is_v4 ? bytes_of(htonl(address.v4())) : bytes_of(address.bytes);
   };
   std::string steps =
       meta_is(NFT_META_NFPROTO, is_v4 ? NFPROTO_IPV4 : NFPROTO_IPV6) +
       meta_is(NFT_META_L4PROTO, IPPROTO_TCP) +
-      field_between(NFT_PAYLOAD_NETWORK_HEADER, is_v4 ? 16 : 24, raw(redirect.block.first),
-                    raw(redirect.block.last())) +
-      field_between(NFT_PAYLOAD_TRANSPORT_HEADER, 2, bytes_of(htons(redirect.ports.first)),
-                    bytes_of(htons(redirect.ports.last)));
+      field_between(NFT_PAYLOAD_NETWORK_HEADER,
+                    is_v4 ? v4_destination_offset : v6_destination_offset,
+                    raw(redirect.block.first), raw(redirect.block.last())) +
+      field_between(NFT_PAYLOAD_TRANSPORT_HEADER, destination_port_offset,
+                    bytes_of(htons(redirect.ports.first)), bytes_of(htons(redirect.ports.last)));
   if (redirect.mark != 0) steps += mark_has(redirect.mark);
   if (redirect.to_gateway) {
     steps += expression("immediate",
@@ -172,8 +183,8 @@ void route_everything_to_loopback() {
 
 bool install_redirects(std::span<const nftables::Redirect> redirects, std::uint16_t gateway_port) {
   constexpr int destination_nat_priority = -100;
-  const std::string subsystem =
-      bytes_of(nfgenmsg{AF_UNSPEC, NFNETLINK_V0, htons(NFNL_SUBSYS_NFTABLES)});
+  const std::string subsystem = bytes_of(nfgenmsg{
+      .nfgen_family = AF_UNSPEC, .version = NFNETLINK_V0, .res_id = htons(NFNL_SUBSYS_NFTABLES)});
   const std::string hook = number_attribute(NFTA_HOOK_HOOKNUM, NF_INET_LOCAL_OUT) +
                            number_attribute(NFTA_HOOK_PRIORITY, destination_nat_priority);
   std::string batch =
