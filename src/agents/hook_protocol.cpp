@@ -42,6 +42,14 @@ std::string text_field(const Json& object, const char* key, bool is_required = t
   throw Error("bad-event", format_text("the event has no text `{}`", key));
 }
 
+// Where the tool's arguments say that it runs; empty if they do not.
+std::string tools_own_folder(const Event& event) {
+  if (event.agent == Agent::gemini) return text_field(*event.tool_input, "dir_path", false);
+  if (event.agent == Agent::cursor)
+    return text_field(*event.tool_input, "working_directory", false);
+  return {};
+}
+
 void locate_event(Event& event, const Json& root, const std::string& claude_project) {
   std::vector<std::string> projects;
   if (event.agent == Agent::claude && is_absolute(claude_project))
@@ -59,15 +67,12 @@ void locate_event(Event& event, const Json& root, const std::string& claude_proj
     return is_absolute(project) && is_within(start, normal_path(project, "/"));
   });
   event.project = holder == projects.end() ? start : normal_path(*holder, "/");
-  const char* key = event.agent == Agent::gemini   ? "dir_path"
-                    : event.agent == Agent::cursor ? "working_directory"
-                                                   : nullptr;
-  event.folder =
-      normal_path(key != nullptr ? text_field(*event.tool_input, key, false) : "", start);
+  event.folder = normal_path(tools_own_folder(event), start);
 }
 
 const char* permission_of(Decision decision) {
-  return decision == Decision::allow ? "allow" : decision == Decision::prompt ? "ask" : "deny";
+  if (decision == Decision::allow) return "allow";
+  return decision == Decision::prompt ? "ask" : "deny";
 }
 
 // Every agent replaces the tool's arguments with these, so all of them are repeated.
@@ -134,6 +139,16 @@ Json cursor_reply(const Event& event, const Reply& given) {
   return output;
 }
 
+Json reply_in_agents_form(const Event& event, const Reply& reply) {
+  switch (event.agent) {
+    case Agent::claude: return claude_reply(event, reply);
+    case Agent::codex: return codex_reply(event, reply);
+    case Agent::gemini: return gemini_reply(event, reply);
+    case Agent::cursor: break;
+  }
+  return cursor_reply(event, reply);
+}
+
 }  // namespace
 
 std::string_view name_of(Agent agent) { return agent_names[static_cast<int>(agent)]; }
@@ -175,10 +190,7 @@ Event parse_event(Agent agent, std::string_view text, const std::string& claude_
 }
 
 std::string render_reply(const Event& event, const Reply& reply) {
-  const Json output = event.agent == Agent::claude   ? claude_reply(event, reply)
-                      : event.agent == Agent::codex  ? codex_reply(event, reply)
-                      : event.agent == Agent::gemini ? gemini_reply(event, reply)
-                                                     : cursor_reply(event, reply);
+  const Json output = reply_in_agents_form(event, reply);
   return output.is_null() ? "" : dump_json(output) + "\n";
 }
 

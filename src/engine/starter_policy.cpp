@@ -59,9 +59,9 @@ std::vector<std::string> registries_in(std::string_view answer, bool is_settings
     if (start == std::string_view::npos || (is_settings && !names_registry)) continue;
     const auto endpoint = programs::endpoint_of_url(
         {.text = std::string(line.substr(start, line.find_first_of("\"'<,| \r", start) - start))});
-    const std::string host = !endpoint               ? ""
-                             : endpoint->port == 443 ? endpoint->host
-                                                     : endpoint->text();
+    if (!endpoint) continue;
+    constexpr std::uint16_t https_port = 443;
+    const std::string host = endpoint->port == https_port ? endpoint->host : endpoint->text();
     if (!host.empty() && !contains(hosts, host)) hosts.push_back(host);
   }
   return hosts;

@@ -11,6 +11,8 @@ namespace vaultc::cli {
 namespace {
 
 constexpr std::size_t batch_line_limit = std::size_t{32} << 20;
+constexpr std::size_t batch_chunk_size = std::size_t{64} << 10;
+constexpr int exit_bad_line = 2;
 
 judge::Verdict judge_line(const engine::Engine& engine, std::string_view line) {
   const Json request = parse_json(line, "standard input");
@@ -38,11 +40,11 @@ int check_batch(const engine::Engine& engine) {
       error.diagnostic().location.line = number;
       print(error_json(error.diagnostic()));
       report(error.diagnostic());
-      status = 2;
+      status = exit_bad_line;
     }
   };
   std::string pending;
-  std::vector<char> chunk(1 << 16);
+  std::vector<char> chunk(batch_chunk_size);
   for (ssize_t size = 0;
        flush_output() && (size = read(STDIN_FILENO, chunk.data(), chunk.size())) != 0;) {
     if (size < 0) throw_system_error("read standard input");
