@@ -206,9 +206,9 @@ std::vector<std::uint16_t> Hosts::telling_ports() const {
 Ruling Hosts::decide_name(std::string_view name) const {
   // Only the rules on this name have ports worth trying.
   Hosts on_name{.fallback = fallback, .catch_alls = catch_alls};
+  const bool has_other_spellings = is_localhost(name) || Address::parse(name);
   std::ranges::copy_if(entries, std::back_inserter(on_name.entries), [&](const HostEntry& entry) {
-    return entry.host.matches(name) || entry.host.kind == HostPattern::Kind::block ||
-           names_localhost(entry);
+    return has_other_spellings || entry.host.matches(name);
   });
   std::optional<Ruling> most_open;
   for (const std::uint16_t port : on_name.telling_ports()) {

@@ -13,6 +13,7 @@ namespace {
 
 constexpr int backlog = 4096;
 constexpr std::size_t read_size = 8192;
+constexpr std::size_t control_size = 64;         // room for a mark
 constexpr int original_destination_option = 80;  // SO_ORIGINAL_DST, for both families
 #ifdef __linux__
 constexpr int receive_mark_option = 75;  // SO_RCVMARK, which is newer than some headers
@@ -113,7 +114,7 @@ std::optional<Datagram> receive_datagram(int socket) {
   Datagram datagram;
   std::array<char, read_size> chunk;
   iovec part{.iov_base = chunk.data(), .iov_len = chunk.size()};
-  alignas(cmsghdr) std::array<char, CMSG_SPACE(sizeof datagram.mark)> control{};
+  alignas(cmsghdr) std::array<char, control_size> control{};
   msghdr header{.msg_name = datagram.sender.get(),
                 .msg_namelen = datagram.sender.size,
                 .msg_iov = &part,
