@@ -50,7 +50,7 @@ constexpr Field program_fields[] = {
     {"list_options", Type::option_names},
     {"read_operands", Type::number},
     {"runs", Type::choice, "Runs"},
-    {"skip", Type::number},
+    {"own_operands", Type::number},
     {"run_options", Type::option_names},
     {"script_options", Type::option_names},
     {"script_settings"},

@@ -1,1 +1,1 @@
-vaultc_folder(judge USES programs)
+vaultc_folder(judge USES programs host)

@@ -1,39 +1,73 @@
 #include "judge/judge.hpp"
 
-#include "judge/trial.hpp"
+#include "judge/bare_repositories.hpp"
+#include "judge/decisions.hpp"
+#include "judge/hosts.hpp"
 
 namespace vaultc::judge {
 
-Judge::Judge(const Policy& policy, const Programs& programs, Surroundings surroundings)
-    : court_(new Court{policy, programs, std::move(surroundings), RuleIndex(policy.commands),
-                       policy.command_fallback(),
-                       std::ranges::find(policy.commands, Decision::forbidden, &Rule::decision) !=
-                           policy.commands.end()}) {}
+struct Judge::Parts {
+  Parts(const Policy& policy, Surroundings its_surroundings)
+      : surroundings(std::move(its_surroundings)),
+        prepared(policy, surroundings.home),
+        bare_repositories(surroundings) {}
+
+  Surroundings surroundings;
+  PreparedPolicy prepared;
+  BareRepositories bare_repositories;
+};
+
+Judge::Judge(const Policy& policy, Surroundings surroundings)
+    : parts_(std::make_unique<Parts>(policy, std::move(surroundings))) {}
 
 Judge::~Judge() = default;
 
-Verdict Judge::command(std::span<const std::string> words) const {
-  Trial trial(*court_);
-  trial.add_command(words);
-  return std::move(trial).conclude();
+Assessment Judge::assess(const Trace& trace) const {
+  Verdict verdict = decide_commands(trace, parts_->prepared);
+  add_host_reasons(verdict, trace, parts_->prepared.policy);
+  parts_->bare_repositories.add_reasons(verdict, trace);
+  return {.so_far = std::move(verdict), .paths = find_path_uses(trace, parts_->surroundings)};
 }
 
-Verdict Judge::script(std::string_view text) const {
-  Trial trial(*court_);
-  trial.add_script(text);
-  return std::move(trial).conclude();
+Assessment Judge::assess_command(std::span<const std::string> words) const {
+  return assess(trace_command(words, parts_->surroundings, parts_->prepared.policy.executables));
+}
+
+Assessment Judge::assess_script(std::string_view text) const {
+  return assess(trace_script(text, parts_->surroundings, parts_->prepared.policy.executables));
+}
+
+Verdict Judge::conclude_alone(Assessment assessment) const {
+  const auto& rule_on = parts_->surroundings.paths;
+  if (!rule_on) return settled(std::move(assessment.so_far));
+  std::vector<access::Ruling> rulings;
+  rulings.reserve(assessment.paths.questions.size());
+  for (const PathQuestion& question : assessment.paths.questions)
+    rulings.push_back(rule_on(question.path, question.access, assessment.so_far.conditions));
+  return conclude(std::move(assessment), rulings);
+}
+
+Verdict Judge::command(std::span<const std::string> words) const {
+  return conclude_alone(assess_command(words));
+}
+
+Verdict Judge::script(std::string_view text) const { return conclude_alone(assess_script(text)); }
+
+Verdict conclude(Assessment assessment, std::span<const access::Ruling> rulings) {
+  add_path_reasons(assessment.so_far, assessment.paths, rulings);
+  return settled(std::move(assessment.so_far));
 }
 
 bool matches_some_reading(const CommandRule& rule, std::span<const std::string> words,
-                          const Policy& policy, const Programs& programs) {
-  const auto matches = [&](const Pattern& pattern) { return pattern.matches(words); };
+                          const Policy& policy) {
+  const auto matches = [&](const policy::Pattern& pattern) { return pattern.matches(words); };
   if (matches(rule.pattern)) return std::ranges::none_of(rule.unless, matches);
   Policy alone{.commands = {rule}, .executables = policy.executables};
   alone.commands[0].decision = Decision::forbidden;
-  alone.commands[0].standing = Standing::trusted;
-  return Judge(alone, programs, {.workspace = "/", .working_folder = "/", .home = "/~"})
-             .command(words)
-             .decision == Decision::forbidden;
+  alone.commands[0].standing = access::Standing::trusted;
+  const Judge judge(
+      alone, {.workspace = "/", .working_folder = "/", .home = "/~", .disk = &host::empty_disk()});
+  return judge.command(words).decision == Decision::forbidden;
 }
 
 }  // namespace vaultc::judge

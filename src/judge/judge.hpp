@@ -1,50 +1,67 @@
 #pragma once
 
-#include <functional>
+// Judging runs one way, with plain data between its stages:
+//
+//   script > trace > commands and doubts > assess > Assessment > conclude > Verdict
+//
+// Between the last two the caller rules on the assessment's paths, under its conditions.
+
 #include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 
-#include "access/files.hpp"
+#include "judge/paths.hpp"
+#include "judge/surroundings.hpp"
+#include "judge/trace.hpp"
 #include "judge/verdict.hpp"
 #include "policy/policy.hpp"
-#include "programs/program.hpp"
 
 namespace vaultc::judge {
 
 using policy::Policy;
-using programs::Programs;
 
-struct Court;
-
-// Where commands would run.
-struct Surroundings {
-  std::string workspace;
-  std::string working_folder;
-  std::string home;
-  // Judges an absolute path against the path rules and the base profile, following links. A
-  // refusal with no rules means "outside what the sandbox grants". Unset, paths are not judged.
-  std::function<access::Ruling(const std::string& path, access::Access, const Conditions&)> paths;
-  // Nothing will confine the command, so an operand that names a hidden path must prompt.
-  bool unconfined = false;
+// All that can be decided without ruling on a path.
+struct Assessment {
+  Verdict so_far;  // its `conditions` are final
+  PathUses paths;
 };
 
-// Decides commands. Building one indexes the policy, which must outlive it and its verdicts.
+// Building one indexes the policy, which must outlive it and its verdicts.
 class Judge {
  public:
-  Judge(const Policy& policy, const Programs& programs, Surroundings surroundings);
+  Judge(const Policy& policy, Surroundings surroundings);
+  // Shim: use the one above.
+  Judge(const Policy& policy, const programs::Programs&, Surroundings surroundings)
+      : Judge(policy, std::move(surroundings)) {}
   ~Judge();
 
+  Assessment assess_command(std::span<const std::string> words) const;
+  Assessment assess_script(std::string_view text) const;
+
+  // For callers that do not judge paths.
   Verdict command(std::span<const std::string> words) const;
   Verdict script(std::string_view text) const;
 
  private:
-  std::unique_ptr<Court> court_;
+  struct Parts;
+
+  Assessment assess(const Trace& trace) const;
+  Verdict conclude_alone(Assessment assessment) const;
+
+  std::unique_ptr<const Parts> parts_;
 };
+
+// `rulings` answers `assessment.paths.questions`, in order. One that is missing is a prompt.
+Verdict conclude(Assessment assessment, std::span<const access::Ruling> rulings);
 
 // Whether some reading of `words` meets `rule` and none of its `unless`: the test of `match`.
 bool matches_some_reading(const CommandRule& rule, std::span<const std::string> words,
-                          const Policy& policy, const Programs& programs);
+                          const Policy& policy);
+// Shim: use the one above.
+inline bool matches_some_reading(const CommandRule& rule, std::span<const std::string> words,
+                                 const Policy& policy, const programs::Programs&) {
+  return matches_some_reading(rule, words, policy);
+}
 
 }  // namespace vaultc::judge

@@ -5,6 +5,14 @@
 namespace vaultc::judge {
 namespace {
 
+using policy::CommandRule;
+using policy::Decision;
+using policy::Element;
+using policy::Pattern;
+using programs::Invocation;
+using programs::is_only_reading_mark;
+using programs::program_key;
+
 constexpr std::size_t pair_limit = 256;
 
 std::uint32_t hash_pair(std::string_view key, std::string_view next = {}) {

@@ -10,16 +10,13 @@
 
 namespace vaultc::judge {
 
-using namespace policy;
-using namespace programs;
-
 // Finds the few command rules that could match: by program, and allows by their next word too.
 class RuleIndex {
  public:
-  explicit RuleIndex(const std::vector<CommandRule>& rules);
+  explicit RuleIndex(const std::vector<policy::CommandRule>& rules);
 
   // Indices into the rules, in order.
-  std::vector<std::uint32_t> candidates(const Invocation& invocation) const;
+  std::vector<std::uint32_t> candidates(const programs::Invocation& invocation) const;
   std::vector<std::uint32_t> candidates(std::string_view key,
                                         std::initializer_list<std::string_view> next_words) const;
 

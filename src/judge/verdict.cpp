@@ -5,6 +5,27 @@
 
 namespace vaultc::judge {
 
+void CommandVerdict::add(Reason reason) {
+  decision = strictest(decision, reason.decision);
+  if (reasons.empty() || reasons.back() != reason) reasons.push_back(std::move(reason));
+}
+
+Verdict settled(Verdict verdict) {
+  // Among equals, what is said of hosts comes last.
+  const auto rank = [](const Reason& reason) {
+    return std::pair(reason.decision,
+                     reason.kind != Reason::Kind::host && reason.kind != Reason::Kind::note);
+  };
+  std::erase_if(verdict.commands,
+                [](const CommandVerdict& command) { return command.reasons.empty(); });
+  verdict.decision = Decision::allow;
+  for (CommandVerdict& command : verdict.commands) {
+    if (command.reasons.size() > 1) std::ranges::stable_sort(command.reasons, std::greater{}, rank);
+    verdict.decision = strictest(verdict.decision, command.decision);
+  }
+  return verdict;
+}
+
 access::RuleRef rule_of(const Reason& reason) {
   return reason.command_rule == nullptr
              ? reason.access_rule

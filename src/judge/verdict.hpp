@@ -40,6 +40,9 @@ struct CommandVerdict {
   std::string text;  // as written; not yet safe for a terminal
   Decision decision = Decision::forbidden;
   std::vector<Reason> reasons;  // strictest first
+
+  // Raises the decision to the reason's.
+  void add(Reason reason);
 };
 
 struct Verdict {
@@ -51,6 +54,9 @@ struct Verdict {
   // Git may come upon a bare repository that lies in a work tree, and run what its config names.
   bool enters_bare_repository = false;
 };
+
+// With its reasons in order, without the commands that have none, and with its decision.
+Verdict settled(Verdict verdict);
 
 // The rule behind a reason, or null.
 access::RuleRef rule_of(const Reason& reason);

@@ -48,16 +48,16 @@ std::optional<std::vector<Word>> with_globs_as_paths(const Invocation& invocatio
   return changed;
 }
 
-Invocation::Invocation(Words words, const Policy& policy)
+Invocation::Invocation(Words words, const policy::Executables& executables)
     : words_(words), key_(program_key(words[0].text)) {
   const Program* program = find_program(key_);
   readings_ = read(words, program);
   respellings_ = respellings_of(words, readings_);
 
   const std::string& path = words[0].text;
-  const auto listed = policy.executables.find(base_name(path));
+  const auto listed = executables.find(base_name(path));
   is_genuine_ = !contains(path, '/') || is_listed(system_folders, parent_path(path)) ||
-                (listed != policy.executables.end() && contains(listed->second, path));
+                (listed != executables.end() && contains(listed->second, path));
 
   if (program == nullptr || program->harmless.empty()) return;
   const std::vector<Flag>& flags = readings_.back().flags;

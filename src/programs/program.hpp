@@ -21,7 +21,7 @@ enum class Trait : std::uint8_t {
   long_options,
   any_dashes,
   loose_values,
-  stops,
+  options_first,
   plus_options,
   dashed,
   optional,
@@ -151,7 +151,7 @@ struct Program {
   std::uint8_t read_operands = 0;
 
   Runs runs = Runs::nothing;
-  std::uint8_t skip = 0;
+  std::uint8_t own_operands = 0;
   WordList run_options;
   WordList script_options;
   WordList script_settings;

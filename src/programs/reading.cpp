@@ -102,7 +102,8 @@ class Reader {
  private:
   // Whether the next operand says what will run.
   bool seeks() const {
-    return places_ > 0 || (!reading_.path.empty() && reading_.path.back()->is(Trait::stops));
+    return places_ > 0 ||
+           (!reading_.path.empty() && reading_.path.back()->is(Trait::options_first));
   }
 
   void enter(const Program& program) {
@@ -179,7 +180,7 @@ class Reader {
     }
     if (is_any || places_ == 0) {
       reading_.operands.push_back({.word = &word});
-      if (!is_any && !reading_.path.empty() && reading_.path.back()->is(Trait::stops))
+      if (!is_any && !reading_.path.empty() && reading_.path.back()->is(Trait::options_first))
         options_ended_ = true;
       return;
     }
@@ -187,7 +188,8 @@ class Reader {
     const Program* parent = reading_.path.back();
     const Program* command =
         word.is_known() && reading_.path.size() > level_ ? parent->command(word.text) : nullptr;
-    if (command != nullptr && command->is(Trait::optional)) fork(command->skip, readings, forks);
+    if (command != nullptr && command->is(Trait::optional))
+      fork(command->own_operands, readings, forks);
     reading_.operands.push_back({.word = &word, .parent = parent});
     --places_;
     ++level_;

@@ -74,7 +74,7 @@ class Unwrapper {
       doubt("has options that are not understood");
     const bool is_switched = reading_.find(program_.run_options) != nullptr;
     if (program_.is(Trait::optional_operands)) command(0);
-    if (program_.runs == Runs::command || is_switched) return command(program_.skip);
+    if (program_.runs == Runs::command || is_switched) return command(program_.own_operands);
     if (program_.runs == Runs::script && !rest_.empty()) script(joined(rest_));
     if (program_.runs == Runs::scripts) {
       for (const Word* operand : reading_.plain_operands()) script(*operand);

@@ -10,9 +10,9 @@
 #   unsafe      global options that no allow holds through, unless it spells them
 #   aliasing    how an unsafe option's value starts if it can redefine a subcommand
 #   traits      abbreviates (long options), short-commands, floating (options go anywhere),
-#               long-options (with one dash), stops (options end at an operand), plus-options,
-#               dashed (`git-push`), optional (a subcommand that can be left out, with `skip`
-#               operands), endless (`--` ends no options), any-dashes (`-tag` is `--tag`),
+#               long-options (with one dash), options-first (options end at an operand), plus-options,
+#               dashed (`git-push`), optional (a subcommand that can be left out, with
+#               `own_operands`), endless (`--` ends no options), any-dashes (`-tag` is `--tag`),
 #               loose-values (a value that looks like an option may be one)
 # Other spellings, for restrictions
 #   also_runs   subcommands, to the others that they amount to, with commas between
@@ -28,7 +28,7 @@
 #   runs        command, script (the joined operands), scripts (each operand), first (operand), shell,
 #               find, module, login (as `su`), separated (what follows `--`), or foreign (a shell
 #               that vaultc cannot read)
-#   skip        operands before the command
+#   own_operands  how many come before the command
 #   *_options   those whose value is a script; that name a module to run, or make the operands a command
 #               (run); that start a shell; with which nothing runs (idle); that name a placeholder; that
 #               append words in spite of one
@@ -99,7 +99,7 @@ program("true false", effect = "needs-rule")
 
 program("test", effect = "needs-rule", options = "-v=", name_options = "-v", traits = "long-options")
 
-program("printf", effect = "needs-rule", options = "-v=", name_options = "-v", traits = "stops")
+program("printf", effect = "needs-rule", options = "-v=", name_options = "-v", traits = "options-first")
 
 program("wait", effect = "inert", options = "-p= -n -f", name_options = "-p")
 
@@ -107,31 +107,31 @@ program("cd", effect = "moves", options = "-L -P")
 
 program("pushd popd", effect = "moves", options = "-L -P -n")
 
-program("set", effect = "options", options = "-e -u -x -v -f -E -C -o= +e +u +x +v +f +o=", harmless = "errexit nounset pipefail xtrace noglob noclobber errtrace", traits = "stops plus-options")
+program("set", effect = "options", options = "-e -u -x -v -f -E -C -o= +e +u +x +v +f +o=", harmless = "errexit nounset pipefail xtrace noglob noclobber errtrace", traits = "options-first plus-options")
 
-program("export local declare typeset readonly", effect = "declare", options = "-a -A -g -r -x -p", traits = "stops")
+program("export local declare typeset readonly", effect = "declare", options = "-a -A -g -r -x -p", traits = "options-first")
 
-program("read", effect = "sets", options = "-r -s -a= -d= -n= -N= -p= -t= -u=", name_options = "-a", traits = "stops arrays")
+program("read", effect = "sets", options = "-r -s -a= -d= -n= -N= -p= -t= -u=", name_options = "-a", traits = "options-first arrays")
 
-program("mapfile readarray", effect = "sets", options = "-t -d= -n= -O= -s= -u=", traits = "stops arrays")
+program("mapfile readarray", effect = "sets", options = "-t -d= -n= -O= -s= -u=", traits = "options-first arrays")
 
-program("unset", effect = "sets", options = "-v -f", traits = "stops")
+program("unset", effect = "sets", options = "-v -f", traits = "options-first")
 
-program("getopts", effect = "sets", skip = 1, traits = "stops")
+program("getopts", effect = "sets", own_operands = 1, traits = "options-first")
 
 program("shopt", effect = "switches", options = "-s -u -q", harmless = "nullglob failglob dotglob globstar nocaseglob inherit_errexit")
 
 program("source . alias setopt emulate enable hash fc let compgen complete bind", effect = "hides")
 
-program("eval", runs = "script", traits = "stops transparent builtin bash")
+program("eval", runs = "script", traits = "options-first transparent builtin bash")
 
-program("trap", runs = "first", effect = "inert", options = "-l -p", traits = "stops transparent builtin bash later")
+program("trap", runs = "first", effect = "inert", options = "-l -p", traits = "options-first transparent builtin bash later")
 
-program("command builtin noglob nocorrect", runs = "command", options = "-p -v -V", harmless = "-p", idle_options = "-v -V", traits = "stops transparent builtin")
+program("command builtin noglob nocorrect", runs = "command", options = "-p -v -V", harmless = "-p", idle_options = "-v -V", traits = "options-first transparent builtin")
 
-program("jobs", options = "-x -l -n -p -r -s", run_options = "-x", traits = "stops builtin")
+program("jobs", options = "-x -l -n -p -r -s", run_options = "-x", traits = "options-first builtin")
 
-program("exec", runs = "command", effect = "exec", options = "-a= -c -l", traits = "stops transparent")
+program("exec", runs = "command", effect = "exec", options = "-a= -c -l", traits = "options-first transparent")
 
 # Shells
 
@@ -140,10 +140,10 @@ program("bash rbash zsh",
     options = "-c|+c -l|--login -e -u -x -v -f -n -s -i -o= -O= +o= +O= --noprofile --norc --rcfile|--init-file= --version --help",
     harmless = "-c -l -e -u -x -v -f -s -o --noprofile --norc",
     idle_options = "--version --help",
-    traits = "stops transparent bash plus-options",
+    traits = "options-first transparent bash plus-options",
 )
 
-program("sh dash ash ksh mksh", runs = "shell", options = "-c|+c -l -e -u -x -v -f -n -s -i -o= +o=", harmless = "-c -l -e -u -x -v -f -s -o", traits = "stops transparent plus-options")
+program("sh dash ash ksh mksh", runs = "shell", options = "-c|+c -l -e -u -x -v -f -n -s -i -o= +o=", harmless = "-c -l -e -u -x -v -f -s -o", traits = "options-first transparent plus-options")
 
 program("fish csh tcsh nu pwsh powershell cmd", runs = "foreign")
 
@@ -154,7 +154,7 @@ program("env",
     options = "-i|--ignore-environment -0|--null -u|--unset= -C|--chdir= -S|--split-string= -a|--argv0= -P= -v|--debug",
     harmless = "-u",
     script_options = "-S",
-    traits = "stops abbreviates transparent assignments splits",
+    traits = "options-first abbreviates transparent assignments splits",
 )
 
 program("sudo sudo-rs",
@@ -163,7 +163,7 @@ program("sudo sudo-rs",
         -t|--type= -T|--command-timeout= -U|--other-user= -E|--preserve-env? -H|--set-home -n|--non-interactive
         -S|--stdin -A|--askpass -b|--background -k -i|--login -s|--shell""",
     shell_options = "-i -s",
-    traits = "stops abbreviates assignments",
+    traits = "options-first abbreviates assignments",
 )
 
 program("run0",
@@ -171,13 +171,13 @@ program("run0",
     options = """-u|--user= -g|--group= -D|--chdir= --unit= --property= --description= --slice= --nice= --setenv= --machine=
         --background= -i --via-shell --no-ask-password --help --version""",
     idle_options = "--help --version",
-    traits = "stops abbreviates logs-in",
+    traits = "options-first abbreviates logs-in",
 )
 
 # ast-grep is also installed as `sg`.
-program("sg newgrp", runs = "command", skip = 1, options = "-c|--command=", script_options = "-c", idle_options = "run scan", traits = "quotes logs-in")
+program("sg newgrp", runs = "command", own_operands = 1, options = "-c|--command=", script_options = "-c", idle_options = "run scan", traits = "quotes logs-in")
 
-program("doas pkexec", runs = "command", options = "-u|--user= -C= -n -s", shell_options = "-s", traits = "stops")
+program("doas pkexec", runs = "command", options = "-u|--user= -C= -n -s", shell_options = "-s", traits = "options-first")
 
 program("su runuser",
     runs = "login",
@@ -188,21 +188,21 @@ program("su runuser",
     traits = "abbreviates logs-in",
 )
 
-program("script", runs = "command", skip = 1, options = "-c|--command= -q -e -f -a", script_options = "-c", traits = "abbreviates")
+program("script", runs = "command", own_operands = 1, options = "-c|--command= -q -e -f -a", script_options = "-c", traits = "abbreviates")
 
-program("timeout gtimeout", runs = "command", skip = 1, options = "-s|--signal= -k|--kill-after= --foreground --preserve-status -v|--verbose", harmless = "-s -k --foreground --preserve-status -v", traits = "stops abbreviates transparent")
+program("timeout gtimeout", runs = "command", own_operands = 1, options = "-s|--signal= -k|--kill-after= --foreground --preserve-status -v|--verbose", harmless = "-s -k --foreground --preserve-status -v", traits = "options-first abbreviates transparent")
 
-program("nice", runs = "command", options = "-n|--adjustment= -1? -2? -3? -4? -5? -6? -7? -8? -9?", harmless = "-n -1 -2 -3 -4 -5 -6 -7 -8 -9", traits = "stops abbreviates transparent")
+program("nice", runs = "command", options = "-n|--adjustment= -1? -2? -3? -4? -5? -6? -7? -8? -9?", harmless = "-n -1 -2 -3 -4 -5 -6 -7 -8 -9", traits = "options-first abbreviates transparent")
 
-program("ionice", runs = "command", options = "-c|--class= -n|--classdata= -t", harmless = "-c -n -t", traits = "stops transparent")
+program("ionice", runs = "command", options = "-c|--class= -n|--classdata= -t", harmless = "-c -n -t", traits = "options-first transparent")
 
-program("nohup", runs = "command", traits = "stops transparent")
+program("nohup", runs = "command", traits = "options-first transparent")
 
-program("time", runs = "command", options = "-p|--portability -v|--verbose -f|--format= -o|--output= -a", harmless = "-p -v -f", traits = "stops abbreviates transparent")
+program("time", runs = "command", options = "-p|--portability -v|--verbose -f|--format= -o|--output= -a", harmless = "-p -v -f", traits = "options-first abbreviates transparent")
 
-program("stdbuf", runs = "command", options = "-i|--input= -o|--output= -e|--error=", harmless = "-i -o -e", traits = "stops abbreviates transparent")
+program("stdbuf", runs = "command", options = "-i|--input= -o|--output= -e|--error=", harmless = "-i -o -e", traits = "options-first abbreviates transparent")
 
-program("setsid", runs = "command", options = "-f|--fork -w|--wait -c|--ctty", harmless = "-f -w", traits = "stops abbreviates transparent")
+program("setsid", runs = "command", options = "-f|--fork -w|--wait -c|--ctty", harmless = "-f -w", traits = "options-first abbreviates transparent")
 
 program("xargs",
     runs = "command",
@@ -211,47 +211,47 @@ program("xargs",
     harmless = "-0 -r -t -x -a -d -E -e -I -i -L -l -n -P -s",
     placeholder_options = "-I -J -i",
     append_options = "-L -l -n",
-    traits = "stops abbreviates transparent appends",
+    traits = "options-first abbreviates transparent appends",
 )
 
-program("watch", runs = "script", options = "-n|--interval= -d|--differences? -t|--no-title -c|--color -g|--chgexit -e -b -p -x|--exec -q|--equexit=", harmless = "-n -d -t -c -g -e -b -p", run_options = "-x", traits = "stops abbreviates transparent")
+program("watch", runs = "script", options = "-n|--interval= -d|--differences? -t|--no-title -c|--color -g|--chgexit -e -b -p -x|--exec -q|--equexit=", harmless = "-n -d -t -c -g -e -b -p", run_options = "-x", traits = "options-first abbreviates transparent")
 
-program("flock", runs = "command", skip = 1, options = "-s -x|-e -u -n|--nonblock|--nb -o -F -w|--wait|--timeout= -E|--conflict-exit-code= -c|--command=", script_options = "-c", traits = "stops abbreviates")
+program("flock", runs = "command", own_operands = 1, options = "-s -x|-e -u -n|--nonblock|--nb -o -F -w|--wait|--timeout= -E|--conflict-exit-code= -c|--command=", script_options = "-c", traits = "options-first abbreviates")
 
-program("taskset repeat gosu su-exec setuidgid faketime logsave", runs = "command", skip = 1, traits = "stops")
+program("taskset repeat gosu su-exec setuidgid faketime logsave", runs = "command", own_operands = 1, traits = "options-first")
 
-program("chrt runcon", runs = "command", skip = 1, traits = "stops optional-operands")
+program("chrt runcon", runs = "command", own_operands = 1, traits = "options-first optional-operands")
 
-program("setarch", runs = "command", skip = 1, options = "--list -h|--help -V|--version", idle_options = "--list -h -V", traits = "stops optional-operands logs-in")
+program("setarch", runs = "command", own_operands = 1, options = "--list -h|--help -V|--version", idle_options = "--list -h -V", traits = "options-first optional-operands logs-in")
 
-program("chroot", runs = "command", skip = 1, options = "--help --version", idle_options = "--help --version", traits = "stops logs-in")
+program("chroot", runs = "command", own_operands = 1, options = "--help --version", idle_options = "--help --version", traits = "options-first logs-in")
 
-program("unshare nsenter fakeroot linux32 linux64 i386 x86_64 uname26 firejail", runs = "command", options = "--help --version", idle_options = "--help --version", traits = "stops logs-in")
+program("unshare nsenter fakeroot linux32 linux64 i386 x86_64 uname26 firejail", runs = "command", options = "--help --version", idle_options = "--help --version", traits = "options-first logs-in")
 
-program("busybox toybox strace ltrace valgrind setpriv prlimit caffeinate arch xcrun unbuffer chronic xvfb-run systemd-run ssh-agent sshpass dotenv proxychains torsocks", runs = "command", traits = "stops")
+program("busybox toybox strace ltrace valgrind setpriv prlimit caffeinate arch xcrun unbuffer chronic xvfb-run systemd-run ssh-agent sshpass dotenv proxychains torsocks", runs = "command", traits = "options-first")
 
 program("""uclampset setpgid pipesz enosys numactl cpulimit eatmydata nocache ccache sccache rlwrap tini dumb-init chpst
-    dbus-run-session dbus-launch systemd-inhibit systemd-cat proxychains4 ifne screen""", runs = "command", traits = "stops")
+    dbus-run-session dbus-launch systemd-inhibit systemd-cat proxychains4 ifne screen""", runs = "command", traits = "options-first")
 
 program("choom", runs = "command", options = "-n|--adjust= -p|--pid=", traits = "abbreviates")
 
-program("entr watchexec", runs = "command", traits = "stops quotes")
+program("entr watchexec", runs = "command", traits = "options-first quotes")
 
 program("nodemon", options = "-x|--exec=", script_options = "-x")
 
-program("gdb", options = "-args", run_options = "-args", traits = "long-options stops")
+program("gdb", options = "-args", run_options = "-args", traits = "long-options options-first")
 
-program("ip", commands = {"netns vrf": command(commands = {"exec": command(runs = "command", skip = 1, traits = "stops")})})
+program("ip", commands = {"netns vrf": command(commands = {"exec": command(runs = "command", own_operands = 1, traits = "options-first")})})
 
 program("tmux", depth = 1, options = "-c= -f= -L= -S=", commands = {
-    "new-session new new-window neww split-window splitw run-shell run": command(runs = "script", options = "-c= -e= -n= -s= -t= -x= -y= -d", traits = "stops"),
+    "new-session new new-window neww split-window splitw run-shell run": command(runs = "script", options = "-c= -e= -n= -s= -t= -x= -y= -d", traits = "options-first"),
 })
 
-program("cross-env", runs = "command", traits = "stops assignments")
+program("cross-env", runs = "command", traits = "options-first assignments")
 
-program("corepack", runs = "command", idle_options = "enable", traits = "stops packages")
+program("corepack", runs = "command", idle_options = "enable", traits = "options-first packages")
 
-program("parallel", runs = "command", options = "-j|--jobs= -k", traits = "stops appends quotes")
+program("parallel", runs = "command", options = "-j|--jobs= -k", traits = "options-first appends quotes")
 
 program("hyperfine",
     runs = "scripts",
@@ -268,20 +268,20 @@ program("nix", commands = {"develop shell": command(runs = "module", options = "
 
 program("nix-shell", options = "--run|--command=", script_options = "--run")
 
-program("perf", commands = {"stat record trace": command(runs = "command", options = "-e= -o= -r= -F= -g -a", traits = "stops")})
+program("perf", commands = {"stat record trace": command(runs = "command", options = "-e= -o= -r= -F= -g -a", traits = "options-first")})
 
-program("rustup", commands = {"run": command(runs = "command", skip = 1, traits = "stops")})
+program("rustup", commands = {"run": command(runs = "command", own_operands = 1, traits = "options-first")})
 
-program("direnv", commands = {"exec": command(runs = "command", skip = 1, traits = "stops")})
+program("direnv", commands = {"exec": command(runs = "command", own_operands = 1, traits = "options-first")})
 
 program("mise aws-vault doppler op", commands = {"exec x": command(runs = "separated", options = "-c|--command=", script_options = "-c"), "run": command(runs = "separated")})
 
-program("npx bunx pnpx uvx", runs = "command", options = "-y|--yes --no --no-install -q|--quiet -p|--package= --from= --with= -c|--call=", script_options = "-c", traits = "stops packages")
+program("npx bunx pnpx uvx", runs = "command", options = "-y|--yes --no --no-install -q|--quiet -p|--package= --from= --with= -c|--call=", script_options = "-c", traits = "options-first packages")
 
-program("python python3", runs = "module", options = "-m= -c= -W= -X= -u -B -E -I -O -s -S -q", run_options = "-m", traits = "stops")
+program("python python3", runs = "module", options = "-m= -c= -W= -X= -u -B -E -I -O -s -S -q", run_options = "-m", traits = "options-first")
 
 program("poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle asdf rbenv pyenv",
-    commands = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "stops packages")},
+    commands = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "options-first packages")},
 )
 
 program("vaultc", commands = {"run": command(runs = "separated")})
@@ -320,14 +320,14 @@ program("awk gawk mawk nawk",
     options = "-F|--field-separator= -v|--assign= -f|--file= -e|--source= -i|--include= -l|--load= -E|--exec= -W= --version",
     reads = "awk",
     read_options = "-F -v --version",
-    traits = "stops abbreviates",
+    traits = "options-first abbreviates",
 )
 
 program("xxd",
     options = "-c|-cols= -g|-groupsize= -l|-len= -s|-seek|-skip= -o|-offset= -n|-name= -R= -a -b -e -i -p -ps -r -u",
     reads = "arguments",
     read_operands = 1,
-    traits = "stops long-options",
+    traits = "options-first long-options",
 )
 
 program("base64 shuf", options = "-o|--output= -d|--decode -n|--head-count=", traits = "abbreviates")
@@ -442,8 +442,8 @@ program("git",
         ),
         "stash": command(options = "-m|--message= -u|--include-untracked", commands = {"push save": "-m|--message= -u|--include-untracked"}),
         "remote": command(options = "-v|--verbose", commands = {"remove rm": "", "add set-url": command(network = "packages")}),
-        "submodule": command(commands = {"add": command(network = "repository", options = "-b|--branch= --name="), "deinit update": "-f|--force", "foreach": command(runs = "script", traits = "stops")}),
-        "bisect": command(commands = {"run": command(runs = "command", traits = "stops")}),
+        "submodule": command(commands = {"add": command(network = "repository", options = "-b|--branch= --name="), "deinit update": "-f|--force", "foreach": command(runs = "script", traits = "options-first")}),
+        "bisect": command(commands = {"run": command(runs = "command", traits = "options-first")}),
         "worktree": command(commands = {"remove": "-f|--force", "add": "-f|--force -b="}),
         "reflog notes lfs": command(depth = 1),
     },
@@ -491,13 +491,13 @@ program("npm",
         "update u up upgrade udpate": "",
         "test t tst": "",
         "run run-script rum urn": "",
-        "exec x": command(runs = "command", options = "-c|--call= -p|--package=", script_options = "-c", traits = "stops packages"),
+        "exec x": command(runs = "command", options = "-c|--call= -p|--package=", script_options = "-c", traits = "options-first packages"),
         "publish": "",
         "unpublish": "",
         "deprecate": "",
         "login adduser add-user": "",
         "config c": command(depth = 1),
-        "explore": command(runs = "command", skip = 1, traits = "quotes"),
+        "explore": command(runs = "command", own_operands = 1, traits = "quotes"),
         "true false": command(traits = "optional"),
     } | {names: "" for names in NPM_OTHERS.split(",")},
 )
@@ -514,7 +514,7 @@ NODE_MANAGER = dict(
         "add a": command(network = "packages"),
         "install-test it": "",
         "update up upgrade": "",
-        "workspace": command(skip = 1, depth = 2, traits = "optional"),
+        "workspace": command(own_operands = 1, depth = 2, traits = "optional"),
         "workspaces": command(commands = {"foreach": command(depth = 2)}),
         "remove rm uninstall un uni": "",
         "test t tst": "",
@@ -522,7 +522,7 @@ NODE_MANAGER = dict(
         "list ls": "",
         "link ln": "",
         "rebuild rb": "",
-        "exec dlx x": command(runs = "command", options = "-c|--shell-mode", traits = "stops packages quotes"),
+        "exec dlx x": command(runs = "command", options = "-c|--shell-mode", traits = "options-first packages quotes"),
         "npm recursive multi m": command(depth = 1, traits = "optional"),
     },
 )
@@ -550,8 +550,8 @@ program("uv",
     url_options = "--index-url",
     traits = "floating",
     commands = {
-        "run": command(runs = "command", options = "--with= --with-requirements= --extra= --group= --package= --env-file= --frozen --locked --no-sync --no-project -m|--module", traits = "stops"),
-        "tool": command(commands = {"run": command(runs = "command", options = "--from= --with=", traits = "stops packages")}),
+        "run": command(runs = "command", options = "--with= --with-requirements= --extra= --group= --package= --env-file= --frozen --locked --no-sync --no-project -m|--module", traits = "options-first"),
+        "tool": command(commands = {"run": command(runs = "command", options = "--from= --with=", traits = "options-first packages")}),
         "add": command(network = "packages"),
         "pip": command(commands = {"install": command(network = "packages", options = "-r|--requirement|--requirements= -f|--find-links= --extra-index-url=")}),
         "python cache": command(depth = 1),
@@ -592,9 +592,9 @@ program("docker podman",
             options = """-e|--env= --env-file= -v|--volume= --mount= -p|--publish= -u|--user= -w|--workdir= -l|--label= -m|--memory= -h|--hostname=
                 --name= --network|--net= --entrypoint= --cap-add= --device= --pid= --platform= --security-opt= --restart= --gpus=
                 -i|--interactive -t|--tty -d|--detach --rm --init --read-only --privileged""",
-            traits = "stops",
+            traits = "options-first",
         ),
-        "exec": command(options = "-e|--env= -u|--user= -w|--workdir= -i|--interactive -t|--tty -d|--detach --privileged", traits = "stops"),
+        "exec": command(options = "-e|--env= -u|--user= -w|--workdir= -i|--interactive -t|--tty -d|--detach --privileged", traits = "options-first"),
         "rm remove": "-f|--force -v|--volumes",
         "rmi": "-f|--force",
         "container": command(commands = {"ls list ps": "", "rm remove": "-f|--force -v|--volumes", "prune": "-f|--force"}, traits = "optional"),

@@ -1,0 +1,110 @@
+#include "judge/hosts.hpp"
+
+#include "base/text.hpp"
+#include "programs/remotes.hpp"
+
+namespace vaultc::judge {
+namespace {
+
+using Remote = std::optional<access::Endpoint>;  // none if it is not known
+
+std::vector<Remote> remotes_in(const TracedCommand& command) {
+  constexpr std::size_t prefix_size = std::string_view("/dev/tcp/").size();
+  std::vector<Remote> remotes;
+  for (const Layer& layer : command.layers) {
+    if (layer.invocation)
+      std::ranges::move(remotes_of(layer.invocation->readings().back()),
+                        std::back_inserter(remotes));
+  }
+  for (const shell::Redirection& redirection : command.redirections) {
+    if (!is_connection(redirection.target)) continue;
+    const std::string endpoint = replace_all(redirection.target.text.substr(prefix_size), "/", ":");
+    remotes.push_back(access::Endpoint::parse(endpoint));
+  }
+  return remotes;
+}
+
+class HostJudge {
+ public:
+  HostJudge(const policy::Policy& policy, const Conditions& conditions)
+      : hosts_(hosts_under(policy, conditions)) {
+    bool accepted_has_rules = false;
+    bool edited_has_rules = false;
+    for (const policy::HostRule& rule : policy.hosts) {
+      const std::optional<access::Standing> standing = standing_under(rule, rule.when, conditions);
+      accepted_has_rules |= standing && standing != access::Standing::edited_only;
+      edited_has_rules |= standing && standing != access::Standing::accepted_only;
+    }
+    has_rules_ = accepted_has_rules || edited_has_rules;
+    has_network_ = accepted_has_rules && edited_has_rules;
+    if (has_rules_ && !has_network_) let_one_version_answer(accepted_has_rules ? 0 : 1);
+    allows_all_ = hosts_.fallback.joined() == Decision::allow &&
+                  std::ranges::all_of(hosts_.entries, [](const access::HostEntry& entry) {
+                    return entry.decision == Decision::allow;
+                  });
+  }
+
+  void add_reasons(CommandVerdict& command, const Remote& remote) const {
+    const std::string action =
+        "connects to " + (remote ? remote->text() : "a host that is not known until run time");
+    if (!has_network_) {
+      command.add(
+          {.kind = Reason::Kind::note,
+           .message = action + ", but no host rule applies, so the sandbox has no network"});
+    }
+    if (!has_rules_) return;
+    if (!remote) {
+      if (!allows_all_)
+        command.add({.kind = Reason::Kind::host, .decision = Decision::prompt, .message = action});
+      return;
+    }
+    const access::Ruling ruling = hosts_.decide(*remote);
+    if (!ruling.rules.empty()) {
+      command.add({.kind = Reason::Kind::host,
+                   .decision = ruling.decision,
+                   .message = action,
+                   .access_rule = ruling.rules[0]});
+    } else if (!access::is_localhost(remote->host)) {  // the sandbox's own loopback is free
+      command.add({.kind = Reason::Kind::host,
+                   .decision = ruling.decision,
+                   .message = action + ", which no rule allows"});
+    }
+  }
+
+ private:
+  // A version with no host rules refuses no command for its hosts; it only has no network.
+  void let_one_version_answer(std::size_t version) {
+    const access::Fallback::OfVersion fallback = hosts_.fallback.versions.at(version);
+    hosts_.fallback.versions.fill(fallback);
+    for (access::HostEntry& entry : hosts_.entries) entry.standing = access::Standing::trusted;
+  }
+
+  access::Hosts hosts_;
+  bool has_rules_ = false;
+  bool has_network_ = false;
+  bool allows_all_ = false;
+};
+
+}  // namespace
+
+bool is_connection(const shell::Word& target) {
+  return target.text.starts_with("/dev/tcp/") || target.text.starts_with("/dev/udp/");
+}
+
+void add_host_reasons(Verdict& verdict, const Trace& trace, const policy::Policy& policy) {
+  std::optional<HostJudge> judge;  // most scripts name no host
+  for (std::size_t at = 0; at < trace.commands.size(); ++at) {
+    CommandVerdict& command = verdict.commands[at];
+    if (std::ranges::any_of(trace.commands[at].redirections, is_connection,
+                            &shell::Redirection::target))
+      command.add({.kind = Reason::Kind::host,
+                   .decision = Decision::prompt,
+                   .message = "opens a connection"});
+    for (const Remote& remote : remotes_in(trace.commands[at])) {
+      if (!judge) judge.emplace(policy, verdict.conditions);
+      judge->add_reasons(command, remote);
+    }
+  }
+}
+
+}  // namespace vaultc::judge
