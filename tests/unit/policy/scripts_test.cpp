@@ -3,9 +3,9 @@
 #include "base/text.hpp"
 #include "compile/file_table.hpp"
 #include "host/files.hpp"
+#include "judge/command_rules.hpp"
 #include "judge/judge.hpp"
 #include "load/loader.hpp"
-#include "load/programs.hpp"
 
 using namespace vaultc;
 
@@ -16,14 +16,27 @@ struct Bench {
       load::load_policy(std::vector<std::string>{"tests/scripts/rules.star"});
   compile::Site site{.workspace = "/work", .home = "/home/me", .working_folder = "/work"};
   access::Files files = compile::file_table(loader->policy(), load::base_profile(), site, {}).files;
-  judge::Judge judge{
-      loader->policy(),
-      load::programs(),
-      {site.workspace, site.workspace, site.home,
-       [this](const std::string& path, access::Access access, const policy::Conditions&) {
-         return compile::judge_path(files, site, path, access);
-       }}};
+  judge::Judge judge{loader->policy(),
+                     {.workspace = site.workspace,
+                      .working_folder = site.workspace,
+                      .home = site.home,
+                      .disk = &host::empty_disk()}};
+
+  judge::Verdict verdict_on(std::string_view script) const {
+    judge::Assessment assessment = judge.assess_script(script);
+    std::vector<access::Ruling> rulings;
+    rulings.reserve(assessment.paths.questions.size());
+    for (const judge::PathQuestion& question : assessment.paths.questions)
+      rulings.push_back(compile::judge_path(files, site, question.path, question.access));
+    return conclude(std::move(assessment), rulings);
+  }
 };
+
+std::string repeated(std::string_view text, int count) {
+  std::string all;
+  for (int at = 0; at < count; ++at) all += replace_all(text, "#", std::to_string(at));
+  return all;
+}
 
 }  // namespace
 
@@ -33,7 +46,7 @@ TEST_CASE_FIXTURE(Bench, "scripts are decided as tests/scripts/cases.txt says") 
     if (line.empty() || line.starts_with('#')) continue;
     const std::string_view wanted = line.substr(0, line.find(' '));
     const judge::Verdict verdict =
-        judge.script(replace_all(trim(line.substr(wanted.size())), "⏎", "\n"));
+        verdict_on(replace_all(trim(line.substr(wanted.size())), "⏎", "\n"));
     CHECK_MESSAGE(name_of(verdict.decision) == wanted, line, "\n", explain(verdict));
   }
 }
@@ -61,4 +74,39 @@ TEST_CASE_FIXTURE(Bench, "what nests too deeply is not allowed") {
     for (int count = 0; count < 3000; ++count) script += opening;
     CHECK(judge.script(script + "ls").decision == policy::Decision::prompt);
   }
+}
+
+TEST_CASE_FIXTURE(Bench, "a path that the caller does not rule on is not allowed") {
+  CHECK(verdict_on("echo > out").decision == policy::Decision::allow);
+  CHECK(conclude(judge.assess_script("echo > out"), {}).decision == policy::Decision::prompt);
+}
+
+TEST_CASE_FIXTURE(Bench, "more moves bring no more paths to rule on") {
+  const auto questions = [&](std::string_view line, int count) {
+    return judge.assess_script(repeated(line, count)).paths.questions.size();
+  };
+  for (const char* line : {"cd a; echo >f; ", "pushd a/b && echo >f; ", "echo >f >g; "})
+    CHECK(questions(line, 2000) == questions(line, 200));
+}
+
+TEST_CASE_FIXTURE(Bench, "past the limits on folders and paths, a redirection asks") {
+  const auto decide = [&](const std::string& script) { return verdict_on(script).decision; };
+  CHECK(decide(repeated("cd a && ", 60) + "echo >f") == policy::Decision::allow);
+  CHECK(decide(repeated("cd a && ", 70) + "echo >f") == policy::Decision::prompt);
+  CHECK(decide(repeated("cd a && ", 70) + "echo >/work/.env") == policy::Decision::forbidden);
+  CHECK(decide(repeated("(cd d#); ", 10'001) + "cd e && echo >f") == policy::Decision::prompt);
+  CHECK(verdict_on("echo >" + repeated("a/", 200) + ".env").possibly_forbidden);
+
+  const std::string long_folder = "cd " + std::string(4000, 'a') + " && ";
+  const judge::Assessment many = judge.assess_script(long_folder + "echo" + repeated(" >f#", 3000));
+  CHECK(many.paths.questions.size() < 3000);
+  CHECK(many.paths.uses.back().kind == judge::PathUse::Kind::past_limit);
+}
+
+TEST_CASE_FIXTURE(Bench, "the rules can be matched against bare arguments") {
+  const judge::CommandRules rules(loader->policy(), site.home);
+  const std::vector<std::string> arguments = {"/opt/npm", "--tag", "next", "pub"};
+  const std::vector<judge::RuleMatch> matches = rules.matching(arguments);
+  REQUIRE(matches.size() == 1);
+  CHECK(matches[0].rule->pattern.spells("publish"));
 }

@@ -27,6 +27,17 @@ inline std::vector<std::string> random_rules(Dice& dice, std::size_t count) {
   return lines;
 }
 
+// Up to `limit` of the choices, which `|` separates; a space in one parts its words.
+inline std::vector<std::string> random_words(Dice& dice, std::string_view choices,
+                                             std::size_t limit) {
+  std::vector<std::string> words;
+  for (std::size_t count = 1 + dice.below(limit); count > 0; --count) {
+    const std::string choice = dice.pick(choices);
+    for (const std::string_view word : split_words(choice)) words.emplace_back(word);
+  }
+  return words;
+}
+
 inline std::vector<std::vector<std::string>> short_commands() {
   std::vector<std::vector<std::string>> commands = {{"p"}, {"q"}};
   for (std::size_t at = 0; commands[at].size() < 4; ++at) {
