@@ -38,8 +38,18 @@ bool PathEntry::grants(Access wanted) const {
 
 bool lifts(const PathEntry& grant, const PathEntry& protection, PathStyle style) {
   return grant.standing == Standing::trusted && protection.standing == Standing::protection &&
-         (grant.pattern == protection.pattern ||
+         (grant.pattern == protection.pattern || grant.pattern == protection.named_as ||
           protection.pattern.covers(grant.pattern.root, style));
+}
+
+bool is_opened_in_each_version(const std::vector<const PathEntry*>& entries,
+                               const std::function<bool(const PathEntry&)>& test) {
+  Join join;
+  for (const PathEntry* entry : entries) {
+    if (entry->decision == Decision::allow && test(*entry))
+      join.add(entry->decision, entry->standing);
+  }
+  return join.result(Fallback::of(Decision::forbidden)) == Decision::allow;
 }
 
 Files::Files(PathStyle style, Fallback read_fallback)
@@ -49,23 +59,56 @@ std::string Files::index_key(std::string_view path) const {
   return style_ == PathStyle::windows ? fold_case(path) : std::string(path);
 }
 
+void Files::index(const PathPattern& pattern, Use use) {
+  Root& root = roots_[index_key(pattern.root)];
+  if (pattern.is_glob()) {
+    std::vector<std::string> globs;
+    globs.reserve(pattern.globs.size());
+    for (const std::string& glob : pattern.globs) globs.push_back(index_key(glob));
+    if (!root.globs) root.globs.emplace();
+    root.globs->add(globs, uses_.size());
+  } else {
+    root.plain.push_back(uses_.size());
+  }
+  uses_.push_back(use);
+}
+
 void Files::add(PathEntry entry) {
-  by_root_.emplace(index_key(entry.pattern.root), entries_.size());
+  index(entry.pattern, {.entry = entries_.size()});
+  for (const PathPattern& exception : entry.unless)
+    index(exception, {.entry = entries_.size(), .is_exception = true});
   entries_.push_back(std::move(entry));
 }
 
-std::vector<const PathEntry*> Files::covering(std::string_view path) const {
-  std::vector<const PathEntry*> found;
-  const auto covers = [&](const PathPattern& pattern) { return pattern.covers(path, style_); };
-  for (std::string_view root = path;; root = parent_path(root)) {
-    for (auto [at, end] = by_root_.equal_range(index_key(root)); at != end; ++at) {
-      const PathEntry& entry = entries_[at->second];
-      if (covers(entry.pattern) && std::ranges::none_of(entry.unless, covers))
-        found.push_back(&entry);
+std::vector<std::size_t> Files::uses_covering(std::string_view path) const {
+  std::vector<std::size_t> found;
+  const std::string key = index_key(path);
+  for (std::string_view folder = key;; folder = parent_path(folder)) {
+    if (const auto known = roots_.find(folder); known != roots_.end()) {
+      const Root& root = known->second;
+      found.insert(found.end(), root.plain.begin(), root.plain.end());
+      if (root.globs) {
+        GlobTree::Position position = root.globs->start();
+        for (const std::string_view name :
+             split(std::string_view(key).substr(folder.size()), '/')) {
+          if (!name.empty()) position = root.globs->step(position, name, found);
+        }
+      }
     }
-    if (parent_path(root) == root) break;
+    if (parent_path(folder) == folder) return found;
   }
-  std::ranges::sort(found);
+}
+
+std::vector<const PathEntry*> Files::covering(std::string_view path) const {
+  std::vector<std::size_t> uses = uses_covering(path);
+  std::ranges::sort(uses);  // so each entry's exceptions follow it
+  std::vector<const PathEntry*> found;
+  for (const std::size_t index : uses) {
+    const PathEntry* entry = &entries_[uses_[index].entry];
+    const bool is_last = !found.empty() && found.back() == entry;
+    if (uses_[index].is_exception && is_last) found.pop_back();
+    if (!uses_[index].is_exception && !is_last) found.push_back(entry);
+  }
   return found;
 }
 

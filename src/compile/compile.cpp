@@ -20,7 +20,8 @@ std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
 
 plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, const Site& site,
                    const Launch& launch) {
-  FileTable table = file_table(policy, base, site, launch);
+  Resolver resolver(site);
+  FileTable table = file_table(policy, base, site, launch, resolver);
   plan::Plan plan{.platform = site.platform,
                   .workspace = site.workspace,
                   .home = site.home,
@@ -35,12 +36,11 @@ plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, con
                   .published_ports = launch.published_ports,
                   .variables = variables_under(policy, base, launch.conditions),
                   .syscalls = syscalls_of(policy)};
-  std::ranges::sort(table.granted_links);
-  for (const std::string& link : table.granted_links) {
-    if (plan.links.empty() || plan.links.back().path != link)
-      plan.links.push_back({link, site.disk->link_target(link)});
-  }
-  find_places(plan, site);
+  for (const std::string& link : plan.files.kept_links())
+    plan.links.push_back({.path = link, .target = site.disk->link_target(link)});
+  if (!table.git_folder.empty() && plan.files.allowed(table.git_folder).has(access::Access::write))
+    plan.watched_git_folder = table.git_folder;
+  find_places(plan, site, resolver);
   return plan;
 }
 

@@ -1,7 +1,14 @@
+// The kernel knows a file by where it really is, so the table does too. A restriction follows every
+// link in its path. What opens something, a grant or a restriction's `unless`, follows none that
+// lies in a writable folder, since an earlier command could have planted it there.
+
 #include "compile/file_table.hpp"
 
+#include <set>
+
 #include "base/text.hpp"
-#include "host/git.hpp"
+#include "compile/git_protections.hpp"
+#include "compile/written_entries.hpp"
 
 namespace vaultc::compile {
 namespace {
@@ -12,269 +19,150 @@ using access::PathEntry;
 using access::PathPattern;
 using access::Standing;
 
-std::string_view system_folders(plan::Platform platform) {
-  if (platform == plan::Platform::windows)
-    return "C:/Windows|C:/Program Files|C:/Program Files (x86)";
-  if (platform == plan::Platform::macos)
-    return "/System|/Library|/Applications|/usr|/bin|/sbin|/opt|/private/etc|/private/var/db|/"
-           "private/var/select|/nix";
-  return "/usr|/bin|/sbin|/lib|/lib32|/lib64|/etc|/opt|/nix|/sys|/proc|/run/current-system";
-}
-
-access::RuleRef base_rule(std::string summary, Decision decision, std::string justification = {}) {
-  return std::make_shared<access::RuleInfo>(
-      access::RuleInfo{.summary = std::move(summary),
-                       .justification = std::move(justification),
-                       .decision = decision});
-}
-
-class TableBuilder {
+class LinkFollower {
  public:
-  TableBuilder(const Site& site, const Launch& launch)
-      : site_(site),
-        launch_(launch),
-        style_(style_of(site.platform)),
-        git_(host::git_layout(*site.disk, site.workspace)) {}
+  LinkFollower(const Site& site, Resolver& resolver, FileTable& table)
+      : site_(site), resolver_(resolver), table_(table) {}
 
-  FileTable build(const policy::Policy& policy, const policy::Policy& base) && {
-    access::Join read_default;
-    for (const policy::Defaults& call : policy.defaults) {
-      if (call.read_only == true)
-        table_.read_only_rule = describe(call, summary(policy::Defaults{.read_only = true}));
-      if (call.read_outside != false) continue;
-      table_.read_inside_rule = describe(call, summary(policy::Defaults{.read_outside = false}));
-      read_default.add(Decision::forbidden, call.standing);
+  void add_all(std::vector<PathEntry> entries) {
+    for (const PathEntry& entry : entries) {
+      if (!entry.grants(Access::write)) continue;
+      writable_.insert(entry.pattern.root);
+      writable_.insert(resolver_.resolve(entry.pattern.root).path);
     }
-    table_.files = access::Files(style_, read_default.as_fallback(Decision::allow));
-
-    grant_workspace();
-    protect_own_files(policy);
-    if (git_) protect_git_files(*git_);
-    for (const policy::Policy* source : {&base, &policy}) {
-      for (const policy::PathRule& rule : source->paths) add_rule(rule, *source);
+    for (PathEntry& entry : entries) {
+      add_real_exceptions(entry);
+      if (entry.decision == Decision::allow) {
+        add_grant(std::move(entry));
+      } else {
+        add_restriction(std::move(entry));
+      }
     }
-    for (const PathEntry& entry : written_) {
-      if (entry.grants(Access::write)) writable_.push_back(entry.pattern.root);
-    }
-    std::ranges::sort(writable_);
-    for (const PathEntry& entry : written_) follow_links(entry);
-    grant_temporary_folder();
-    return std::move(table_);
   }
 
  private:
-  void grant(const std::string& path, access::AccessSet access, const access::RuleRef& rule) {
-    written_.push_back(
-        {.pattern = {path}, .access = access, .standing = Standing::base, .rule = rule});
-  }
-
-  void grant_workspace() {
-    const bool writes = site_.workspace_is_writable && !table_.read_only_rule;
-    const access::AccessSet access = writes ? access::file_access : access::AccessSet{Access::read};
-    const access::RuleRef rule = base_rule(
-        writes ? "write the workspace and its Git folder" : "read the workspace", Decision::allow);
-    if (site_.workspace_is_writable || !table_.read_inside_rule)
-      grant(site_.workspace, access, rule);
-    if (git_ && !is_within(git_->common_folder, site_.workspace))
-      grant(git_->common_folder, access, rule);
-
-    const access::RuleRef reading = base_rule(
-        table_.read_inside_rule ? "read the system's folders" : "read everywhere", Decision::allow);
-    if (table_.read_inside_rule) {
-      for (const std::string_view folder : split(system_folders(site_.platform), '|'))
-        grant(std::string(folder), {Access::read}, reading);
-      return;
-    }
-    // The private temporary folder must not hide them.
-    for (const std::string& folder : {site_.home, site_.working_folder}) {
-      if (is_within(parent_path(folder), site_.temporary_folder) &&
-          !is_within(folder, site_.workspace))
-        grant(folder, {Access::read}, reading);
-    }
-  }
-
-  void protect(const std::string& path, const access::RuleRef& rule) {
-    written_.push_back({.pattern = {path},
-                        .access = {Access::write},
-                        .decision = Decision::forbidden,
-                        .standing = Standing::protection,
-                        .rule = rule});
-  }
-
-  void protect_own_files(const policy::Policy& policy) {
-    const access::RuleRef own =
-        base_rule("the policy's own files are read-only", Decision::forbidden,
-                  "This is part of the policy. Ask the user to change it.");
-    if (style_ == PathStyle::posix) {
-      for (const auto& [path, source] : policy.files) protect(path, own);
-      for (const std::string& path : site_.protected_files) protect(path, own);
-    }
-  }
-
-  // What the base profile cannot name, because the repository says where it is.
-  void protect_git_files(const host::GitLayout& git) {
-    const std::optional<std::string> hooks =
-        host::configured_hooks(*site_.disk, git, site_.workspace);
-    if (hooks && is_within(parent_path(*hooks), site_.workspace))
-      protect(*hooks,
-              base_rule("the folder that core.hooksPath names is read-only", Decision::forbidden,
-                        "Git runs these hooks outside any sandbox. Ask the user to change them."));
-    const access::RuleRef pointers =
-        base_rule("Git's pointer files are read-only", Decision::forbidden,
-                  "Git runs what the folder that this names holds.");
-    const std::string dot_git = child_path(site_.workspace, ".git");
-    const FileKind kind = site_.disk->status(dot_git).kind;
-    if (kind == FileKind::file) protect(dot_git, pointers);
-    if (kind == FileKind::link)
-      table_.protected_links.push_back(
-          {.path = dot_git, .link_target = site_.disk->link_target(dot_git), .rule = pointers});
-    for (const std::string& pointer : host::submodule_pointers(*site_.disk, git)) {
-      if (site_.disk->status(pointer).kind == FileKind::file) protect(pointer, pointers);
-    }
-    const std::string worktrees = child_path(git.common_folder, "worktrees");
-    site_.disk->list(worktrees, [&](const host::FolderEntry& entry) {
-      protect(child_path(worktrees, entry.name) + "/commondir", pointers);
-    });
-  }
-
-  // None for a variable that is not set. `.git/x` is in each of the Git folders, wherever they are.
-  std::vector<PathPattern> patterns_of(std::string_view text) const {
-    const std::size_t slash =
-        std::min(text.find_first_of(style_ == PathStyle::windows ? "/\\" : "/"), text.size());
-    const std::string_view first = text.substr(0, slash);
-    const auto beneath = [&](const std::string& folder) {
-      return PathPattern::parse("." + std::string(text.substr(slash)), folder, style_);
-    };
-    if (first == "~") return {beneath(site_.home)};
-    if (first.starts_with('$')) {
-      const std::optional<std::string> value =
-          site_.variable ? site_.variable(first.substr(1)) : std::nullopt;
-      return value ? std::vector{beneath(normal_path(*value, site_.workspace, style_))}
-                   : std::vector<PathPattern>{};
-    }
-    if (first != ".git" || !git_) return {PathPattern::parse(text, site_.workspace, style_)};
-    std::vector<PathPattern> patterns = {beneath(git_->common_folder)};
-    if (git_->git_folder != git_->common_folder) patterns.push_back(beneath(git_->git_folder));
-    return patterns;
-  }
-
-  void add_rule(const policy::PathRule& rule, const policy::Policy& source) {
-    const std::optional<Standing> standing = standing_under(rule, rule.when, launch_.conditions);
-    const bool is_base = rule.standing == Standing::base || rule.standing == Standing::protection;
-    const bool is_foreign =
-        is_base &&
-        ((style_ == PathStyle::windows && rule.path.starts_with('/')) ||
-         (site_.platform != plan::Platform::macos && rule.path.starts_with("~/Library")));
-    if (!standing || is_foreign) return;
-    PathEntry entry{.access = rule.access,
-                    .decision = rule.decision,
-                    .standing = *standing,
-                    .rule = describe(rule, summary(rule, source))};
-    if (entry.decision == Decision::prompt && launch_.approved_paths.contains(entry.rule->summary))
-      entry.decision = Decision::allow;
-    for (const std::string& text : rule.unless)
-      std::ranges::move(patterns_of(text), std::back_inserter(entry.unless));
-    for (PathPattern& pattern : patterns_of(rule.path)) {
-      entry.pattern = std::move(pattern);
-      written_.push_back(entry);
-    }
-  }
-
-  host::Resolved resolve_root(const PathPattern& pattern) const {
-    const std::string& real =
-        is_within(pattern.root, site_.workspace) ? site_.workspace : site_.home;
-    return style_ == PathStyle::windows ? host::Resolved{pattern.root}
-                                        : host::resolve(*site_.disk, pattern.root, real);
-  }
-
-  // An earlier command could have made such a link, to widen a grant.
   bool could_be_planted(std::string_view link) const {
     while (parent_path(link) != link) {
       link = parent_path(link);
-      if (std::binary_search(writable_.begin(), writable_.end(), link)) return true;
+      if (writable_.contains(link)) return true;
     }
     return false;
   }
 
-  // Where a pattern that opens something really leads.
-  PathPattern opened(const PathPattern& pattern) {
-    host::Resolved found = resolve_root(pattern);
-    if (std::ranges::any_of(found.links,
-                            [&](const std::string& link) { return could_be_planted(link); }))
-      return pattern;
-    std::ranges::move(found.links, std::back_inserter(table_.granted_links));
-    return {std::move(found.path), pattern.globs};
+  bool has_plantable_link(const host::Resolved& found) const {
+    return std::ranges::any_of(found.links,
+                               [&](const std::string& link) { return could_be_planted(link); });
   }
 
-  void follow_links(PathEntry entry) {
-    const bool is_grant = entry.decision == Decision::allow;
-    for (std::size_t at = 0, count = entry.unless.size(); at < count; ++at) {
-      PathPattern real =
-          is_grant ? PathPattern{resolve_root(entry.unless[at]).path, entry.unless[at].globs}
-                   : opened(entry.unless[at]);
-      if (real != entry.unless[at]) entry.unless.push_back(std::move(real));
+  void keep_links(const host::Resolved& found, const PathEntry& entry) {
+    if (entry.standing == Standing::raise_only) return;
+    for (const std::string& link : found.links) table_.files.keep_link(link);
+  }
+
+  void add_real_exceptions(PathEntry& entry) {
+    const bool opens = entry.decision != Decision::allow;
+    std::vector<PathPattern> real;
+    for (const PathPattern& exception : entry.unless) {
+      const host::Resolved& found = resolver_.resolve(exception.root);
+      if (found.links.empty() || (opens && has_plantable_link(found))) continue;
+      if (opens) keep_links(found, entry);
+      real.push_back({.root = found.path, .globs = exception.globs});
     }
-    if (is_grant) {
-      entry.pattern = opened(entry.pattern);
-      return table_.files.add(std::move(entry));
-    }
-    const host::Resolved found = resolve_root(entry.pattern);
-    for (const std::string& link :
-         entry.restricts(Access::write) ? found.links : std::vector<std::string>{}) {
-      if (could_be_planted(link))
-        table_.protected_links.push_back(
-            {.path = link, .link_target = site_.disk->link_target(link), .rule = entry.rule});
-    }
-    if (found.path != entry.pattern.root) {
-      table_.files.add(entry);
+    std::ranges::move(real, std::back_inserter(entry.unless));
+  }
+
+  void add_grant(PathEntry entry) {
+    const host::Resolved& found = resolver_.resolve(entry.pattern.root);
+    if (has_plantable_link(found)) {
+      entry.links = access::Links::replaceable;
+    } else {
+      keep_links(found, entry);
       entry.pattern.root = found.path;
     }
     table_.files.add(std::move(entry));
   }
 
-  // What is granted inside it is the host's, and has only the rights that it was given.
-  void grant_temporary_folder() {
-    PathEntry entry{.pattern = {site_.temporary_folder},
-                    .access = access::file_access,
-                    .standing = Standing::base,
-                    .rule = base_rule("write a private temporary folder", Decision::allow)};
-    for (const PathEntry& other : table_.files.entries()) {
-      const bool opens =
-          other.decision == Decision::allow && other.standing != Standing::raise_only;
-      if (opens && is_within(other.pattern.root, site_.temporary_folder, style_))
-        entry.unless.push_back(other.pattern);
+  void add_restriction(PathEntry entry) {
+    const host::Resolved& found = resolver_.resolve(entry.pattern.root);
+    for (const std::string& link : found.links) {
+      if (entry.restricts(Access::write) && could_be_planted(link))
+        table_.protected_links.push_back(
+            {.path = link, .link_target = site_.disk->link_target(link), .rule = entry.rule});
+    }
+    if (!found.links.empty()) {
+      PathEntry as_written = entry;
+      as_written.links =
+          has_plantable_link(found) ? access::Links::replaceable : access::Links::fixed;
+      table_.files.add(std::move(as_written));
+      entry.pattern.root = found.path;
     }
     table_.files.add(std::move(entry));
   }
 
   const Site& site_;
-  const Launch& launch_;
-  PathStyle style_;
-  std::optional<host::GitLayout> git_;
-  std::vector<PathEntry> written_;     // before links are followed
-  std::vector<std::string> writable_;  // sorted
-  FileTable table_;
+  Resolver& resolver_;
+  FileTable& table_;
+  std::set<std::string, std::less<>> writable_;
 };
+
+// What is granted inside it is the host's, and has only the rights that it was given.
+void grant_temporary_folder(access::Files& files, const Site& site) {
+  PathEntry entry{.pattern = {site.temporary_folder},
+                  .access = access::file_access,
+                  .standing = Standing::base,
+                  .rule = base_rule("write a private temporary folder", Decision::allow)};
+  for (const PathEntry& other : files.entries()) {
+    const bool opens = other.decision == Decision::allow && other.standing != Standing::raise_only;
+    if (opens && is_within(other.pattern.root, site.temporary_folder, files.style()))
+      entry.unless.push_back(other.pattern);
+  }
+  files.add(std::move(entry));
+}
+
+// Whether a restricting glob matches `link` itself, and so holds for what it leads to.
+bool is_restricted_match(const access::Files& files, const std::string& link, Access access) {
+  return std::ranges::any_of(files.covering(link), [&](const PathEntry* entry) {
+    return entry->restricts(access) && entry->pattern.is_glob() &&
+           !entry->pattern.covers(parent_path(link));
+  });
+}
 
 }  // namespace
 
 FileTable file_table(const policy::Policy& policy, const policy::Policy& base, const Site& site,
+                     const Launch& launch, Resolver& resolver) {
+  WrittenEntries written = written_entries(policy, base, site, launch);
+  LinkFollower(site, resolver, written.table).add_all(std::move(written.entries));
+  grant_temporary_folder(written.table.files, site);
+  return std::move(written.table);
+}
+
+FileTable file_table(const policy::Policy& policy, const policy::Policy& base, const Site& site,
                      const Launch& launch) {
-  return TableBuilder(site, launch).build(policy, base);
+  Resolver resolver(site);
+  return file_table(policy, base, site, launch, resolver);
 }
 
 access::Ruling judge_path(const access::Files& files, const Site& site, const std::string& path,
                           Access access) {
-  const std::string written = normal_path(path, site.working_folder, files.style());
-  if (files.style() == PathStyle::windows) return files.decide(written, access);
-  const std::string real =
-      host::resolve(*site.disk, is_absolute(path) ? path : child_path(site.working_folder, path),
-                    site.workspace)
-          .path;
-  access::Ruling ruling = files.decide(real, access);
-  if (real == written) return ruling;
-  access::Ruling as_written = files.decide(written, access);
-  return !as_written.rules.empty() && as_written.decision > ruling.decision ? as_written : ruling;
+  if (files.style() == PathStyle::windows)
+    return files.decide(normal_path(path, site.working_folder, files.style()), access);
+  const std::string whole = is_absolute(path) ? path : child_path(site.working_folder, path);
+  const host::Resolved found = host::resolve(*site.disk, whole, site.workspace);
+
+  access::Ruling ruling = files.decide(found.path, access);
+  const auto raise_to = [&](access::Ruling other) {
+    if (other.decision > ruling.decision) ruling = std::move(other);
+  };
+  for (const std::string& link : found.links) {
+    // Mounts take a hidden folder's links away with it. Those in `/dev` are the sandbox's own.
+    const bool is_kept = files.kept_links().contains(link) || is_within(link, "/dev");
+    if (!is_kept) raise_to(files.decide(parent_path(link), Access::read));
+    if (is_restricted_match(files, link, access) &&
+        is_within(found.path, host::resolve(*site.disk, link).path))
+      raise_to(files.decide(link, access));
+  }
+  return ruling;
 }
 
 }  // namespace vaultc::compile

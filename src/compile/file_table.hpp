@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "compile/compile.hpp"
+#include "compile/resolver.hpp"
 
 namespace vaultc::compile {
 
@@ -12,14 +13,18 @@ struct FileTable {
   access::Files files;
   access::RuleRef read_only_rule;
   access::RuleRef read_inside_rule;
-  std::vector<std::string> granted_links;  // followed on the way to a grant
+  std::string git_folder;  // the one that all work trees share; empty outside a repository
   std::vector<plan::Watch> protected_links;
 };
 
 FileTable file_table(const policy::Policy& policy, const policy::Policy& base, const Site& site,
                      const Launch& launch);
 
-// Judges the path as written and where its links lead; the stricter holds.
+FileTable file_table(const policy::Policy& policy, const policy::Policy& base, const Site& site,
+                     const Launch& launch, Resolver& resolver);
+
+// Judges a path as a sandbox does: by where it really leads. A link on the way counts only if it
+// lies in a hidden folder, or if a restricting glob matches the link itself.
 access::Ruling judge_path(const access::Files& files, const Site& site, const std::string& path,
                           access::Access access);
 

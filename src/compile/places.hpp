@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compile/resolver.hpp"
 #include "compile/site.hpp"
 #include "plan/plan.hpp"
 
@@ -7,6 +8,6 @@ namespace vaultc::compile {
 
 // Looks at the disk to fill in `places` and what is watched. `plan.files` gains entries for the
 // other names that restricted files turn out to have.
-void find_places(plan::Plan& plan, const Site& site);
+void find_places(plan::Plan& plan, const Site& site, Resolver& resolver);
 
 }  // namespace vaultc::compile

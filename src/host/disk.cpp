@@ -65,6 +65,21 @@ class RealDisk final : public Disk {
     const ssize_t size = file ? pread(file.get(), start.data(), start.size(), 0) : 0;
     return {start.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
   }
+
+  std::string read_up_to(const std::string& path, std::size_t limit) const override {
+    const Descriptor file(open(path.c_str(), O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC));
+    struct stat found {};
+    if (!file || fstat(file.get(), &found) != 0 || !S_ISREG(found.st_mode)) return {};
+    std::string content(std::min(static_cast<std::size_t>(found.st_size), limit), '\0');
+    std::size_t filled = 0;
+    while (filled < content.size()) {
+      const ssize_t size = read(file.get(), &content[filled], content.size() - filled);
+      if (size <= 0) break;
+      filled += static_cast<std::size_t>(size);
+    }
+    content.resize(filled);
+    return content;
+  }
 };
 
 class EmptyDisk final : public Disk {

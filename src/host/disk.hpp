@@ -37,6 +37,10 @@ class Disk {
                     const std::function<void(const FolderEntry&)>& visit) const = 0;
   // The start of a regular file, enough for Git's pointer files; empty if it cannot be read.
   virtual std::string read_start(const std::string& path) const = 0;
+  // A regular file, through any link, as far as `limit` bytes; empty if it cannot be read.
+  virtual std::string read_up_to(const std::string& path, std::size_t limit) const {
+    return read_start(path).substr(0, limit);
+  }
 };
 
 const Disk& real_disk();

@@ -1,5 +1,6 @@
 #include "host/git.hpp"
 
+#include "base/diagnostic.hpp"
 #include "base/text.hpp"
 
 namespace vaultc::host {
@@ -13,26 +14,27 @@ bool is_git_folder(const Disk& disk, const std::string& folder) {
   return disk.status(child_path(folder, "HEAD")).kind != FileKind::missing;
 }
 
-// A path in the config's `core` section, which Git writes first. The last one holds.
-std::optional<std::string> configured_path(const Disk& disk, const std::string& git_folder,
-                                           std::string_view key, const std::string& from) {
-  const std::string config = disk.read_start(child_path(git_folder, "config"));
-  std::optional<std::string> path;
-  for (const std::string_view line : split(config, '\n')) {
-    const std::size_t equals = line.find('=');
-    if (equals != std::string_view::npos && ascii_lower(trim(line.substr(0, equals))) == key)
-      path = normal_path(replace_all(trim(line.substr(equals + 1)), "\"", ""), from);
-  }
-  return path;
-}
-
-// Git sets this for every submodule.
-std::optional<std::string> configured_work_tree(const Disk& disk, const std::string& git_folder) {
-  const std::optional<std::string> path = configured_path(disk, git_folder, "worktree", git_folder);
-  return path ? std::optional(resolve(disk, *path).path) : path;
-}
-
 }  // namespace
+
+GitConfig read_git_config(const Disk& disk, const std::string& file) {
+  constexpr std::size_t size_limit = std::size_t{32} << 20;
+  const std::string text = disk.read_up_to(file, size_limit + 1);
+  if (text.size() > size_limit)
+    throw Error("limit",
+                file + " is larger than 32 MiB, so what Git would run cannot be protected");
+  return parse_git_config(text);
+}
+
+std::optional<std::string> configured_work_tree(const Disk& disk, const std::string& git_folder) {
+  std::optional<std::string> path;
+  for (const char* file : {"config", "config.worktree"}) {
+    for (const GitSetting& setting : read_git_config(disk, child_path(git_folder, file)).settings) {
+      if (setting.name() == "core.worktree") path = setting.value;
+    }
+  }
+  if (!path) return std::nullopt;
+  return resolve(disk, normal_path(*path, git_folder)).path;
+}
 
 std::optional<std::string> find_work_tree(const Disk& disk, std::string start) {
   while (disk.status(child_path(start, ".git")).kind == FileKind::missing) {
@@ -62,30 +64,6 @@ std::optional<GitLayout> git_layout(const Disk& disk, const std::string& work_tr
   if (is_within(folder, work_tree) || configured_work_tree(disk, folder) == work_tree)
     return GitLayout{folder, folder};
   return std::nullopt;
-}
-
-std::optional<std::string> configured_hooks(const Disk& disk, const GitLayout& layout,
-                                            const std::string& work_tree) {
-  return configured_path(disk, layout.common_folder, "hookspath", work_tree);
-}
-
-std::vector<std::string> submodule_pointers(const Disk& disk, const GitLayout& layout) {
-  std::vector<std::string> pointers;
-  std::vector<std::string> pending = {layout.git_folder};
-  while (!pending.empty()) {
-    const std::string modules = child_path(pending.back(), "modules");
-    pending.pop_back();
-    walk(disk, modules, [&](const std::string& parent, const FolderEntry& entry) {
-      const std::string folder = child_path(parent, entry.name);
-      if (entry.kind != FileKind::folder || !is_git_folder(disk, folder)) return true;
-      if (const auto tree = configured_work_tree(disk, folder))
-        pointers.push_back(child_path(*tree, ".git"));
-      pending.push_back(folder);
-      return false;
-    });
-  }
-  std::ranges::sort(pointers);
-  return pointers;
 }
 
 }  // namespace vaultc::host

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "host/disk.hpp"
+#include "host/git_config.hpp"
 
 namespace vaultc::host {
 
@@ -22,11 +23,10 @@ std::optional<std::string> find_work_tree(const Disk& disk, std::string start);
 // counts only if its target is a Git folder that points back to this work tree.
 std::optional<GitLayout> git_layout(const Disk& disk, const std::string& work_tree);
 
-// The folder that `core.hooksPath` names in the repository's config.
-std::optional<std::string> configured_hooks(const Disk& disk, const GitLayout& layout,
-                                            const std::string& work_tree);
+// Empty if the file is missing; throws if it is too large.
+GitConfig read_git_config(const Disk& disk, const std::string& file);
 
-// The `.git` files of the initialised submodules, at any depth.
-std::vector<std::string> submodule_pointers(const Disk& disk, const GitLayout& layout);
+// What `core.worktree` names, with links resolved. Git sets it for every submodule.
+std::optional<std::string> configured_work_tree(const Disk& disk, const std::string& git_folder);
 
 }  // namespace vaultc::host

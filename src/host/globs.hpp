@@ -14,9 +14,10 @@ struct Glob {
   std::vector<std::string> components;  // `**` spans folders, and is not last
 };
 
+using GlobVisitor = std::function<void(std::size_t index, const std::string& path, FileKind)>;
+
 // Reports each match with its glob's index, listing every folder once however many globs reach
 // it. A folder that cannot be listed is reported as `missing`. Follows no link.
-void expand_globs(const Disk& disk, std::span<const Glob> globs,
-                  const std::function<void(std::size_t, const std::string&, FileKind)>& found);
+void expand_globs(const Disk& disk, std::span<const Glob> globs, const GlobVisitor& found);
 
 }  // namespace vaultc::host

@@ -4,6 +4,50 @@ namespace vaultc::plan {
 
 using access::Decision;
 
+namespace {
+
+Grade grade_exception(const Plan& plan, const access::PathEntry& entry,
+                      const access::PathPattern& exception) {
+  const bool may_meet =
+      entry.pattern.may_reach_into(exception.root) || exception.may_reach_into(entry.pattern.root);
+  const bool is_placed = !exception.is_glob() && plan.place_at(exception.root) != nullptr;
+  if (!may_meet || is_placed) return {};
+  if (entry.decision == Decision::allow)
+    return {Fidelity::at_launch, "`unless` covers the files that exist when the command starts"};
+  return {Fidelity::stricter, "`unless` opens only the files that exist when the command starts"};
+}
+
+Grade grade_entry(const Plan& plan, const access::PathEntry& entry) {
+  const bool is_grant = entry.decision == Decision::allow;
+  if (entry.pattern.is_glob())
+    return {Fidelity::at_launch, "a glob covers the files that exist when the command starts"};
+  if (entry.links == access::Links::fixed) return {};  // another entry has its real path
+  if (entry.links == access::Links::replaceable && is_grant)
+    return {Fidelity::stricter, "a grant follows no link that a command could have made"};
+  if (entry.links == access::Links::replaceable)
+    return {Fidelity::at_launch, "it covers where its link leads when the command starts"};
+
+  Grade grade;
+  if (entry.decision == Decision::prompt)
+    grade = {Fidelity::stricter, "it was not approved, so it stays closed"};
+  const Place* place = plan.place_of(entry.pattern.root);
+  const bool is_missing = place == nullptr || place->path != entry.pattern.root;
+  const bool is_closed_anyway = entry.decision == Decision::prompt && place != nullptr &&
+                                !place->can(access::Access::write) &&
+                                entry.access == access::AccessSet{access::Access::write};
+  if (is_missing && !is_closed_anyway) return {Fidelity::at_launch, "the path does not exist yet"};
+  if (!entry.rule->is_written()) return grade;
+  for (const access::PathPattern& exception : entry.unless)
+    grade = worse(grade, grade_exception(plan, entry, exception));
+  return grade;
+}
+
+}  // namespace
+
+Grade worse(const Grade& first, const Grade& second) {
+  return second.fidelity > first.fidelity ? second : first;
+}
+
 std::string_view name_of(Fidelity fidelity) {
   constexpr std::string_view names[] = {"exact", "stricter", "at-launch", "not-enforced"};
   return names[static_cast<int>(fidelity)];
@@ -20,17 +64,9 @@ FidelityReport grade_rules(const Plan& plan,
 }
 
 Grade grade_at_launch(const Plan& plan, const PlannedRule& rule) {
-  bool exists = rule.paths.empty();
-  for (const access::PathEntry* entry : rule.paths) {
-    if (entry->pattern.is_glob())
-      return {Fidelity::at_launch, "a glob covers the files that exist when the command starts"};
-    const Place* place = plan.place_of(entry->pattern.root);
-    exists = exists || (place != nullptr && place->path == entry->pattern.root);
-    if (entry->decision == Decision::prompt)
-      return {Fidelity::stricter, "it was not approved, so it stays closed"};
-  }
-  if (!exists) return {Fidelity::at_launch, "the path does not exist yet"};
-  return {};
+  Grade grade;
+  for (const access::PathEntry* entry : rule.paths) grade = worse(grade, grade_entry(plan, *entry));
+  return grade;
 }
 
 FidelityReport combine(std::span<const FidelityReport> layers) {
@@ -38,8 +74,9 @@ FidelityReport combine(std::span<const FidelityReport> layers) {
   for (std::size_t at = 0; at < whole.size(); ++at) {
     const bool may_permit = whole[at].rule->decision != Decision::forbidden;
     const auto rank = [&](const RuleFidelity& line) {
-      return may_permit && line.fidelity == Fidelity::stricter ? -1
-                                                               : static_cast<int>(line.fidelity);
+      constexpr int overrides_all = -1;
+      const bool withholds = may_permit && line.fidelity == Fidelity::stricter;
+      return withholds ? overrides_all : static_cast<int>(line.fidelity);
     };
     for (const FidelityReport& layer : layers) {
       if (rank(layer[at]) < rank(whole[at])) whole[at] = layer[at];

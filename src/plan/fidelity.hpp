@@ -32,6 +32,9 @@ struct Grade {
   std::string reason;
 };
 
+// Of two that are alike, the first.
+Grade worse(const Grade& first, const Grade& second);
+
 FidelityReport grade_rules(const Plan& plan, const std::function<Grade(const PlannedRule&)>& grade);
 
 // For a back end that attaches rights to the files that exist at launch, and can express `rule`.

@@ -30,8 +30,30 @@ const Place* Plan::place_of(std::string_view path) const {
   }
 }
 
+const Place* Plan::place_at(std::string_view path) const {
+  const Place* nearest = place_of(path);
+  return nearest != nullptr && nearest->path == path ? nearest : nullptr;
+}
+
 const Place* Plan::parent_of(const Place& place) const {
   return parent_path(place.path) == place.path ? nullptr : place_of(parent_path(place.path));
+}
+
+bool is_private(const Plan& plan, std::string_view path) {
+  if (plan.platform != Platform::gnu_linux || !is_within(path, plan.temporary_folder)) return false;
+  // Being readable is not enough: a grant must name something in that folder.
+  const auto shows_host = [&](const access::PathEntry& entry) {
+    const std::string& root = entry.pattern.root;
+    const bool is_own_grant = entry.standing == access::Standing::base &&
+                              root == plan.temporary_folder && root != plan.workspace;
+    return !is_own_grant && is_within(root, plan.temporary_folder);
+  };
+  // A grant's `unless` takes rights away, but leaves the file the host's.
+  for (; is_within(path, plan.temporary_folder); path = parent_path(path)) {
+    if (is_opened_in_each_version(plan.files.covering(path), shows_host)) return false;
+    if (path == plan.temporary_folder) break;
+  }
+  return true;
 }
 
 std::vector<PlannedRule> rules_of(const Plan& plan) {

@@ -26,17 +26,19 @@ PathStyle style_of(Platform platform);
 enum class Backing : std::uint8_t {
   host,       // the host's own file
   created,    // a folder granted for writing that the executor makes first
-  temporary,  // a shared temporary folder (Linux), which the command gets a private, empty copy of
+  temporary,  // the private, empty temporary folder (Linux), or a restricted name inside it
 };
 
 // A path that a rule names. Its rights hold beneath it, down to the next place.
 struct Place {
   std::string path;  // holds no link
-  // Never `link`. It is `missing` only where `created`, or where the Plan is for another machine.
+  // Never `link`. It is `missing` only where it is not the host's, or the Plan is for another
+  // machine.
   FileKind kind = FileKind::folder;
   Backing backing = Backing::host;
   access::AccessSet allowed;
   std::vector<access::RuleRef> rules;  // why this is a place
+  bool reads_as_empty = false;         // a hidden file that its program must be able to open
 
   bool can(access::Access access) const { return allowed.has(access); }
 };
@@ -76,6 +78,8 @@ struct Plan {
   std::vector<Place> places;         // sorted, so parents come first; on POSIX "/" is one
   std::vector<Watch> watches;
   std::vector<WatchedPattern> watched_patterns;
+  // The Git folder in which a command could make a submodule; empty if there is none.
+  std::string watched_git_folder;
   std::vector<Link> links;  // on the way to what is granted
 
   access::Hosts hosts;
@@ -85,9 +89,15 @@ struct Plan {
 
   // The nearest place at or above `path`, or null.
   const Place* place_of(std::string_view path) const;
+  // The place at `path` itself, or null.
+  const Place* place_at(std::string_view path) const;
   // The nearest one strictly above it, or null.
   const Place* parent_of(const Place& place) const;
 };
+
+// Whether `path` lies in the private temporary folder (Linux), where no grant shows the host's
+// file.
+bool is_private(const Plan& plan, std::string_view path);
 
 enum class RuleKind : std::uint8_t { path, host, variable, syscall };
 

@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "base/glob.hpp"
 #include "base/text.hpp"
 
 namespace vaultc::bwrap {
@@ -19,48 +20,66 @@ bool is_standard_device(std::string_view path) {
          is_listed("null zero full random urandom tty ptmx pts shm", base_name(path));
 }
 
+// The sandbox has processes of its own, whose folders do not exist until it starts.
+bool is_of_a_process(std::string_view path) {
+  constexpr std::string_view proc = "/proc/";
+  if (!path.starts_with(proc)) return false;
+  const std::string_view name = split(path.substr(proc.size()), '/').front();
+  return is_digit(name.front()) || is_listed("self thread-self", name);
+}
+
+bool has_written_rule(const Place& place) {
+  return std::ranges::any_of(place.rules,
+                             [](const access::RuleRef& rule) { return rule->is_written(); });
+}
+
+bool has_written_restriction(const plan::Plan& plan, std::string_view path) {
+  return std::ranges::any_of(plan.files.covering(path), [](const access::PathEntry* entry) {
+    return entry->rule->is_written() && entry->restricts(Access::write);
+  });
+}
+
+Kind hidden_kind(const Place& place) {
+  const bool is_folder = place.kind == FileKind::folder || place.kind == FileKind::missing;
+  return is_folder ? Kind::hidden_folder : Kind::hidden_file;
+}
+
+Kind kind_for(const Place& place) {
+  const Access needed = place.kind == FileKind::socket ? Access::connect : Access::read;
+  if (!place.can(needed)) return hidden_kind(place);
+  return place.can(Access::write) ? Kind::writable : Kind::read_only;
+}
+
 class Layout {
  public:
   explicit Layout(const plan::Plan& plan) : plan_(plan) {
-    const Place& root = plan.places.front();
-    put({.kind = !root.can(Access::read)   ? Kind::hidden_folder
-                 : root.can(Access::write) ? Kind::writable
-                                           : Kind::read_only,
-         .path = "/"});
+    put({.kind = kind_for(plan.places.front()), .path = "/"});
     put({.kind = Kind::devices, .path = "/dev"});
-    put({.kind = Kind::processes, .path = "/proc"});
+    put({.kind = Kind::processes,
+         .path = "/proc",
+         .is_read_only = has_written_restriction(plan, "/proc")});
   }
 
   void add(const Place& place) {
     if (place.path == "/") return;
     const Kind around = kind_at(place.path);
-    const bool is_folder = place.kind == FileKind::folder || place.kind == FileKind::missing;
-    const bool is_socket = place.kind == FileKind::socket;
-    const bool is_reachable = is_socket ? place.can(Access::connect) : place.can(Access::read);
-    Kind kind = !is_reachable              ? (is_folder ? Kind::hidden_folder : Kind::hidden_file)
-                : place.can(Access::write) ? Kind::writable
-                                           : Kind::read_only;
-    if (place.backing == plan::Backing::temporary && !is_granted(place, place.path)) {
-      return put({.kind = kind == Kind::writable ? Kind::temporary : Kind::hidden_folder,
-                  .path = place.path});
-    }
+    if (plan::is_private(plan_, place.path)) return add_private(place, around);
+    if (around == Kind::processes) return add_in_proc(place);
 
+    Kind kind = kind_for(place);
+    const bool is_reachable = shows_host(kind);
     if (around == Kind::devices && is_reachable) {
-      if (is_standard_device(place.path) || !is_granted(place, "/dev")) return;
+      if (is_standard_device(place.path) || !is_granted_device(place)) return;
       kind = Kind::device;
-    } else if (around == Kind::processes) {
-      if (is_reachable || is_digit(place.path[std::min(place.path.size(), std::size("/proc"))]))
-        return;
-    } else if (around == Kind::temporary || around == Kind::hidden_folder) {
-      if (!is_reachable ||
-          (around == Kind::temporary && !is_granted(place, plan_.temporary_folder)))
-        return;
     }
-    if (kind == around) return;
+    if (kind == around || (around == Kind::hidden_folder && !is_reachable)) return;
     const bool may_be_absent =
         place.kind == FileKind::missing && place.backing == plan::Backing::host;
     if (may_be_absent && !is_reachable) return;
-    put({.kind = kind, .path = place.path, .may_be_absent = may_be_absent});
+    put({.kind = kind,
+         .path = place.path,
+         .may_be_absent = may_be_absent,
+         .reads_as_empty = place.reads_as_empty});
   }
 
   void add_link(const plan::Link& link) {
@@ -112,17 +131,35 @@ class Layout {
   }
   Kind kind_at(std::string_view path) { return mount_at(path).kind; }
 
-  // Being readable is not enough to bring the host's file into a folder that is private.
-  bool is_granted(const Place& place, std::string_view private_folder) const {
-    return std::ranges::any_of(
-        plan_.files.covering(place.path), [&](const access::PathEntry* entry) {
-          const bool is_own_grant = entry->standing == access::Standing::base &&
-                                    entry->pattern.root != plan_.workspace &&
-                                    (entry->pattern.root == plan_.temporary_folder ||
-                                     is_standard_device(entry->pattern.root));
-          return entry->decision == access::Decision::allow &&
-                 entry->standing != access::Standing::raise_only && !is_own_grant &&
-                 is_within(entry->pattern.root, private_folder);
+  // Nothing here is the host's, so a restricted name is held by an empty mount, even a missing one.
+  void add_private(const Place& place, Kind around) {
+    const bool is_writable = place.can(Access::write);
+    if (place.path == plan_.temporary_folder)
+      return put({.kind = is_writable ? Kind::temporary : Kind::hidden_folder, .path = place.path});
+    if (is_writable || around != Kind::temporary || !has_written_rule(place)) return;
+    put({.kind = hidden_kind(place), .path = place.path});
+    for (std::string_view above = parent_path(place.path); !mounts_.contains(above);
+         above = parent_path(above))
+      put({.kind = Kind::temporary, .path = std::string(above)});
+  }
+
+  void add_in_proc(const Place& place) {
+    if (place.path == "/proc" || is_of_a_process(place.path) || place.kind == FileKind::missing)
+      return;
+    if (!place.can(Access::read)) {
+      put({.kind = hidden_kind(place), .path = place.path});
+    } else if (!place.can(Access::write) && has_written_restriction(plan_, place.path)) {
+      put({.kind = Kind::read_only, .path = place.path});
+    }
+  }
+
+  // Being readable is not enough to bring in one of the host's devices.
+  bool is_granted_device(const Place& place) const {
+    return is_opened_in_each_version(
+        plan_.files.covering(place.path), [](const access::PathEntry& entry) {
+          const bool is_own_grant =
+              entry.standing == access::Standing::base && is_standard_device(entry.pattern.root);
+          return !is_own_grant && is_within(entry.pattern.root, "/dev");
         });
   }
 
@@ -139,7 +176,8 @@ void add_arguments(std::vector<std::string>& out, const Mount& mount, const Opti
     case Kind::read_only: return bind(options.staged ? "--bind" : "--ro-bind", path);
     case Kind::writable: return bind("--bind", path);
     case Kind::device: return bind("--dev-bind", path);
-    case Kind::hidden_file: return bind("--ro-bind", "/dev/null");  // which cannot be opened there
+    case Kind::hidden_file:  // a device can be opened only through `--dev-bind`
+      return bind(mount.reads_as_empty ? "--dev-bind" : "--ro-bind", "/dev/null");
     case Kind::hidden_folder:
       if (path != "/")
         out.insert(out.end(), {"--perms", mount.has_children ? "0111" : "0000", "--tmpfs", path});
@@ -149,7 +187,7 @@ void add_arguments(std::vector<std::string>& out, const Mount& mount, const Opti
     case Kind::processes:
       if (!options.fresh_proc) return bind("--ro-bind", path);
       out.insert(out.end(), {"--proc", path});
-      if (options.may_be_root) out.insert(out.end(), {"--remount-ro", path});
+      if (options.may_be_root || mount.is_read_only) out.insert(out.end(), {"--remount-ro", path});
       return;
     case Kind::link: out.insert(out.end(), {"--symlink", mount.target, path}); return;
     case Kind::private_file:
@@ -164,6 +202,51 @@ bool lets_write(const plan::Plan& plan, const plan::PlannedRule& rule, const std
   return ruling.decision == access::Decision::allow && contains(ruling.rules, rule.rule);
 }
 
+bool may_cover_a_process(const access::PathPattern& pattern) {
+  if (pattern.root != "/proc") return is_of_a_process(pattern.root);
+  if (!pattern.is_glob()) return false;
+  const std::string& first = pattern.globs.front();
+  const bool starts_with_wildcard = has_wildcard(first.substr(0, 1));
+  return starts_with_wildcard || is_digit(first.front()) || glob_matches(first, "self") ||
+         glob_matches(first, "thread-self");
+}
+
+// What the sandbox's own `/proc`, `/dev` and temporary folder do to an entry.
+plan::Grade grade_own_folders(const plan::Plan& plan, const access::PathEntry& entry) {
+  using plan::Fidelity;
+  const std::string& root = entry.pattern.root;
+  if (entry.decision == access::Decision::allow) {
+    if (is_within(root, "/proc") && entry.grants(Access::write))
+      return {Fidelity::stricter, "the sandbox has a /proc of its own"};
+    return {};
+  }
+  if (may_cover_a_process(entry.pattern))
+    return {Fidelity::not_enforced, "no mount can cover the folders of processes yet to start"};
+  if (root == "/proc" && !entry.pattern.is_glob() && entry.restricts(Access::read))
+    return {Fidelity::not_enforced, "the sandbox needs /proc to start"};
+  if (is_within(root, "/dev") && !entry.restricts(Access::read) && entry.restricts(Access::write))
+    return {Fidelity::not_enforced, "a mount cannot stop writes to a device"};
+  const bool has_own_exception =
+      std::ranges::any_of(entry.unless, [&](const access::PathPattern& exception) {
+        return plan::is_private(plan, exception.root) || is_within(exception.root, "/proc");
+      });
+  if (has_own_exception)
+    return {Fidelity::stricter, "`unless` opens nothing in the sandbox's own folders"};
+  return {};
+}
+
+plan::Grade grade_access(const plan::Plan& plan, const access::PathEntry& entry) {
+  using plan::Fidelity;
+  if (entry.decision == access::Decision::allow || entry.access.has(Access::read)) return {};
+  if (entry.access.has(Access::execute))
+    return {Fidelity::not_enforced, "a mount cannot stop execution here; Landlock does"};
+  if (entry.access.has(Access::write)) return {};
+  const Place* place = plan.place_of(entry.pattern.root);
+  const bool is_socket = place != nullptr && place->kind == FileKind::socket;
+  if (!is_socket) return {Fidelity::at_launch, "it covers the sockets that exist at launch"};
+  return {};
+}
+
 }  // namespace
 
 std::vector<Mount> mounts(const plan::Plan& plan, const Options& options) {
@@ -176,8 +259,10 @@ std::vector<Mount> mounts(const plan::Plan& plan, const Options& options) {
 }
 
 bool is_stageable(const Mount& mount) {
-  return mount.on_host_tree && (shows_host(mount.kind) || mount.kind == Kind::hidden_file ||
-                                (mount.kind == Kind::hidden_folder && !mount.has_children));
+  if (!mount.on_host_tree) return false;
+  if (mount.kind == Kind::hidden_file) return !mount.reads_as_empty;
+  if (mount.kind == Kind::hidden_folder) return !mount.has_children;
+  return shows_host(mount.kind);
 }
 
 std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount> mounts,
@@ -216,20 +301,16 @@ plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway,
     }
     if (rule.kind != plan::RuleKind::path)
       return {Fidelity::not_enforced, "bubblewrap confines only files and the network"};
+    plan::Grade grade;
     for (const access::PathEntry* entry : rule.paths) {
-      if (entry->decision == access::Decision::allow || entry->access.has(Access::read)) continue;
-      if (entry->access.has(Access::execute))
-        return {Fidelity::not_enforced, "a mount cannot stop execution here; Landlock does"};
-      const Place* place = plan.place_of(entry->pattern.root);
-      if (!entry->access.has(Access::write) &&
-          (place == nullptr || place->kind != FileKind::socket))
-        return {Fidelity::at_launch, "it covers the sockets that exist at launch"};
+      grade = worse(grade, grade_access(plan, *entry));
+      grade = worse(grade, grade_own_folders(plan, *entry));
     }
     for (const std::string& path : replaced) {
       if (lets_write(plan, rule, path))
-        return {Fidelity::stricter, "the command sees a read-only copy of " + path};
+        grade = worse(grade, {Fidelity::stricter, "the command sees a read-only copy of " + path});
     }
-    return grade_at_launch(plan, rule);
+    return worse(grade, grade_at_launch(plan, rule));
   });
 }
 

@@ -5,7 +5,7 @@
 // A mount is made wherever a place differs from its parent. Renaming a folder would carry the
 // mounts inside it away and free their names, so each writable folder above a guarded place is
 // mounted on itself: a mount point cannot be renamed. Nothing is mounted on a missing path, which
-// would leave a placeholder behind.
+// would leave a placeholder behind, except in the private temporary folder.
 
 #include <cstdint>
 #include <span>
@@ -37,6 +37,8 @@ struct Mount {
   bool may_be_absent = false;  // the Plan is for another machine
   bool on_host_tree = false;   // its parent shows the host's files
   bool has_children = false;
+  bool reads_as_empty = false;  // a hidden file that can be opened
+  bool is_read_only = false;    // `/proc`, for every user
 };
 
 // Content that the command sees, read-only, in place of one of the host's files.

@@ -67,6 +67,7 @@ void add_grants(Rights& rights, const plan::Plan& plan, Access access, const Opt
 
 plan::Grade grade_path(const plan::Plan& plan, const plan::PlannedRule& rule,
                        const Options& options) {
+  plan::Grade grade = grade_at_launch(plan, rule);
   for (const access::PathEntry* entry : rule.paths) {
     const Place* around = plan.place_of(
         entry->pattern.is_glob() ? entry->pattern.root : parent_path(entry->pattern.root));
@@ -80,6 +81,14 @@ plan::Grade grade_path(const plan::Plan& plan, const plan::PlannedRule& rule,
       return {Fidelity::not_enforced, "Landlock cannot take rights away inside a writable folder"};
     if (entry->restricts(Access::read) && options.under_mounts)
       return {Fidelity::not_enforced, "mounts hide this"};
+    const bool is_in_proc = is_within(entry->pattern.root, "/proc");
+    if (entry->restricts(Access::write) && is_in_proc && options.under_mounts)
+      return {Fidelity::not_enforced, "mounts guard the sandbox's own /proc"};
+    if (entry->restricts(Access::execute) && in_writable)
+      grade = worse(
+          grade,
+          {Fidelity::at_launch,
+           "it covers what has that name at launch, and files made later beside it cannot run"});
     if (entry->access == access::AccessSet{Access::connect} && options.abi < 9)
       return {Fidelity::not_enforced, "Landlock reaches Unix sockets from ABI 9"};
     if (!entry->unless.empty() && entry->decision == access::Decision::allow &&
@@ -87,7 +96,7 @@ plan::Grade grade_path(const plan::Plan& plan, const plan::PlannedRule& rule,
       return {Fidelity::not_enforced, "Landlock cannot take rights away inside a writable folder"};
     }
   }
-  return grade_at_launch(plan, rule);
+  return grade;
 }
 
 Json rules_json(const Ruleset& ruleset, const std::function<Json(std::uint64_t)>& names) {

@@ -99,6 +99,46 @@ std::string anchor(const plan::Plan& plan, const PathPattern& grant) {
       literal_filter(grant.root));
 }
 
+bool holds_in_every_version(const PathEntry& entry) {
+  return entry.standing == Standing::base || entry.standing == Standing::trusted;
+}
+
+// The other grants open only what every version of the policy opens, and an untrusted one can only
+// give back what an untrusted default took. Nothing if they open nothing.
+std::optional<std::string> agreed_filter(const plan::Plan& plan, Access access) {
+  constexpr Standing own_standings[] = {Standing::accepted_only, Standing::edited_only};
+  const access::Fallback fallback = access == Access::read
+                                        ? plan.files.read_fallback()
+                                        : access::Fallback::of(Decision::forbidden);
+  std::vector<std::string> conditions;
+  for (std::size_t version = 0; version < access::version_count; ++version) {
+    if (fallback.versions[version].joined == Decision::allow) continue;
+    const bool untrusted_counts = fallback.versions[version].trusted == Decision::allow;
+    std::vector<std::string> filters;
+    for (const PathEntry& entry : plan.files.entries()) {
+      const bool counts = entry.standing == own_standings[version] ||
+                          (entry.standing == Standing::raise_only && untrusted_counts);
+      if (counts && entry.decision == Decision::allow && entry.grants(access))
+        filters.push_back(filter_of(entry));
+    }
+    if (filters.empty()) return std::nullopt;
+    conditions.push_back("(require-any " + join(filters, "\n  ") + ")");
+  }
+  if (conditions.empty()) return std::nullopt;
+  return "(require-all " + join(conditions, "\n  ") + ")";
+}
+
+std::string agreed_grants(const plan::Plan& plan) {
+  std::string text;
+  for (const Access access : {Access::read, Access::write, Access::connect}) {
+    const std::optional<std::string> filter = agreed_filter(plan, access);
+    if (!filter) continue;
+    text += clause("allow", access, *filter);
+    if (access == Access::read) text += clause("allow", Access::execute, *filter);
+  }
+  return text.empty() ? text : "\n; grants that are not trusted as they stand\n" + text;
+}
+
 std::string grants(const plan::Plan& plan) {
   const access::Fallback reading = plan.files.read_fallback();
   std::string text;
@@ -109,19 +149,15 @@ std::string grants(const plan::Plan& plan) {
   }
   text += devices;
   for (const PathEntry& entry : plan.files.entries()) {
-    // An untrusted grant can only give back what an untrusted default took.
-    const bool is_trusted = entry.standing != Standing::raise_only;
-    if (entry.decision != Decision::allow || (!is_trusted && reading.trusted() != Decision::allow))
-      continue;
+    if (entry.decision != Decision::allow || !holds_in_every_version(entry)) continue;
     text += heading(*entry.rule);
     if (entry.grants(Access::read))
       text += clause("allow", Access::read, filter_of(entry)) +
               clause("allow", Access::execute, filter_of(entry));
-    if (is_trusted && entry.grants(Access::write))
-      text += clause("allow", Access::write, filter_of(entry)) + anchor(plan, entry.pattern);
-    if (is_trusted && entry.grants(Access::connect))
-      text += clause("allow", Access::connect, filter_of(entry));
+    if (entry.grants(Access::write)) text += clause("allow", Access::write, filter_of(entry));
+    if (entry.grants(Access::connect)) text += clause("allow", Access::connect, filter_of(entry));
   }
+  text += agreed_grants(plan);
   text += "\n; base profile: the command's own Unix sockets\n";
   for (const std::string& folder : {plan.temporary_folder, plan.workspace}) {
     if (plan.files.allowed(folder).has(Access::write))
@@ -141,15 +177,14 @@ class Pins {
   }
 
   // Those that no earlier restriction needed.
-  std::string clauses_for(const PathEntry& entry) {
-    const PathPattern& pattern = entry.pattern;
+  std::string clauses_for(const PathPattern& pattern, const access::RuleRef& rule) {
     pin_upwards(pattern.is_glob() ? pattern.root : parent_path(pattern.root));
     for (std::size_t count = 1; count < pattern.globs.size(); ++count) {
       if (pattern.globs[count - 1] != "**")
         pin("(regex " + string_literal(regex_of(pattern, count) + "$") + ")");
     }
     // `**` matches every folder, so only those that hold a match now are pinned.
-    for (auto [at, end] = places_.equal_range(entry.rule.get()); at != end; ++at) {
+    for (auto [at, end] = places_.equal_range(rule.get()); at != end; ++at) {
       if (pattern.is_glob() && pattern.covers(at->second)) pin_upwards(parent_path(at->second));
     }
     return std::exchange(text_, {});
@@ -172,11 +207,25 @@ class Pins {
   std::string text_;
 };
 
+// Neither a grant nor what its `unless` leaves out may be moved.
+std::string keep_in_place(const plan::Plan& plan, const PathEntry& grant, Pins& pins) {
+  std::string text;
+  if (grant.standing == Standing::raise_only) return text;
+  if (grant.grants(Access::write)) text += anchor(plan, grant.pattern);
+  if (!grant.rule->is_written()) return text;
+  for (const PathPattern& exception : grant.unless) text += pins.clauses_for(exception, grant.rule);
+  return text;
+}
+
 std::string restrictions(const plan::Plan& plan) {
   std::string text;
   Pins pins(plan);
   for (const PathEntry& entry : plan.files.entries()) {
-    if (entry.decision == Decision::allow) continue;
+    if (entry.decision == Decision::allow) {
+      const std::string clauses = keep_in_place(plan, entry, pins);
+      if (!clauses.empty()) text += heading(*entry.rule) + clauses;
+      continue;
+    }
     text += heading(*entry.rule);
     for (const Access access : access::every_access) {
       if (!entry.restricts(access)) continue;
@@ -189,18 +238,35 @@ std::string restrictions(const plan::Plan& plan) {
       }
       text += clause("deny", access, filter_of(entry, std::move(lifted)));
     }
-    text += pins.clauses_for(entry);
+    text += pins.clauses_for(entry.pattern, entry.rule);
   }
   return text;
 }
 
-// Whether a folder that is not pinned can be moved to or from where `entry` applies.
-bool depends_on_loose_folder(const plan::Plan& plan, const PathEntry& entry) {
-  const PathPattern& pattern = entry.pattern;
-  if (entry.decision == Decision::allow || pattern.globs.size() < 2) return false;
+// Whether a folder that is not pinned can be moved to or from where `pattern` applies.
+bool depends_on_loose_folder(const plan::Plan& plan, const PathPattern& pattern) {
+  if (pattern.globs.size() < 2) return false;
   return std::ranges::any_of(plan.places, [&](const plan::Place& place) {
     return place.can(Access::write) && pattern.may_reach_into(place.path);
   });
+}
+
+plan::Grade grade_entry(const plan::Plan& plan, const PathEntry& entry) {
+  using plan::Fidelity;
+  const bool is_grant = entry.decision == Decision::allow;
+  const auto is_loose = [&](const PathPattern& pattern) {
+    return depends_on_loose_folder(plan, pattern);
+  };
+  if (is_grant ? std::ranges::any_of(entry.unless, is_loose) : is_loose(entry.pattern))
+    return {Fidelity::at_launch,
+            "it covers later matches too, but not moving a folder that holds one"};
+  if (entry.links == access::Links::replaceable && is_grant)
+    return {Fidelity::stricter, "a grant follows no link that a command could have made"};
+  if (entry.links == access::Links::replaceable)
+    return {Fidelity::at_launch, "it covers where its link leads when the command starts"};
+  if (entry.decision == Decision::prompt)
+    return {Fidelity::stricter, "it was not approved, so it stays closed"};
+  return {};
 }
 
 }  // namespace
@@ -224,13 +290,11 @@ plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway) {
   return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
     const Decision decision = rule.rule->decision;
     switch (rule.kind) {
-      case plan::RuleKind::path:
-        if (!rule.paths.empty() && rule.paths[0]->decision == Decision::prompt)
-          return {Fidelity::stricter, "it was not approved, so it stays closed"};
-        if (!rule.paths.empty() && depends_on_loose_folder(plan, *rule.paths[0]))
-          return {Fidelity::at_launch,
-                  "it covers later matches too, but not moving a folder that holds one"};
-        return {};
+      case plan::RuleKind::path: {
+        plan::Grade grade;
+        for (const PathEntry* entry : rule.paths) grade = worse(grade, grade_entry(plan, *entry));
+        return grade;
+      }
       case plan::RuleKind::host:
         if (decision == Decision::forbidden) return {};
         return {Fidelity::stricter,

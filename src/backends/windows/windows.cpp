@@ -48,10 +48,11 @@ plan::Grade grade_path(const plan::Plan& plan, const plan::PlannedRule& rule) {
     const bool has_glob = entry->pattern.is_glob() ||
                           std::ranges::any_of(entry->unless, &access::PathPattern::is_glob);
     if (!is_grant && entry->access != access::AccessSet{Access::write}) return reads;
-    if (has_glob)
-      return {is_grant || !entry->pattern.is_glob() ? Fidelity::stricter : Fidelity::not_enforced,
-              "an ACL cannot hold a glob"};
-    if (!is_grant)
+    if (!is_grant && entry->pattern.is_glob())
+      return {Fidelity::not_enforced, "an ACL cannot hold a glob"};
+    if (is_grant && has_glob) return {Fidelity::stricter, "an ACL cannot hold a glob"};
+    const bool takes_away = !is_grant || (entry->rule->is_written() && !entry->unless.empty());
+    if (takes_away)
       return {Fidelity::at_launch, "an ACL covers the files that exist when the command starts"};
   }
   return {};
@@ -63,12 +64,12 @@ std::vector<AclStep> acl_steps(const plan::Plan& plan) {
   std::vector<AclStep> steps;
   std::set<std::string> pinned;
   const auto is_writable = [&](const plan::Place* place) {
-    const auto is_sure = [](const access::PathEntry* entry) {
-      return entry->grants(Access::write) && !entry->pattern.is_glob() &&
-             std::ranges::none_of(entry->unless, &access::PathPattern::is_glob);
+    const auto is_sure = [](const access::PathEntry& entry) {
+      return entry.grants(Access::write) && !entry.pattern.is_glob() &&
+             std::ranges::none_of(entry.unless, &access::PathPattern::is_glob);
     };
     return place != nullptr && place->can(Access::write) &&
-           std::ranges::any_of(plan.files.covering(place->path), is_sure);
+           is_opened_in_each_version(plan.files.covering(place->path), is_sure);
   };
   const auto is_in_home = [&](const plan::Place& place) {
     return is_within(parent_path(place.path), plan.home, PathStyle::windows);

@@ -10,7 +10,9 @@
 #include "base/descriptor.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "host/git_folders.hpp"
 #include "host/globs.hpp"
+#include "plan/protections.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -54,15 +56,17 @@ std::set<std::string> Watcher::pattern_matches() const {
     globs.push_back({watched.pattern.root, watched.pattern.globs});
   std::set<std::string> found;
   host::expand_globs(disk(), globs, [&](std::size_t, const std::string& path, FileKind kind) {
-    // Git fills a new repository's hooks with samples, which it never runs.
-    bool is_live = kind != FileKind::folder;
-    disk().list(path, [&](const host::FolderEntry& entry) {
-      is_live = is_live || !entry.name.ends_with(".sample");
-    });
-    if (is_live &&
-        (kind == FileKind::missing || !plan_.files.allowed(path).has(access::Access::write)))
+    if (kind == FileKind::missing || !plan_.files.allowed(path).has(access::Access::write))
       found.insert(path);
   });
+  if (!plan_.watched_git_folder.empty()) {
+    for (const std::string& path :
+         host::inner_git_folders(disk(), plan_.watched_git_folder).control_files) {
+      if (plan::guards_submodule_file(plan_, path)) found.insert(path);
+    }
+  }
+  std::erase_if(found,
+                [](const std::string& path) { return host::is_inert_git_file(disk(), path); });
   return found;
 }
 

@@ -33,9 +33,10 @@ TEST_CASE("mounts and Landlock together give exactly what the Plan allows") {
   for (unsigned seed = 0; seed < 150; ++seed) {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, testing::glob_paths);
-    const std::string untrusted = seed % 3 == 0 ? testing::random_path_rules(dice) : "";
-    const plan::Plan plan = testing::plan_of(text, plan::Platform::gnu_linux, untrusted);
-    const plan::Plan trusted_alone = testing::plan_of(text);
+    const testing::MorePolicies more = testing::random_more_policies(dice);
+    const plan::Plan plan = testing::plan_of(text, plan::Platform::gnu_linux, more);
+    const plan::Plan trusted_alone = testing::plan_of(
+        text, plan::Platform::gnu_linux, {.accepted = more.accepted, .edited = more.edited});
     const std::vector<bwrap::Mount> mounts = bwrap::mounts(plan);
     const landlock::Ruleset layered = landlock::compile(plan, {.under_mounts = true});
     const landlock::Ruleset alone = landlock::compile(plan);
@@ -43,7 +44,7 @@ TEST_CASE("mounts and Landlock together give exactly what the Plan allows") {
     for (const auto& entry : testing::some_disk().kinds) {
       const std::string& path = entry.first;
       if (entry.second != FileKind::file) continue;
-      INFO(text, untrusted, path);
+      INFO(text, more.untrusted, more.accepted, more.edited, path);
       const Kind kind =
           std::find_if(mounts.rbegin(), mounts.rend(), [&](const bwrap::Mount& mount) {
             return is_within(path, mount.path);

@@ -47,19 +47,27 @@ inline const MadeUpDisk& some_disk() {
   return disk;
 }
 
-// `untrusted` is a project's policy, beside the trusted `text`.
+// What is loaded beside the trusted policy.
+struct MorePolicies {
+  std::string untrusted;
+  std::string accepted;  // only in the accepted copy of an edited policy
+  std::string edited;    // only in its files as they are
+};
+
 inline plan::Plan plan_of(const std::string& text,
                           plan::Platform platform = plan::Platform::gnu_linux,
-                          const std::string& untrusted = {}) {
+                          const MorePolicies& more = {}, const host::Disk& disk = some_disk()) {
   const auto loader = load::load_text("p.star", text);
-  loader->add_text("project.star", untrusted, policy::Standing::raise_only);
+  loader->add_text("project.star", more.untrusted, policy::Standing::raise_only);
+  loader->add_text("accepted.star", more.accepted, policy::Standing::accepted_only);
+  loader->add_text("edited.star", more.edited, policy::Standing::edited_only);
   const compile::Site posix{
       .platform = platform,
       .workspace = "/me/w",
       .home = "/me",
       .working_folder = "/me/w",
       .temporary_folder = platform == plan::Platform::macos ? "/private/tmp/t" : "/tmp",
-      .disk = &some_disk()};
+      .disk = &disk};
   const compile::Site windows{.platform = platform,
                               .workspace = "C:/me/w",
                               .home = "C:/me",
@@ -82,6 +90,16 @@ inline std::string random_path_rules(Dice& dice, std::string_view more_paths = {
     text += dice.below(4) == 0 ? ", unless = [" + dice.pick(paths) + "])\n" : ")\n";
   }
   return text;
+}
+
+inline MorePolicies random_more_policies(Dice& dice) {
+  MorePolicies more;
+  if (dice.below(3) == 0) more.untrusted = random_path_rules(dice);
+  if (dice.below(2) == 0) return more;
+  // So that the versions often agree, by different rules.
+  more.accepted = random_path_rules(dice) + dice.pick("|path_rule('~')");
+  more.edited = random_path_rules(dice) + dice.pick("|path_rule('~/cache')");
+  return more;
 }
 
 inline constexpr std::string_view glob_paths =

@@ -84,8 +84,8 @@ TEST_CASE("a Seatbelt profile answers as the Plan does") {
   for (unsigned seed = 0; seed < 40; ++seed) {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, testing::glob_paths);
-    const plan::Plan plan = testing::plan_of(text, plan::Platform::macos,
-                                             seed % 3 == 0 ? testing::random_path_rules(dice) : "");
+    const plan::Plan plan =
+        testing::plan_of(text, plan::Platform::macos, testing::random_more_policies(dice));
     Profile profile(plan);
     for (const auto& entry : testing::some_disk().kinds) {
       const std::string path =
@@ -120,6 +120,21 @@ path_rule("~/cache", "write"))",
     CHECK_FALSE(profile.permits("file-write-unlink", folder));
   CHECK(profile.permits("file-write-unlink", "/me/cache/a"));
   CHECK(profile.permits("file-write-unlink", "/me/w/new"));
+}
+
+TEST_CASE("Seatbelt: what a grant leaves out cannot be moved into it, or the grade says so") {
+  const plan::Plan plan = testing::plan_of(R"(
+path_rule("~/cache", "write", unless = ["~/cache/a/later"])
+path_rule("~/other", "write", unless = ["~/other/**/later"]))",
+                                           plan::Platform::macos);
+  Profile profile(plan);
+  CHECK_FALSE(profile.permits("file-write-unlink", "/me/cache/a"));
+  CHECK_FALSE(profile.permits("file-write-data", "/me/cache/a/later"));
+  CHECK(profile.permits("file-write-unlink", "/me/other/a"));
+  for (const plan::RuleFidelity& line : seatbelt::fidelity(plan)) {
+    if (line.rule->is_written())
+      CHECK((line.fidelity == plan::Fidelity::exact) == has_text(line.rule->summary, "cache"));
+  }
 }
 
 TEST_CASE("Seatbelt: other names for a folder, and devices") {

@@ -58,7 +58,8 @@ TEST_CASE("the Windows ACLs let a command write exactly what the Plan allows") {
   for (unsigned seed = 0; seed < 200; ++seed) {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, R"(|"A\\B"|"c:\\ME\\notes")");
-    const plan::Plan plan = testing::plan_of(text, plan::Platform::windows);
+    const plan::Plan plan =
+        testing::plan_of(text, plan::Platform::windows, testing::random_more_policies(dice));
     const AccessCheck check{windows::acl_steps(plan)};
     for (const auto& entry : testing::some_disk().kinds) {
       const std::string path = "C:" + entry.first;
@@ -67,6 +68,26 @@ TEST_CASE("the Windows ACLs let a command write exactly what the Plan allows") {
       REQUIRE(check.can_write(path) == is_writable);
       for (std::string_view held = path; !is_writable && held != "C:/"; held = parent_path(held))
         REQUIRE_FALSE(check.can_delete(held));
+    }
+  }
+}
+
+TEST_CASE("on Windows a rule is exact only if it holds with no ACL on a missing path") {
+  for (unsigned seed = 0; seed < 100; ++seed) {
+    testing::Dice dice(seed);
+    const std::string text = testing::random_path_rules(dice, R"(|"~/later"|"~/cache/later")");
+    const plan::Plan plan = testing::plan_of(text, plan::Platform::windows);
+    const auto is_inexact = [](const plan::RuleFidelity& line) {
+      return line.rule->is_written() && line.fidelity != plan::Fidelity::exact;
+    };
+    if (std::ranges::any_of(windows::fidelity(plan), is_inexact)) continue;
+    AccessCheck check{windows::acl_steps(plan)};
+    std::erase_if(check.steps, [](const windows::AclStep& step) {
+      return step.path.ends_with("later") && !step.create;
+    });
+    for (const char* path : {"C:/me/later", "C:/me/cache/later"}) {
+      INFO(text, std::string(path));
+      REQUIRE(check.can_write(path) == plan.files.allowed(path).has(access::Access::write));
     }
   }
 }

@@ -1,0 +1,38 @@
+#pragma once
+
+// The variables that tell programs to keep their files somewhere else. The base profile names the
+// usual places, and each of its protections holds at the moved place too.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "compile/site.hpp"
+
+namespace vaultc::compile {
+
+// Whether protecting all of the normal path `path` would stop ordinary work: it holds the home or
+// the workspace, or it is the system's.
+bool is_too_wide_to_protect(const Site& site, std::string_view path);
+
+class MovedPaths {
+ public:
+  explicit MovedPaths(const Site& site);
+
+  // Where else this user keeps `usual`, which is written as in the base profile.
+  std::vector<std::string> other_places(std::string_view usual) const;
+
+ private:
+  struct Move {
+    std::string_view usual;
+    std::string_view secrets_inside;
+    std::string path;
+  };
+
+  bool is_too_wide(const std::string& path) const;
+
+  const Site& site_;
+  std::vector<Move> moves_;
+};
+
+}  // namespace vaultc::compile
