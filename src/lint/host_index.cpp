@@ -53,10 +53,13 @@ std::vector<std::string> HostIndex::keys_around(const HostPattern& pattern) cons
   std::vector<std::string> keys = {"*"};
   if (pattern.kind == HostPattern::Kind::any) return keys;
   if (pattern.kind == HostPattern::Kind::block) {
+    const access::Address destination = pattern.block.first.destination();
     for (const unsigned prefix : block_prefixes_) {
-      if (prefix <= pattern.block.prefix) keys.push_back(block_key(pattern.block.first, prefix));
+      if (prefix > pattern.block.prefix) break;
+      keys.push_back(block_key(pattern.block.first, prefix));
+      if (destination != pattern.block.first) keys.push_back(block_key(destination, prefix));
     }
-    if (pattern.block.first.is_loopback()) keys.emplace_back("localhost");
+    if (destination.is_loopback()) keys.emplace_back("localhost");
     return keys;
   }
   keys.push_back(pattern.text());
@@ -81,6 +84,10 @@ std::vector<const HostRule*> HostIndex::around(const HostPattern& pattern,
   std::ranges::sort(found);
   found.erase(std::unique(found.begin(), found.end()), found.end());
   return found;
+}
+
+bool may_meet_by_resolving(const HostPattern& a, const HostPattern& b) {
+  return (a.kind == HostPattern::Kind::block) != (b.kind == HostPattern::Kind::block);
 }
 
 HostPattern pattern_of_host(const std::string& host) {

@@ -38,6 +38,9 @@ class HostIndex {
   std::set<unsigned> block_prefixes_;
 };
 
+// Whether one is on addresses and the other on names, so that they meet when a name resolves.
+bool may_meet_by_resolving(const access::HostPattern& a, const access::HostPattern& b);
+
 // The pattern that matches this normal host alone.
 access::HostPattern pattern_of_host(const std::string& host);
 

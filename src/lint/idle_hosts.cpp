@@ -19,7 +19,7 @@ bool includes(const HostPattern& outer, const HostPattern& inner) {
 }
 
 bool overlaps(const HostPattern& a, const HostPattern& b) {
-  return includes(a, b) || includes(b, a);
+  return includes(a, b) || includes(b, a) || may_meet_by_resolving(a, b);
 }
 
 // Whether `other` speaks wherever `rule` does, ports aside.
@@ -34,8 +34,6 @@ bool covers_hosts(const HostRule& other, const HostRule& rule) {
       (is_block || rule.host.name == "localhost"))
     return false;
   return std::ranges::none_of(other.unless, [&](const HostPattern& exception) {
-    // Any name that `*` spares may resolve into the block, where only the block's rule meets it.
-    if (is_any && is_block && exception.kind != HostPattern::Kind::block) return true;
     return overlaps(exception, rule.host) && !contains(rule.unless, exception);
   });
 }

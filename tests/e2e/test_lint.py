@@ -245,6 +245,20 @@ class Diff(Review):
         self.finds(rules)
         self.assertIn(("address-behind-name", "198.51.100.0:443"), self.loosened(rules, rules[:2]))
 
+    def test_a_block_may_except_a_name(self):
+        name = 'network_rule("a.test")'
+        narrow = 'network_rule("198.51.100.0/24", None, "deny")'
+        wide = 'network_rule("198.51.0.0/16", None, "deny", unless = ["a.test"])'
+        self.finds([name, wide, narrow])
+        self.assertIn(("address-behind-name", "198.51.100.0:443 as a.test"),
+                      self.loosened([name, wide, narrow], [name, wide]))
+
+    def test_a_name_may_except_a_block(self):
+        rule = 'network_rule("a.test", unless = ["198.51.100.0/24"])'
+        self.finds([rule])
+        self.assertIn(("address-behind-name", "198.51.100.0:443 as a.test"),
+                      self.loosened([rule], ['network_rule("a.test")']))
+
     def test_dropping_a_prompt_on_a_block_loosens_it_for_names(self):
         rules = ['network_rule("a.test")', 'network_rule("198.51.100.0/24", None, "prompt")']
         self.assertIn(("address-behind-name", "198.51.100.0:443"), self.loosened(rules, rules[:1]))
