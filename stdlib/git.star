@@ -31,13 +31,11 @@ def git_destructive(decision = "prompt", unless = []):
         match = ["git push -f", "git push origin +main"],
         not_match = ["git push origin main"],
     )
-    operand = glob("[!-]*")
     dry_run = [["git", ["clean", "prune"], "--only-reading"]]
     for words, example, harmless in [
         (["reset", "--hard"], "reset --hard", []),
         (["clean", ["-f", "-i"]], "clean -fd", dry_run),
-        (["checkout", ["-f", "--", ".", ":/", "--pathspec-from-file"]], "checkout .", []),
-        (["checkout", operand, operand], "checkout HEAD file", []),
+        (["checkout", ["-f", "--", ".", ":/", "--pathspec-from-file"]], "checkout HEAD file", []),
         (["restore", "--worktree"], "restore file", []),
         ([["switch", "checkout-index"], "-f"], "switch -f main", []),
         (["rm", "-f"], "rm -f file", [["git", "rm", any_args(), "--cached"]]),

@@ -27,6 +27,7 @@ enum class Trait : std::uint8_t {
   optional,
   endless,
   refspecs,
+  pathspecs,
   // Wrappers.
   transparent,
   builtin,

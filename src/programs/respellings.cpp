@@ -63,6 +63,7 @@ class Respeller {
     const std::string implied = implied_options(innermost);
     if (!implied.empty()) made_.push_back(with_options(implied, {}));
     if (innermost.is(Trait::refspecs) && operands_.size() > 1) spell_out_refspecs(implied);
+    if (innermost.is(Trait::pathspecs) && operands_.size() > 1) mark_off_paths();
     if (!reading_.path[0]->kinds.empty()) split_kinds();
     return std::move(made_);
   }
@@ -147,6 +148,12 @@ class Respeller {
     }
   }
 
+  // `git checkout HEAD file` is `git checkout HEAD -- file`.
+  void mark_off_paths() {
+    Command& command = made_.emplace_back(words_.begin(), words_.end());
+    command.insert(command.begin() + (operands_.back() - words_.data()), {.text = "--"});
+  }
+
   // `ns/old` is `ns old` and the reverse, and `pod,ns` is both kinds.
   void split_kinds() {
     if (operands_.empty()) return;
@@ -178,7 +185,8 @@ class Respeller {
 bool has_respellings(const Reading& reading) {
   return std::ranges::any_of(reading.path, [](const Program* program) {
     return !program->also_runs.empty() || !program->implies.empty() || !program->kinds.empty() ||
-           !program->default_option.empty() || program->is(Trait::refspecs);
+           !program->default_option.empty() || program->is(Trait::refspecs) ||
+           program->is(Trait::pathspecs);
   });
 }
 

@@ -19,7 +19,7 @@
 #   implies     options, to the others that they amount to
 #   kinds       the names of a kind of resource, to its usual name
 #   default_option  what applies if none of `default_unless` is given
-#   traits      refspecs (the operands after the first are Git's)
+#   traits      refspecs (the operands after the first are Git's), pathspecs (they are paths)
 # For `--only-reading`
 #   reads       sed or awk (by the script), dry-run (given one of `read_options`), or arguments
 #   read_options   the only ones that it may have; if there are none, any
@@ -402,7 +402,7 @@ program("git",
         "grep": command(options = "-e= -f= -A= -B= -C= -m= -O|--open-files-in-pager? -n -i -l -r -w -E -F", script_options = "-O"),
         "reset": "--hard --soft --mixed --merge --keep -q|--quiet",
         "clean": command(options = "-f|--force -n|--dry-run -e|--exclude= -d -x -X -q|--quiet -i|--interactive", reads = "dry-run", read_options = "-n"),
-        "checkout": "-f|--force -b= -B= -t|--track? --orphan= --conflict= --pathspec-from-file=",
+        "checkout": command(options = "-f|--force -b= -B= -t|--track? --orphan= --conflict= --pathspec-from-file=", traits = "pathspecs"),
         "checkout-index": "-f|--force -a|--all -u|--index --prefix=",
         "read-tree": "-u -m --reset",
         "update-ref": "-d -m=",
