@@ -1,12 +1,7 @@
 #include "cli/targets.hpp"
 
 #include "agents/codex_export.hpp"
-#include "backends/bwrap/bwrap.hpp"
-#include "backends/landlock/landlock.hpp"
-#include "backends/seatbelt/seatbelt.hpp"
-#include "backends/seccomp/seccomp.hpp"
-#include "backends/windows/windows.hpp"
-#include "exec/common/preparation.hpp"
+#include "backends/recipe/abilities.hpp"
 
 namespace vaultc::cli {
 
@@ -31,12 +26,7 @@ plan::FidelityReport whole_fidelity(std::string_view target, const plan::Plan& p
     }
     return report;
   }
-  if (plan.platform == plan::Platform::windows) return windows::fidelity(plan);
-  if (plan.platform == plan::Platform::macos)
-    return exec::platform_fidelity(plan, {seatbelt::fidelity(plan, true)});
-  return exec::platform_fidelity(
-      plan, {bwrap::fidelity(plan, true), landlock::fidelity(plan, {.under_mounts = true}),
-             seccomp::fidelity(plan)});
+  return recipe::whole_fidelity(plan);
 }
 
 }  // namespace vaultc::cli

@@ -1,7 +1,6 @@
 #include "cli/verdict_output.hpp"
 
 #include <map>
-#include <set>
 
 #include "base/format.hpp"
 #include "base/json.hpp"
@@ -65,18 +64,6 @@ std::string reasons_text(const judge::Verdict& verdict) {
     }
   }
   return text;
-}
-
-std::string deciding_places(const judge::Verdict& verdict) {
-  std::set<std::string> places;
-  for (const judge::CommandVerdict& command : verdict.commands) {
-    for (const judge::Reason& reason : command.reasons) {
-      if (const access::RuleRef rule =
-              reason.decision == verdict.decision ? rule_of(reason) : nullptr)
-        places.insert(rule->place());
-    }
-  }
-  return join(std::vector(places.begin(), places.end()), " ");
 }
 
 std::string to_text(const judge::Verdict& verdict) {

@@ -16,8 +16,6 @@ int exit_code_of(access::Decision decision);
 std::string to_text(const judge::Verdict& verdict);
 std::string to_text(const access::Ruling& ruling);
 std::string reasons_text(const judge::Verdict& verdict);
-// Where the rules that decided are written. It holds nothing of the command.
-std::string deciding_places(const judge::Verdict& verdict);
 // One line.
 std::string to_json_line(const judge::Verdict& verdict);
 std::string to_json_line(const access::Ruling& ruling);

@@ -1,1 +1,1 @@
-vaultc_folder(engine USES load compile agents exec lint)
+vaultc_folder(engine USES load compile agents supervisor lint)

@@ -107,11 +107,4 @@ void Audit::record(const AuditEvent& event) const {
   write(entry.event, entry.details);
 }
 
-void Audit::record(std::string_view event,
-                   const std::vector<std::pair<std::string, std::string>>& fields) const {
-  Json details = Json::object();
-  for (const auto& [name, value] : fields) details[name] = value;
-  write(event, details);
-}
-
 }  // namespace vaultc::engine

@@ -48,11 +48,8 @@ class Audit {
  public:
   Audit(const Engine& engine, std::string source, std::string_view command);
 
-  // Each throws if the line cannot be written.
+  // Throws if the line cannot be written.
   void record(const AuditEvent& event) const;
-  void record(std::string_view event,
-              const std::vector<std::pair<std::string, std::string>>& fields) const;
-  void record_exit(int status) const { record(Exited{.status = status}); }
 
  private:
   void write(std::string_view event, const Json& details) const;

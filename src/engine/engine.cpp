@@ -32,11 +32,6 @@ Engine::Engine(const Options& options)
       discovered_(load_policy()),
       judge_(policy(), load::programs(), surroundings(options.unconfined)) {}
 
-const Engine& Engine::lasting(const Options& options) {
-  static std::optional<Engine> kept;
-  return kept.emplace(options);
-}
-
 load::Discovered Engine::load_policy() {
   load::Discovered found = find_policy(options_, site_);
   if (found.workspace && !options_.workspace) settle_in(site_, *found.workspace);

@@ -21,8 +21,6 @@ class Engine {
  public:
   explicit Engine(const Options& options);
   Engine(const Engine&) = delete;
-  // One that lives until the process ends: freeing a large policy takes time that a user feels.
-  static const Engine& lasting(const Options& options);
 
   const Options& options() const { return options_; }
   // Whose policy this is: the workspace, unless the settings name another.

@@ -29,14 +29,7 @@ class RealDisk final : public Disk {
   FileStatus status(const std::string& path) const override {
     struct stat found {};
     if (lstat(path.c_str(), &found) != 0) return {};
-#ifdef __APPLE__
-    const timespec changed = found.st_ctimespec;
-#else
-    const timespec changed = found.st_ctim;
-#endif
-    return {kind_of(found.st_mode), static_cast<std::uint64_t>(found.st_dev), found.st_ino,
-            found.st_nlink,
-            std::chrono::seconds(changed.tv_sec) + std::chrono::nanoseconds(changed.tv_nsec)};
+    return status_of(found);
   }
 
   std::string link_target(const std::string& path) const override {
@@ -93,6 +86,17 @@ class EmptyDisk final : public Disk {
 };
 
 }  // namespace
+
+FileStatus status_of(const struct stat& found) {
+#ifdef __APPLE__
+  const timespec changed = found.st_ctimespec;
+#else
+  const timespec changed = found.st_ctim;
+#endif
+  return {kind_of(found.st_mode), static_cast<std::uint64_t>(found.st_dev), found.st_ino,
+          found.st_nlink,
+          std::chrono::seconds(changed.tv_sec) + std::chrono::nanoseconds(changed.tv_nsec)};
+}
 
 const Disk& real_disk() {
   static const RealDisk disk;

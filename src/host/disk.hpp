@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sys/stat.h>
+
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -18,6 +20,8 @@ struct FileStatus {
   std::uint64_t names = 1;             // hard links
   std::chrono::nanoseconds changed{};  // since 1970; no program can set it back
 };
+
+FileStatus status_of(const struct stat& found);
 
 struct FolderEntry {
   std::string_view name;

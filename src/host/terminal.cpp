@@ -21,37 +21,50 @@ std::optional<Terminal> Terminal::open() {
 
 void Terminal::say(std::string_view text) const { write_all(device_.get(), text); }
 
-std::string Terminal::ask(std::string_view question, int cancel) const {
-  // A running command may have put the terminal in raw mode; it gets that mode back.
-  termios saved{};
-  if (tcgetattr(device_.get(), &saved) != 0) return {};
-  termios cooked = saved;
-  cooked.c_lflag |= ICANON | ECHO | ISIG;
-  cooked.c_iflag |= ICRNL;
-  cooked.c_oflag |= OPOST | ONLCR;
-  tcsetattr(device_.get(), TCSAFLUSH, &cooked);
-  say(question);
+std::string Terminal::ask(std::string_view question) const {
+  return OpenQuestion(*this, question).answer();
+}
 
+bool Terminal::confirm(std::string_view question) const {
+  return is_yes(ask(std::string(question).append(yes_or_no)));
+}
+
+OpenQuestion::OpenQuestion(const Terminal& terminal, std::string_view question)
+    : device_(terminal.device_.get()) {
+  termios mode{};
+  if (tcgetattr(device_, &mode) != 0) return;
+  saved_ = mode;
+  mode.c_lflag |= ICANON | ECHO | ISIG;
+  mode.c_iflag |= ICRNL;
+  mode.c_oflag |= OPOST | ONLCR;
+  tcsetattr(device_, TCSAFLUSH, &mode);
+  write_all(device_, question);
+}
+
+OpenQuestion::~OpenQuestion() {
+  if (!saved_) return;
+  if (!has_line_) write_all(device_, "\n");
+  tcsetattr(device_, TCSANOW, &*saved_);
+}
+
+// Not `poll`, which macOS lacks for terminals.
+bool OpenQuestion::is_answered() const {
   fd_set ready;
-  int count = 0;
-  do {  // not `poll`, which macOS lacks for terminals
-    FD_ZERO(&ready);
-    FD_SET(device_.get(), &ready);
-    if (cancel >= 0) FD_SET(cancel, &ready);
-    count = select(std::max(device_.get(), cancel) + 1, &ready, nullptr, nullptr, nullptr);
-  } while (count < 0 && errno == EINTR);
-  std::array<char, 256> line{};
-  const ssize_t size = count > 0 && FD_ISSET(device_.get(), &ready)
-                           ? read(device_.get(), line.data(), line.size())
-                           : 0;
-  if (size <= 0) say("\n");
-  tcsetattr(device_.get(), TCSANOW, &saved);
-  return ascii_lower(trim({line.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))}));
+  FD_ZERO(&ready);
+  FD_SET(device_, &ready);
+  timeval no_time{};
+  return !saved_ || select(device_ + 1, &ready, nullptr, nullptr, &no_time) > 0;
 }
 
-bool Terminal::confirm(std::string_view question, int cancel) const {
-  return is_listed("y yes", ask(std::string(question) + " [y/N] ", cancel));
+std::string OpenQuestion::answer() {
+  std::array<char, 256> line{};
+  ssize_t size = 0;
+  while (saved_ && (size = read(device_, line.data(), line.size())) < 0 && errno == EINTR) continue;
+  has_line_ = size > 0;
+  return has_line_ ? ascii_lower(trim({line.data(), static_cast<std::size_t>(size)})) : "";
 }
+
+bool is_yes(std::string_view answer) { return is_listed("y yes", answer); }
 
 bool wants_colour(int descriptor) { return !variable("NO_COLOR") && isatty(descriptor) != 0; }
 

@@ -9,6 +9,7 @@ using access::Decision;
 
 // Linux's values, which are the same on both architectures.
 constexpr std::uint32_t not_permitted = give_errno | 1;
+constexpr std::uint32_t busy = give_errno | 16;
 constexpr std::uint32_t invalid_argument = give_errno | 22;
 constexpr std::uint32_t no_such_call = give_errno | 38;
 constexpr std::uint32_t no_such_family = give_errno | 97;
@@ -26,6 +27,15 @@ constexpr std::uint32_t process_options[] = {
     1,  2,  3,  4,  7,  8,  15, 16, 21, 22, 23, 24, 25,         27,         28,        29, 30,
     31, 32, 33, 34, 36, 37, 38, 39, 40, 41, 42, 47, 50,         51,         52,        53, 54,
     55, 56, 60, 61, 63, 64, 65, 66, 74, 75, 76, 78, 0x41555856, 0x53564D41, 0x59616D61};
+
+// O_WRONLY, O_RDWR, O_CREAT and O_TRUNC.
+constexpr std::uint32_t writing_open_flags = 01 | 02 | 0100 | 01000;
+constexpr std::uint32_t new_listener_flag = 1U << 3;
+// `openat2` keeps its flags in memory, so each use of it counts.
+constexpr std::string_view changing_calls =
+    "creat openat2 truncate mkdir mkdirat mknod mknodat link linkat symlink symlinkat rename "
+    "renameat renameat2 unlink unlinkat rmdir connect";
+constexpr std::string_view reading_calls = "open openat execve";
 
 Code give(std::uint32_t result) { return {{Opcode::give, 0, 0, result}}; }
 
@@ -100,7 +110,22 @@ class Assembler {
   }
 
  private:
-  Code refuse(std::uint32_t result) const { return give(options_.notify ? give_notify : result); }
+  Code refuse(std::uint32_t result) const {
+    return give(options_.notices == Notices::none ? result : give_notify);
+  }
+
+  Code permit(std::string_view name) const {
+    if (options_.notices == Notices::none) return give(give_allow);
+    if (is_listed(changing_calls, name) ||
+        (options_.notices == Notices::everything && is_listed(reading_calls, name)))
+      return give(give_notify);
+    if (name == "open" || name == "openat")
+      return if_any_bit(name == "open" ? 1 : 2, writing_open_flags, give(give_notify),
+                        give(give_allow));
+    // Once ours had gone, a listener of the command's own could let the refused calls through.
+    if (name == "seccomp") return if_any_bit(1, new_listener_flag, give(busy), give(give_allow));
+    return give(give_allow);
+  }
   Code unlisted() const {
     return rules_.unlisted == access::UnlistedSyscall::kill ? give(give_kill)
                                                             : refuse(no_such_call);
@@ -134,7 +159,7 @@ class Assembler {
       return call.name == "clone3" || call.name.starts_with("io_uring") ? give(no_such_call)
                                                                         : unlisted();
     }
-    Code allow = give(contains(options_.observed, call.name) ? give_notify : give_allow);
+    Code allow = permit(call.name);
     if (call.name == "ioctl") return if_one_of(1, terminal_injection, give(not_permitted), allow);
     if (call.name == "socket") return socket_code(allow);
     if (call.name == "socketpair") return socket_pair_code(allow);

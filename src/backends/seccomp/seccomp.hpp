@@ -18,15 +18,20 @@ inline constexpr access::Architecture native_architecture = access::Architecture
 inline constexpr access::Architecture native_architecture = access::Architecture::x86_64;
 #endif
 
+// Which calls are shown to a listener before the kernel acts on them. The listener must answer a
+// refused call as the filter without notices would.
+enum class Notices : std::uint8_t {
+  none,
+  changes,     // refused calls, connections, and calls that write, make or remove a file
+  everything,  // reading and running files too
+};
+
 struct Options {
   access::Architecture architecture = native_architecture;
   // Where no other layer keeps the host's network, or its Unix sockets, out of reach.
   bool refuse_internet_sockets = false;
   bool refuse_unix_sockets = false;
-  // Hands refusals, and the calls named in `observed`, to a listener, which must answer them as
-  // the filter without this would.
-  bool notify = false;
-  std::vector<std::string_view> observed;
+  Notices notices = Notices::none;
 };
 
 Code compile(const plan::Plan& plan, const Options& options = {});

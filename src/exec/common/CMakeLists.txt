@@ -1,1 +1,1 @@
-vaultc_folder(exec_common USES gateway host)
+vaultc_folder(exec_common USES recipe gateway host)

@@ -1,54 +1,31 @@
 #pragma once
 
-// What `run` and `doctor` ask of an executor. Each `exec/OS/` defines these functions, and the
-// build picks one.
+// What a machine can do. Each `exec/OS/` defines these functions, and the build picks one.
 
-#include <functional>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
-#include "plan/fidelity.hpp"
+#include "backends/recipe/abilities.hpp"
 
 namespace vaultc::exec {
 
-// The exit codes of `run` that are not the command's own.
-inline constexpr int exit_failed = 125;
-inline constexpr int exit_refused = 126;
-inline constexpr int exit_not_found = 127;
+plan::Platform native_platform();
 
-// Something that the sandbox was seen to refuse.
-struct Refusal {
-  enum class Kind { path, protection, host, syscall };
+// For trying a weaker machine.
+enum class Layer : std::uint8_t { bubblewrap, landlock, seccomp, nftables, fresh_proc };
 
-  Kind kind = Kind::path;
-  std::string subject;  // such as "writing /etc/hosts", or HOST:PORT
-  std::string reason;
-  std::string remedy;  // the rule that would permit it, if one can
+struct Withheld {
+  std::vector<Layer> layers;
+  std::optional<int> newest_landlock_abi;
 };
 
-// Watching what is refused costs a little speed. Hosts are always watched.
-enum class Observe { nothing, renames, everything };
-
-struct LaunchOptions {
-  // The Plan, for a given private temporary folder.
-  std::function<plan::Plan(const std::string& temporary_folder)> make_plan;
-  Observe observe = Observe::nothing;
-  // To try a weaker machine: names of layers to do without, and the newest Landlock to use.
-  std::vector<std::string> without;
-  std::optional<int> landlock_abi;
-
-  // Each is called from one thread at a time.
-  std::function<void(const plan::Plan&, const plan::FidelityReport&)> prepared = [](const auto&,
-                                                                                    const auto&) {};
-  std::function<void(const std::string&)> notice = [](const auto&) {};
-  std::function<void(const Refusal&)> refused = [](const auto&) {};
-  std::function<void(const access::Endpoint&, bool approved)> answered = [](const auto&, bool) {};
-};
-
-// Runs the Plan's command to its end, and gives its `wait` status. Throws, and runs nothing, if a
-// written rule cannot be enforced.
-int launch(const LaunchOptions& options);
+// All that the machine seems to have. Trying them is left to the launch, which is quicker.
+recipe::Abilities hoped_for_abilities(const Withheld& withheld);
+// After `CannotStart`: those of `hoped_for` that real probes show to work.
+recipe::Abilities probed_abilities(recipe::Abilities hoped_for, const plan::Plan& plan);
 
 struct Probe {
   std::string layer;
@@ -57,9 +34,8 @@ struct Probe {
   std::string remedy;
 };
 
+// Tries each layer, for `doctor`.
 std::vector<Probe> probe();
-
-plan::Platform native_platform();
 
 // vaultc starts itself inside the sandbox. If `words` say that this is such a start, it never
 // returns.

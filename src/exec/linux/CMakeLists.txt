@@ -1,3 +1,3 @@
 if(VAULTC_SYSTEM STREQUAL linux)
-  vaultc_folder(exec USES exec_common bwrap landlock nftables seccomp)
+  vaultc_folder(exec USES exec_common)
 endif()

@@ -83,9 +83,12 @@ void forgo_privileges() {
 }
 
 void apply_landlock(const landlock::Ruleset& ruleset) {
-  constexpr std::uint64_t both = 3;
-  const RulesetAttributes attributes{ruleset.handled, ruleset.closes_tcp ? both : 0,
-                                     ruleset.is_scoped ? both : 0};
+  constexpr std::uint64_t binding_and_connecting_tcp = 0b11;
+  constexpr std::uint64_t abstract_sockets_and_signals = 0b11;
+  const RulesetAttributes attributes{
+      .files = ruleset.handled,
+      .network = ruleset.closes_tcp ? binding_and_connecting_tcp : 0,
+      .scopes = ruleset.is_scoped ? abstract_sockets_and_signals : 0};
   const Descriptor made(
       static_cast<int>(syscall(SYS_landlock_create_ruleset, &attributes, sizeof attributes, 0)));
   if (!made) throw_system_error("make a Landlock ruleset");
@@ -110,8 +113,11 @@ void apply_seccomp(std::string_view filter) {
 Descriptor apply_seccomp_with_listener(std::string_view filter) {
   // Before Linux 5.5 a listener cannot let a call go on. The second flag does nothing here, but
   // kernels before 5.7 refuse it.
-  return Descriptor(
-      install_filter(filter, SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH));
+  constexpr unsigned listening = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
+  // From Linux 5.19, a signal does not interrupt a call that the listener has taken up.
+  constexpr unsigned wait_killable = 1U << 5;
+  const int listener = install_filter(filter, listening | wait_killable);
+  return Descriptor(listener < 0 && errno == EINVAL ? install_filter(filter, listening) : listener);
 }
 
 }  // namespace vaultc::exec

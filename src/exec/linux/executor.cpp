@@ -1,58 +1,47 @@
 #include "exec/common/executor.hpp"
 
-#include "base/diagnostic.hpp"
+#include "backends/recipe/recipe.hpp"
 #include "base/text.hpp"
-#include "exec/common/preparation.hpp"
-#include "exec/linux/session.hpp"
+#include "exec/common/child.hpp"
+#include "exec/common/helpers.hpp"
+#include "exec/linux/confine.hpp"
+#include "exec/linux/init.hpp"
+#include "exec/linux/probes.hpp"
+#include "host/process.hpp"
 
 namespace vaultc::exec {
-namespace {
-
-int launch_without_mounts(const Layers& layers, const LaunchOptions& options) {
-  if (!layers.uses_landlock()) {
-    throw Error("no-sandbox",
-                "neither bubblewrap nor Landlock works here, so files cannot be confined",
-                "`vaultc doctor` shows what is missing");
-  }
-  const PrivateFolder temporary;
-  const plan::Plan plan = options.make_plan(temporary.path());
-  prepare(plan, layers_fidelity(plan, layers), options);
-  options.notice(what_is_weaker(plan, layers));
-  const std::optional<int> status = Session(plan, layers, options).run();
-  if (!status) throw Error("sandbox", "the sandbox could not be made");
-  return *status;
-}
-
-}  // namespace
 
 plan::Platform native_platform() { return plan::Platform::gnu_linux; }
 
-int launch(const LaunchOptions& options) {
-  constexpr int attempt_limit = 4;
-  plan::Plan plan = options.make_plan("/tmp");
-  Layers layers = hoped_for_layers(plan, options);
-  for (int attempt = 1; layers.bubblewrap; ++attempt) {
-    prepare(plan, layers_fidelity(plan, layers), options);
-    if (const std::string weaker = what_is_weaker(plan, layers); !weaker.empty())
-      options.notice(weaker);
-    Session session(plan, layers, options);
-    if (const std::optional<int> status = session.run()) return *status;
-    if (attempt == attempt_limit)
-      throw Error("sandbox", "the sandbox could not be made: " + session.complaint(),
-                  "`vaultc doctor` tests each layer");
-    // Only a probe that fails gives a layer up: what the Plan holds, a command may have planted.
-    // Otherwise a file may have gone since the Plan was made.
-    layers = probed_layers(layers);
-    plan = options.make_plan("/tmp");
+recipe::Abilities hoped_for_abilities(const Withheld& withheld) {
+  const auto may_use = [&](Layer layer) { return !contains(withheld.layers, layer); };
+  const int newest_wanted =
+      std::min(landlock::newest_abi, withheld.newest_landlock_abi.value_or(landlock::newest_abi));
+  return {.mounts = may_use(Layer::bubblewrap) && host::find_program("bwrap", host::system_path),
+          .fresh_proc = may_use(Layer::fresh_proc),
+          .nftables = may_use(Layer::nftables),
+          .seccomp = may_use(Layer::seccomp),
+          .landlock_abi =
+              may_use(Layer::landlock) ? std::min(kernel_landlock_abi(), newest_wanted) : 0};
+}
+
+recipe::Abilities probed_abilities(recipe::Abilities abilities, const plan::Plan& plan) {
+  const std::optional<std::string> bubblewrap = find_helper("bwrap", plan);
+  if (!abilities.mounts || !bubblewrap || !try_bubblewrap(*bubblewrap, false).works) {
+    abilities.mounts = false;
+    return abilities;
   }
-  return launch_without_mounts(layers, options);
+  abilities.fresh_proc = abilities.fresh_proc && try_bubblewrap(*bubblewrap, true).works;
+  abilities.own_namespaces = try_own_namespaces().works;
+  abilities.nftables = abilities.nftables && abilities.own_namespaces && try_nftables().works;
+  return abilities;
 }
 
 void serve_if_helper(std::span<char*> words) {
-  if (words.size() != 3 || words[1] != init_argument) return;
-  finish_child([&] {
-    run_init(
-        unpack_order(read_all(parse_number<int>(words[2]).value_or(-1), SIZE_MAX - 1).value()));
+  if (words.size() != 2 || words[1] != recipe::init_argument) return;
+  finish_child([] {
+    run_init(Channel(Descriptor(recipe::channel_descriptor)),
+             Channel(Descriptor(recipe::socket_channel_descriptor)));
   });
 }
 

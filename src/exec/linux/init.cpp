@@ -3,174 +3,165 @@
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <array>
 #include <csignal>
-#include <cstring>
 
 #include "base/diagnostic.hpp"
-#include "base/strings_blob.hpp"
+#include "base/json.hpp"
 #include "base/text.hpp"
-#include "exec/common/preparation.hpp"
-#include "exec/linux/channel.hpp"
-#include "exec/linux/confine.hpp"
-#include "host/disk.hpp"
+#include "exec/common/network_access.hpp"
+#include "exec/linux/command_process.hpp"
+#include "exec/linux/inner_messages.hpp"
+#include "exec/linux/processes.hpp"
 
 namespace vaultc::exec {
 namespace {
 
-std::vector<std::string> fields_of(std::string_view packed) {
-  return unpack_strings(packed).value();
-}
-
-template <typename Number>
-Number number_of(const std::string& text) {
-  return parse_number<Number>(text).value();
-}
-
-// The filter goes in last, so that nothing here depends on what it allows.
-void become_command(const Order& order) {
-  seal_descriptors();
-  forgo_privileges();
-  if (order.ruleset) apply_landlock(*order.ruleset);
-  sigset_t mask{};
-  std::memcpy(&mask, order.signal_mask.data(), std::min(sizeof mask, order.signal_mask.size()));
-  sigprocmask(SIG_SETMASK, &mask, nullptr);
-  Descriptor listener;
-  if (!order.observed_filter.empty()) {
-    prctl(PR_SET_DUMPABLE, 1);  // so that the observer can read the paths
-    listener = apply_seccomp_with_listener(order.observed_filter);
-  }
-  if (listener) send_message(order.channel, Message::Kind::observer, 0, listener.get());
-  if (!listener && !order.filter.empty()) apply_seccomp(order.filter);
-  execute(order.command, order.environment);
+// Where `/proc` is the host's, it knows us by another number.
+pid_t own_id_in_proc() {
+  std::array<char, 16> text{};
+  const ssize_t size = readlink("/proc/self", text.data(), text.size() - 1);
+  return parse_number<pid_t>(size > 0 ? text.data() : "").value_or(getpid());
 }
 
 // As the first process, or a subreaper, we inherit each orphan in turn.
 void end_descendants() {
-  const std::string own_id = std::to_string(getpid());
+  constexpr pid_t first_process = 1;
+  constexpr pid_t all_others = -1;
   for (pid_t reaped = waitpid(-1, nullptr, WNOHANG); reaped >= 0;
        reaped = waitpid(-1, nullptr, 0)) {
-    if (own_id == "1") {
-      kill(-1, SIGKILL);  // all else in this namespace
-      continue;
-    }
-    host::real_disk().list("/proc", [&](const host::FolderEntry& entry) {
-      const std::optional<pid_t> id = parse_number<pid_t>(entry.name);
-      const std::string status =
-          id ? host::real_disk().read_start(child_path("/proc", entry.name) + "/stat") : "";
-      const std::vector<std::string_view> after_name =
-          split_words(std::string_view(status).substr(status.rfind(')') + 1));
-      if (id && after_name.size() > 1 && after_name[1] == own_id) kill(*id, SIGKILL);
-    });
+    for (const pid_t target :
+         getpid() == first_process ? std::vector{all_others} : children_of(getpid()))
+      kill(target, SIGKILL);
   }
 }
 
-// The command's status, once it has ended.
-std::optional<int> reap(pid_t command, int channel, int& unanswered_stops) {
-  int status = 0;
-  for (pid_t child = 0; (child = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0;) {
-    if (child == command && !WIFSTOPPED(status)) return status;
-    if (child != command) continue;
-    ++unanswered_stops;
-    send_message(channel, Message::Kind::stopped, WSTOPSIG(status));
+std::vector<std::string> names_of_children() {
+  std::vector<std::string> names;
+  for (const pid_t child : children_of(own_id_in_proc())) {
+    if (!process_field(child, "State").starts_with('Z'))
+      names.push_back(process_field(child, "Name"));
   }
-  return std::nullopt;
+  return names;
 }
 
-// `fg` has usually continued the command already, and a second signal could undo its next stop.
-void resume_if_still_stopped(pid_t command) {
-  siginfo_t change{};
-  waitid(P_PID, command, &change, WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
-  if (change.si_pid == 0) kill(command, SIGCONT);
-}
-
-// Nothing if vaultc has gone.
-std::optional<int> attend(const Order& order, pid_t command) {
+Descriptor watch_children() {
   sigset_t child_signal;
   sigemptyset(&child_signal);
   sigaddset(&child_signal, SIGCHLD);
   sigprocmask(SIG_BLOCK, &child_signal, nullptr);
-  const Descriptor children(signalfd(-1, &child_signal, SFD_NONBLOCK));
-  std::array<pollfd, 3> waiting = {
-      {{children.get(), POLLIN, 0}, {order.channel, POLLIN, 0}, {order.socket_channel, POLLIN, 0}}};
-  for (int unanswered_stops = 0;;) {
-    if (const std::optional<int> status = reap(command, order.channel, unanswered_stops))
-      return status;
-    if (poll(waiting.data(), waiting.size(), -1) < 0) continue;
-    for (signalfd_siginfo ignored{}; read(children.get(), &ignored, sizeof ignored) > 0;) continue;
-    for (const pollfd& channel : std::span(waiting).subspan(1)) {
-      if (channel.revents == 0) continue;
-      const std::optional<Message> message = receive_message(channel.fd);
-      if (!message) return std::nullopt;
-      if (message->kind == Message::Kind::signal) kill(command, message->value);
-      if (message->kind == Message::Kind::resume && --unanswered_stops == 0 && message->value != 0)
-        resume_if_still_stopped(command);
-      if (message->kind == Message::Kind::socket)
-        send_message(channel.fd, message->kind, 0,
-                     Descriptor(socket(message->value, SOCK_STREAM, 0)).get());
+  return Descriptor(signalfd(-1, &child_signal, SFD_NONBLOCK | SFD_CLOEXEC));
+}
+
+class Init {
+ public:
+  Init(const Channel& channel, const Channel& socket_channel, pid_t command, bool keeps_leftovers)
+      : channel_(channel),
+        socket_channel_(socket_channel),
+        command_(command),
+        keeps_leftovers_(keeps_leftovers) {}
+
+  // Until nothing is left to wait for, or vaultc has gone.
+  void attend() {
+    const Descriptor children = watch_children();
+    std::array<pollfd, 3> waiting = {{{.fd = children.get(), .events = POLLIN},
+                                      {.fd = channel_.descriptor(), .events = POLLIN},
+                                      {.fd = socket_channel_.descriptor(), .events = POLLIN}}};
+    auto& [from_children, from_outside, for_socket] = waiting;
+    while (reap()) {
+      if (poll(waiting.data(), waiting.size(), -1) < 0) continue;
+      signalfd_siginfo ignored{};
+      while (read(from_children.fd, &ignored, sizeof ignored) > 0) continue;
+      if (for_socket.revents != 0 && !give_socket(socket_channel_)) for_socket.fd = -1;
+      if (from_outside.revents != 0 && !obey()) return;
     }
   }
-}
+
+ private:
+  // False when there is nothing more to wait for.
+  bool reap() {
+    std::optional<int> ending;
+    int status = 0;
+    pid_t child = 0;
+    while ((child = waitpid(-1, &status, WNOHANG | WUNTRACED)) > 0) {
+      if (child != command_) continue;
+      if (!WIFSTOPPED(status)) {
+        ending = status;
+        continue;
+      }
+      ++unanswered_stops_;
+      channel_.send(Inner::stopped, encode_fields({{"signal", WSTOPSIG(status)}}));
+    }
+    const bool has_children = child == 0;
+    if (!ending) return has_children;
+
+    command_ = 0;
+    const bool goes_on = has_children && keeps_leftovers_;
+    std::vector<std::string> ended_with_it;
+    if (has_children && !goes_on) {
+      ended_with_it = names_of_children();
+      end_descendants();
+    }
+    channel_.send(Inner::ended, encode_fields({{"wait_status", *ending},
+                                               {"ended_with_it", ended_with_it},
+                                               {"has_processes", goes_on}}));
+    return goes_on;
+  }
+
+  // False if vaultc has gone.
+  bool obey() {
+    const std::optional<Message> message = channel_.receive();
+    if (!message) return false;
+    if (command_ == 0) return true;
+    const Json fields = message->fields();
+    if (message->kind<Inner>() == Inner::signal) {
+      kill(command_, fields.at("signal").get<int>());
+    } else if (--unanswered_stops_ == 0 && fields.at("continues").get<bool>()) {
+      resume_if_still_stopped();
+    }
+    return true;
+  }
+
+  // `fg` has usually continued the command already, and a second signal could undo its next stop.
+  void resume_if_still_stopped() const {
+    siginfo_t change{};
+    waitid(P_PID, command_, &change, WSTOPPED | WCONTINUED | WNOHANG | WNOWAIT);
+    if (change.si_pid == 0) kill(command_, SIGCONT);
+  }
+
+  const Channel& channel_;
+  const Channel& socket_channel_;
+  pid_t command_;  // 0 once it has ended
+  bool keeps_leftovers_;
+  int unanswered_stops_ = 0;
+};
 
 }  // namespace
 
-std::string pack_order(const Order& order) {
-  using std::to_string;
-  std::vector<std::string> fields = {pack_strings(order.command),
-                                     pack_strings(order.environment),
-                                     order.filter,
-                                     order.observed_filter,
-                                     order.signal_mask,
-                                     to_string(order.channel),
-                                     to_string(order.socket_channel),
-                                     to_string(order.error_stream)};
-  if (!order.ruleset) return pack_strings(fields);
-  fields.insert(fields.end(),
-                {to_string(order.ruleset->handled), to_string(int{order.ruleset->closes_tcp}),
-                 to_string(int{order.ruleset->is_scoped})});
-  for (const landlock::Rule& rule : order.ruleset->rules)
-    fields.insert(fields.end(), {rule.path, to_string(rule.rights), pack_strings(rule.except)});
-  return pack_strings(fields);
-}
-
-Order unpack_order(std::string_view packed) {
-  const std::vector<std::string> fields = fields_of(packed);
-  std::size_t at = 0;
-  const auto next = [&] { return fields.at(at++); };
-  Order order{.command = fields_of(next()),
-              .environment = fields_of(next()),
-              .filter = next(),
-              .observed_filter = next(),
-              .signal_mask = next(),
-              .channel = number_of<int>(next()),
-              .socket_channel = number_of<int>(next()),
-              .error_stream = number_of<int>(next())};
-  if (at == fields.size()) return order;
-  order.ruleset = {.handled = number_of<std::uint64_t>(next()),
-                   .closes_tcp = next() == "1",
-                   .is_scoped = next() == "1"};
-  while (at < fields.size())
-    order.ruleset->rules.push_back({next(), number_of<std::uint64_t>(next()), fields_of(next())});
-  return order;
-}
-
-void run_init(const Order& order) {
-  if (order.error_stream >= 0) dup2(order.error_stream, STDERR_FILENO);
+void run_init(const Channel& channel, const Channel& socket_channel) {
   prctl(PR_SET_DUMPABLE, 0);
   prctl(PR_SET_CHILD_SUBREAPER, 1);
-  send_message(order.channel, Message::Kind::ready);
+  channel.send(Inner::ready);
+  std::optional<Message> start = channel.receive();
+  if (!start) return;
+  // Until now this stream caught bubblewrap's complaints.
+  dup2(start->take_descriptor(0).get(), STDERR_FILENO);
+  const Instructions instructions = decode_instructions(*start);
+
   const pid_t command = fork();
   if (command < 0) throw_system_error("start the command");
-  if (command == 0) finish_child([&] { become_command(order); });
-  close(STDIN_FILENO);
-
-  const std::optional<int> status = attend(order, command);
+  if (command == 0) {
+    finish_inner_child(channel, [&] {
+      become_command(instructions.confinement, instructions.blocked_signals, channel);
+    });
+  }
+  // Whoever reads the command's output must see its end when the command closes it.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) close(stream);
+  Init(channel, socket_channel, command, instructions.keeps_leftovers).attend();
   end_descendants();
-  if (status) send_message(order.channel, Message::Kind::ended, *status);
 }
 
 }  // namespace vaultc::exec

@@ -6,14 +6,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "backends/seccomp/seccomp.hpp"
+#include "backends/recipe/recipe.hpp"
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "exec/common/preparation.hpp"
+#include "exec/common/child.hpp"
 #include "exec/linux/confine.hpp"
-#include "exec/linux/namespaces.hpp"
 #include "exec/linux/netlink.hpp"
+#include "exec/linux/user_namespace.hpp"
 #include "host/disk.hpp"
 #include "host/process.hpp"
 
@@ -56,9 +56,11 @@ std::string namespace_remedy() {
 
 Probe try_landlock() {
   const int abi = kernel_landlock_abi();
-  const std::string detail = format_text(
-      "ABI {}{}", abi,
-      abi < 9 ? "; below 9, only the host's sockets that exist at launch are hidden" : "");
+  const std::string detail =
+      format_text("ABI {}{}", abi,
+                  abi < recipe::abi_that_guards_sockets
+                      ? "; below 9, only the host's sockets that exist at launch are hidden"
+                      : "");
   return in_child("landlock", detail,
                   "use Linux 5.19 or later, with `landlock` in the boot option lsm=", [] {
                     forgo_privileges();
@@ -75,17 +77,6 @@ Probe try_seccomp() {
                     apply_seccomp(seccomp::to_bytes(seccomp::compile(plan::Plan{})));
                     if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) == 0)
                       throw Error("probe", "ptrace succeeded");
-                  });
-}
-
-Probe try_nftables() {
-  return in_child("nftables", "any TCP client can reach an allowed host",
-                  "sudo modprobe -a nf_tables nft_chain_nat nft_redir; until then, only clients "
-                  "that use proxy variables reach allowed hosts",
-                  [] {
-                    enter_namespaces(CLONE_NEWNET);
-                    if (!install_redirects(nftables::redirects({}), redirect_port))
-                      throw_system_error("install the redirect");
                   });
 }
 
@@ -113,8 +104,19 @@ Probe try_bubblewrap(const std::string& program, bool fresh_proc) {
 Probe try_own_namespaces() {
   return in_child("namespaces", "the gateway can have a network of its own", namespace_remedy(),
                   [] {
-                    enter_namespaces(CLONE_NEWNET);
+                    enter_new_namespaces(CLONE_NEWNET);
                     route_everything_to_loopback();
+                  });
+}
+
+Probe try_nftables() {
+  return in_child("nftables", "any TCP client can reach an allowed host",
+                  "sudo modprobe -a nf_tables nft_chain_nat nft_redir; until then, only clients "
+                  "that use proxy variables reach allowed hosts",
+                  [] {
+                    enter_new_namespaces(CLONE_NEWNET);
+                    if (!install_redirects(nftables::redirects({}), recipe::redirect_port))
+                      throw_system_error("install the redirect");
                   });
 }
 

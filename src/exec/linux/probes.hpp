@@ -10,5 +10,6 @@ namespace vaultc::exec {
 
 Probe try_bubblewrap(const std::string& program, bool fresh_proc);
 Probe try_own_namespaces();
+Probe try_nftables();
 
 }  // namespace vaultc::exec

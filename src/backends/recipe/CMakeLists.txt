@@ -1,0 +1,1 @@
+vaultc_folder(recipe USES bwrap landlock nftables seatbelt seccomp windows)

@@ -1,0 +1,41 @@
+#pragma once
+
+// Which layers a machine has, and what they then achieve together.
+
+#include <string>
+
+#include "backends/landlock/landlock.hpp"
+#include "backends/seccomp/seccomp.hpp"
+#include "plan/fidelity.hpp"
+
+namespace vaultc::recipe {
+
+// The first Landlock that keeps the host's Unix sockets out of reach.
+inline constexpr int abi_that_guards_sockets = 9;
+
+// The defaults are those of a machine that lacks nothing. The layers are Linux's.
+struct Abilities {
+  bool mounts = true;  // through bubblewrap, or in a session's namespaces
+  bool fresh_proc = true;
+  bool own_namespaces = true;  // vaultc may make some itself, which the gateway needs
+  bool nftables = true;
+  bool seccomp = true;
+  int landlock_abi = landlock::newest_abi;
+
+  bool uses_landlock() const;
+  landlock::Options landlock_options() const;
+  seccomp::Options seccomp_options() const;
+
+  bool operator==(const Abilities&) const = default;
+};
+
+// Whether the command gets a way to the hosts that its Plan permits.
+bool has_gateway(const plan::Plan& plan, const Abilities& abilities);
+
+// What all the layers of the Plan's platform, and the filtering of variables, enforce together.
+plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities = {});
+
+// What the missing layers cost, beyond the written rules. Empty if nothing is weaker.
+std::string what_is_weaker(const plan::Plan& plan, const Abilities& abilities);
+
+}  // namespace vaultc::recipe

@@ -1,0 +1,115 @@
+#include "backends/recipe/recipe.hpp"
+
+#include "backends/recipe/environment.hpp"
+#include "backends/seatbelt/seatbelt.hpp"
+#include "base/format.hpp"
+
+namespace vaultc::recipe {
+namespace {
+
+// bubblewrap reads the whole mount table again for each mount, and takes 9,000 arguments.
+constexpr std::size_t most_mounts_for_bubblewrap = 150;
+
+Network network_of(const plan::Plan& plan, const Machine& machine) {
+  const bool can_redirect =
+      plan.platform == plan::Platform::gnu_linux && machine.abilities.nftables;
+  // A session's network is the same for all of its commands; its gateway tells them apart.
+  if (machine.sharing == Sharing::namespaces && can_redirect) return Network::redirected;
+  if (!has_gateway(plan, machine.abilities)) return Network::closed;
+  return can_redirect ? Network::redirected : Network::proxied;
+}
+
+std::vector<PrivateFile> private_files(const Machine& machine, Network network) {
+  std::vector<PrivateFile> files = machine.ssh_settings;
+  if (network != Network::redirected) return files;
+  if (machine.hosts_file)
+    files.push_back({*machine.hosts_file,
+                     format_text("127.0.0.1 localhost {}\n::1 localhost\n", machine.host_name)});
+  if (machine.resolver_file)
+    files.push_back({*machine.resolver_file, "nameserver 127.0.0.1\nsearch .\n"});
+  return files;
+}
+
+std::vector<Guard> guards_among(std::span<const bwrap::Mount> mounts) {
+  using Kind = bwrap::Mount::Kind;
+  std::vector<Guard> guards;
+  for (const bwrap::Mount& mount : mounts) {
+    const bool hides_it = mount.kind == Kind::hidden_file || mount.kind == Kind::hidden_folder;
+    if (mount.on_host_tree && (hides_it || mount.kind == Kind::read_only))
+      guards.push_back({.path = mount.path, .hides_it = hides_it});
+  }
+  return guards;
+}
+
+void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine) {
+  recipe.private_files = private_files(machine, recipe.network);
+  bwrap::Options options{.fresh_proc = machine.abilities.fresh_proc,
+                         .may_be_root = machine.may_be_root,
+                         .own_network = recipe.network == Network::closed,
+                         .hidden_sockets = machine.host_sockets};
+  int descriptor = first_private_descriptor;
+  for (const PrivateFile& file : recipe.private_files)
+    options.private_files.push_back({.path = file.path, .descriptor = descriptor++});
+  recipe.mounts = bwrap::mounts(plan, options);
+  recipe.guards = guards_among(recipe.mounts);
+  if (machine.sharing == Sharing::namespaces) return;
+
+  recipe.stages_mounts =
+      recipe.mounts.size() > most_mounts_for_bubblewrap && machine.abilities.own_namespaces;
+  options.staged = recipe.stages_mounts;
+  recipe.bubblewrap = {machine.bubblewrap, "--as-pid-1"};
+  std::ranges::move(bwrap::arguments(plan, recipe.mounts, options),
+                    std::back_inserter(recipe.bubblewrap));
+  // By descriptor, since the policy may hide the program's own folder.
+  recipe.bubblewrap.push_back(format_text("/proc/self/fd/{}", own_program_descriptor));
+  recipe.bubblewrap.emplace_back(init_argument);
+}
+
+void add_filters(Confinement& confinement, const plan::Plan& plan, const Abilities& abilities,
+                 seccomp::Notices notices) {
+  seccomp::Options options = abilities.seccomp_options();
+  confinement.filter = seccomp::to_bytes(seccomp::compile(plan, options));
+  const bool can_hand_over_listener =
+      plan.syscalls.decide("sendmsg").decision == access::Decision::allow;
+  if (notices == seccomp::Notices::none || !can_hand_over_listener) return;
+  options.notices = notices;
+  confinement.listening_filter = seccomp::to_bytes(seccomp::compile(plan, options));
+}
+
+void add_linux_layers(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
+                      const Wishes& wishes) {
+  const Abilities& abilities = machine.abilities;
+  if (recipe.network == Network::redirected && machine.sharing != Sharing::namespaces)
+    recipe.redirects = nftables::redirects(plan.hosts, plan.published_ports);
+  if (abilities.mounts) add_mounts(recipe, plan, machine);
+  if (abilities.uses_landlock())
+    recipe.confinement.ruleset = landlock::compile(plan, abilities.landlock_options());
+  if (abilities.seccomp) add_filters(recipe.confinement, plan, abilities, wishes.notices);
+}
+
+}  // namespace
+
+Recipe make_recipe(const plan::Plan& plan, const Machine& machine, const Wishes& wishes) {
+  Recipe recipe{.abilities = machine.abilities,
+                .working_folder = plan.working_folder,
+                .confinement = {.command = plan.command},
+                .network = network_of(plan, machine)};
+  for (const plan::Place& place : plan.places) {
+    if (place.backing == plan::Backing::created) recipe.folders_to_make.push_back(place.path);
+  }
+
+  const bool is_macos = plan.platform == plan::Platform::macos;
+  std::optional<std::uint16_t> proxy;
+  if (recipe.network == Network::proxied) proxy = is_macos ? machine.gateway_port : proxy_port;
+  recipe.confinement.environment =
+      command_environment(plan, machine.environment, proxy, wishes.git_settings);
+
+  if (is_macos) {
+    recipe.profile = seatbelt::compile(plan, proxy.value_or(0));
+  } else {
+    add_linux_layers(recipe, plan, machine, wishes);
+  }
+  return recipe;
+}
+
+}  // namespace vaultc::recipe

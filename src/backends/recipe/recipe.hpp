@@ -1,0 +1,110 @@
+#pragma once
+
+// A Plan and the facts of a machine to a Recipe: every artifact of one launch, complete, for `exec`
+// to apply as it stands.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "backends/bwrap/bwrap.hpp"
+#include "backends/nftables/nftables.hpp"
+#include "backends/recipe/abilities.hpp"
+
+namespace vaultc::recipe {
+
+// In the sandbox's own network: above the ports that the kernel hands out, and that servers
+// commonly ask for.
+inline constexpr std::uint16_t redirect_port = 61080;
+inline constexpr std::uint16_t proxy_port = 61081;
+
+// The descriptors that bubblewrap is started with. The private files follow, in order.
+inline constexpr int own_program_descriptor = 3;
+inline constexpr int channel_descriptor = 4;
+inline constexpr int socket_channel_descriptor = 5;
+inline constexpr int first_private_descriptor = 6;
+
+// Makes vaultc a sandbox's first process.
+inline constexpr std::string_view init_argument = "--sandbox-init";
+
+// What the command sees in place of one of the host's files.
+struct PrivateFile {
+  std::string path;  // holds no link
+  std::string content;
+};
+
+// How a launch stands to others.
+enum class Sharing : std::uint8_t {
+  nothing,
+  temporary_folder,  // a session on a machine where it can have no namespaces
+  namespaces,
+};
+
+struct Machine {
+  Abilities abilities;
+  Sharing sharing = Sharing::nothing;
+  std::vector<std::string> environment;  // vaultc's own
+
+  std::string bubblewrap;               // its path
+  std::string shared_temporary_folder;  // on the host, for `Sharing::temporary_folder`
+  bool may_be_root = true;
+  std::vector<std::string> host_sockets;  // only where Landlock cannot keep them out
+  std::string host_name;
+  std::optional<std::string> hosts_file;  // real paths
+  std::optional<std::string> resolver_file;
+  // ssh refuses these when a user namespace shows their owner, root, as nobody.
+  std::vector<PrivateFile> ssh_settings;
+
+  std::uint16_t gateway_port = 0;  // macOS, where the gateway is on the host's loopback
+};
+
+struct Wishes {
+  seccomp::Notices notices = seccomp::Notices::changes;
+  // Settings for every Git that the command starts, above those of its config files.
+  std::vector<std::pair<std::string, std::string>> git_settings;
+};
+
+// What the command's process does to itself before it becomes the command.
+struct Confinement {
+  std::vector<std::string> command;
+  std::vector<std::string> environment;
+  std::optional<landlock::Ruleset> ruleset;
+  std::string filter;            // BPF; empty for none
+  std::string listening_filter;  // used instead where a listener can be had; empty for none
+};
+
+enum class Network : std::uint8_t {
+  closed,
+  redirected,  // nftables sends every connection to the gateway
+  proxied,     // only clients that follow the proxy variables reach it
+};
+
+// A mount that takes something away from the host's files, and is lost if that file is replaced.
+struct Guard {
+  std::string path;
+  bool hides_it = false;  // else it is read-only
+};
+
+struct Recipe {
+  Abilities abilities;
+  std::vector<std::string> folders_to_make;
+  std::string working_folder;
+  Confinement confinement;
+  Network network = Network::closed;
+
+  // Linux.
+  std::vector<nftables::Redirect> redirects;
+  std::vector<bwrap::Mount> mounts;
+  std::vector<Guard> guards;
+  bool stages_mounts = false;  // see `bwrap::Options::staged`
+  std::vector<PrivateFile> private_files;
+  std::vector<std::string> bubblewrap;  // the whole command line; none without it
+
+  // macOS.
+  std::string profile;
+};
+
+Recipe make_recipe(const plan::Plan& plan, const Machine& machine, const Wishes& wishes = {});
+
+}  // namespace vaultc::recipe

@@ -1,0 +1,59 @@
+#include "engine/always.hpp"
+
+#include "base/text.hpp"
+#include "host/files.hpp"
+#include "load/programs.hpp"
+#include "programs/wrappers.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+// A shell, an interpreter or a wrapper: the same words could run something else next time.
+bool runs_other_code(const std::vector<std::string>& words, const policy::Policy& policy) {
+  const std::vector<programs::Word> known = shell::known_words(words);
+  const programs::Invocation invocation(known, policy, load::programs());
+  const std::string_view name =
+      std::string_view(invocation.key())
+          .substr(0, invocation.key().find_last_not_of("0123456789.") + 1);
+  const auto is_it = [&](const load::Hazard& hazard) {
+    return is_listed("shell interpreter wrapper", hazard.kind) && hazard.command[0] == name;
+  };
+  return !launched_by(invocation, std::nullopt, load::programs()).empty() ||
+         std::ranges::any_of(load::hazards(), is_it);
+}
+
+}  // namespace
+
+std::string lasting_rule(const Engine& engine, const std::vector<std::string>& words) {
+  // A policy that was named stands alone, so it would not see the rule.
+  if (!engine.options().policies.empty() || words.empty() || !std::ranges::all_of(words, is_utf8) ||
+      runs_other_code(words, engine.policy()))
+    return {};
+  policy::CommandRule rule{.pattern = {.exact = true}};
+  for (const std::string& word : words)
+    rule.pattern.elements.push_back(policy::Element::literal(word));
+  policy::Policy amended = engine.policy();
+  amended.commands.push_back(rule);
+  const bool takes_effect =
+      judge::Judge(amended, load::programs(), engine.surroundings()).command(words).decision ==
+      policy::Decision::allow;
+  return takes_effect && words.size() <= load::pattern_length_limit ? summary(rule) : "";
+}
+
+std::string always_file(const Engine& engine) {
+  return child_path(load::user_policy_folder(engine.site().home), "always.star");
+}
+
+void save_lasting_rule(const Engine& engine, const std::string& rule) {
+  const std::string file = always_file(engine);
+  const std::string folder(parent_path(file));
+  host::make_folders(folder, 0700);
+  const Descriptor lock = host::lock(folder);
+  std::string text = host::read_file_if_present(file).value_or(
+      "# Commands that you told `vaultc run` to allow always.\n");
+  if (contains(split(text, '\n'), rule)) return;
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  host::replace_file(file, text + rule + "\n");
+}
+
+}  // namespace vaultc::engine

@@ -1,0 +1,88 @@
+#include "engine/execution.hpp"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "host/files.hpp"
+#include "load/loader.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+constexpr int most_attempts = 4;
+
+void refuse_if_unenforced(const plan::FidelityReport& fidelity) {
+  const plan::FidelityReport missed = unenforced(fidelity);
+  if (missed.empty()) return;
+  Error error("not-enforced", "this machine cannot enforce every rule, so nothing was run",
+              "`vaultc doctor` shows what is missing");
+  for (const plan::RuleFidelity& line : missed)
+    error.diagnostic().notes.push_back(
+        {.message = line.rule->place() + ": " + line.rule->summary + ": " + line.reason});
+  throw error;
+}
+
+void refuse_folders_as_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    struct stat status {};
+    if (fstat(stream, &status) == 0 && S_ISDIR(status.st_mode))
+      throw Error("stream",
+                  "a standard stream is a folder, which would be a way out of the sandbox");
+  }
+}
+
+}  // namespace
+
+plan::Plan make_plan(const policy::Policy& policy, const compile::Site& site,
+                     const compile::Launch& launch) {
+  if (site.disk->status(site.workspace).kind != FileKind::folder)
+    throw file_error(site.workspace, "file", "the workspace is not a folder");
+  return compile::compile(policy, load::base_profile(), site, launch);
+}
+
+Execution::Execution(Work work)
+    : work_(std::move(work)), abilities_(exec::hoped_for_abilities(work_.withheld)) {
+  refuse_folders_as_streams();
+}
+
+Prepared Execution::prepare() {
+  attempt_ = std::make_unique<Attempt>();
+  attempt_->sandbox = exec::lone_sandbox(abilities_);
+  work_.site.temporary_folder = attempt_->sandbox->temporary_folder();
+  attempt_->plan = make_plan(work_.policy, work_.site, work_.launch);
+
+  const recipe::Abilities abilities = attempt_->sandbox->abilities();
+  Prepared prepared{.plan = attempt_->plan,
+                    .fidelity = recipe::whole_fidelity(attempt_->plan, abilities),
+                    .weaker = recipe::what_is_weaker(attempt_->plan, abilities)};
+  refuse_if_unenforced(prepared.fidelity);
+  return prepared;
+}
+
+bool Execution::start() {
+  try {
+    apply(*attempt_);
+    return true;
+  } catch (const exec::CannotStart&) {
+    if (++failures_ == most_attempts) throw;
+  }
+  // If every probe works, a file may have gone since the Plan was made.
+  const plan::Plan failed = std::move(attempt_->plan);
+  attempt_.reset();
+  abilities_ = exec::probed_abilities(abilities_, failed);
+  return false;
+}
+
+void Execution::apply(Attempt& attempt) {
+  exec::Sandbox& sandbox = *attempt.sandbox;
+  attempt.recipe = recipe::make_recipe(attempt.plan, sandbox.survey(attempt.plan), work_.wishes);
+  for (const std::string& folder : attempt.recipe.folders_to_make) host::make_folders(folder);
+  // From here on there is a process, so a signal must wait for it rather than end us.
+  exec::HeldSignals& signals = attempt.signals.emplace();
+  exec::NetworkAccess access = sandbox.create(attempt.recipe);
+  // Before the command, so that a port which is taken stops the launch.
+  attempt.network = supervisor::own_network(attempt.plan, std::move(access));
+  attempt.supervisor.emplace(attempt.plan, attempt.recipe, sandbox, *attempt.network, signals);
+}
+
+}  // namespace vaultc::engine

@@ -1,0 +1,72 @@
+#pragma once
+
+// From a command that may run to one that runs: Plan, Recipe, sandbox, supervisor.
+//
+// Probing the machine would cost more than the launch, so the first attempt hopes for every layer.
+// Only if that fails are they probed, and only a probe that fails gives one up: whatever else made
+// the attempt fail, a command may have planted.
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "compile/compile.hpp"
+#include "exec/common/sandbox.hpp"
+#include "supervisor/supervisor.hpp"
+
+namespace vaultc::engine {
+
+struct Work {
+  const policy::Policy& policy;
+  compile::Site site;
+  compile::Launch launch;
+  recipe::Wishes wishes;
+  exec::Withheld withheld;
+};
+
+// What an attempt will apply.
+struct Prepared {
+  const plan::Plan& plan;
+  plan::FidelityReport fidelity;
+  std::string weaker;  // what the machine lacks; empty if nothing
+};
+
+// Throws if the workspace is no folder.
+plan::Plan make_plan(const policy::Policy& policy, const compile::Site& site,
+                     const compile::Launch& launch);
+
+class Execution {
+ public:
+  explicit Execution(Work work);
+
+  // Throws if a written rule would go unenforced. The result lasts until the next call.
+  Prepared prepare();
+  // False if nothing was started, and `prepare` should be called again. Throws when that is no use.
+  bool start();
+
+  // These are for a command that has started.
+  const plan::Plan& plan() const { return attempt_->plan; }
+  exec::Sandbox& sandbox() { return *attempt_->sandbox; }
+  supervisor::Supervisor& supervisor() { return attempt_->supervisor.value(); }
+  supervisor::Network& network() { return *attempt_->network; }
+
+ private:
+  // Each member needs those above it.
+  struct Attempt {
+    plan::Plan plan;
+    recipe::Recipe recipe;
+    std::optional<exec::HeldSignals> signals;
+    std::unique_ptr<exec::Sandbox> sandbox;
+    std::unique_ptr<supervisor::Network> network;
+    std::optional<supervisor::Supervisor> supervisor;
+  };
+
+  void apply(Attempt& attempt);
+
+  Work work_;
+  recipe::Abilities abilities_;
+  std::unique_ptr<Attempt> attempt_;
+  int failures_ = 0;
+};
+
+}  // namespace vaultc::engine

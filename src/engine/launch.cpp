@@ -1,0 +1,101 @@
+#include "engine/launch.hpp"
+
+#include "base/text.hpp"
+#include "engine/always.hpp"
+#include "host/process.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+recipe::Wishes wishes_for(const LaunchRequest& request, const judge::Verdict& verdict) {
+  recipe::Wishes wishes{
+      .notices = request.watches_reading ? seccomp::Notices::everything : seccomp::Notices::changes,
+      // Even `git status` runs the monitor that a repository's config names.
+      .git_settings = {{"core.fsmonitor", "false"}}};
+  // Anyone who can add files to the project can write such a repository's config.
+  if (verdict.enters_bare_repository)
+    wishes.git_settings.emplace_back("safe.bareRepository", "explicit");
+  return wishes;
+}
+
+}  // namespace
+
+Launch::Launch(const Engine& engine, LaunchRequest request)
+    : engine_(engine),
+      request_(std::move(request)),
+      text_(request_.script.value_or(shell_join(request_.command))),
+      audit_(engine, "run", text_),
+      verdict_(request_.script ? engine.judge().script(*request_.script)
+                               : engine.judge().command(request_.command)),
+      compiled_{.command = request_.command,
+                .conditions = verdict_.conditions,
+                .published_ports = request_.published_ports},
+      is_permitted_(verdict_.decision == access::Decision::allow) {
+  if (request_.script) compiled_.command = {"bash", "-c", "--", *request_.script};
+  audit_.record(Decided{.decision = verdict_.decision, .rules = deciding_rules(verdict_)});
+
+  const bool is_answered = request_.consent == Consent::approved ||
+                           (request_.consent == Consent::yes && !verdict_.possibly_forbidden);
+  if (!needs_a_person() || !is_answered) return;
+  audit_.record(Answered{.answer = request_.consent == Consent::yes
+                                       ? Answered::Answer::yes_flag
+                                       : Answered::Answer::approved_flag});
+  is_permitted_ = true;
+}
+
+bool Launch::needs_a_person() const {
+  return verdict_.decision == access::Decision::prompt && !is_permitted_;
+}
+
+CommandQuestion Launch::command_question() const {
+  return {.text = text_,
+          .plan = make_plan(engine_.policy(), engine_.site(), compiled_),
+          .lasting_rule = lasting_rule(engine_, request_.command)};
+}
+
+void Launch::answer_command(const CommandQuestion& question, Answered::Answer answer) {
+  if (answer == Answered::Answer::always) save_lasting_rule(engine_, question.lasting_rule);
+  audit_.record(Answered{.answer = answer});
+  const bool agrees = answer == Answered::Answer::once || answer == Answered::Answer::always;
+  is_permitted_ = needs_a_person() && agrees;
+}
+
+std::vector<access::RuleRef> Launch::path_questions() const {
+  return compile::path_questions(engine_.policy(), verdict_.conditions);
+}
+
+void Launch::answer_path(const access::RuleRef& rule, bool approved) {
+  audit_.record(
+      Answered{.answer = approved ? Answered::Answer::once : Answered::Answer::no, .rule = rule});
+  if (approved) compiled_.approved_paths.insert(rule->summary);
+}
+
+Prepared Launch::prepare() {
+  if (!is_permitted_) throw Error("internal", "a command that may not run was about to");
+  if (!execution_)
+    execution_.emplace(Work{.policy = engine_.policy(),
+                            .site = engine_.site(),
+                            .launch = compiled_,
+                            .wishes = wishes_for(request_, verdict_),
+                            .withheld = request_.withheld});
+  return execution_->prepare();
+}
+
+std::optional<plan::Event> Launch::next_event(int input) {
+  std::optional<plan::Event> event = execution_.value().supervisor().next(input);
+  if (!event) return event;
+  if (const auto* refused = std::get_if<plan::HostRefused>(&*event))
+    audit_.record(RefusedConnection{.host = subject_of(*refused), .reason = reason_of(*refused)});
+  if (const auto* ended = std::get_if<plan::CommandEnded>(&*event))
+    audit_.record(Exited{.status = host::exit_code_of(ended->wait_status)});
+  return event;
+}
+
+void Launch::answer_host(const plan::HostQuestion& question, std::optional<bool> approved) {
+  if (approved)
+    audit_.record(Answered{.answer = *approved ? Answered::Answer::once : Answered::Answer::no,
+                           .host = question.subject.text()});
+  execution_.value().network().answer(question.id, approved.value_or(false));
+}
+
+}  // namespace vaultc::engine

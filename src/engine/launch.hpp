@@ -1,0 +1,78 @@
+#pragma once
+
+// One `vaultc run`, from its verdict to its exit, with each step in the audit log. The caller has
+// the terminal: it puts the questions to the person, and words the events.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/audit.hpp"
+#include "engine/engine.hpp"
+#include "engine/execution.hpp"
+
+namespace vaultc::engine {
+
+// What was said about a prompt beforehand.
+enum class Consent : std::uint8_t {
+  none,
+  yes,       // unless the command may be a forbidden one
+  approved,  // a person has seen this very command
+};
+
+struct LaunchRequest {
+  std::vector<std::string> command;  // or else
+  std::optional<std::string> script;
+  Consent consent = Consent::none;
+  std::vector<std::uint16_t> published_ports;
+  bool watches_reading = false;  // which slows the command
+  exec::Withheld withheld;
+};
+
+struct CommandQuestion {
+  std::string text;
+  plan::Plan plan;           // as it would be now
+  std::string lasting_rule;  // what "always" would save; empty where it is not offered
+};
+
+class Launch {
+ public:
+  // Judges the command.
+  Launch(const Engine& engine, LaunchRequest request);
+
+  const judge::Verdict& verdict() const { return verdict_; }
+
+  // All questions come before anything is compiled for the launch.
+  bool needs_a_person() const;
+  CommandQuestion command_question() const;
+  void answer_command(const CommandQuestion& question, Answered::Answer answer);
+  bool is_permitted() const { return is_permitted_; }
+  std::vector<access::RuleRef> path_questions() const;
+  void answer_path(const access::RuleRef& rule, bool approved);
+
+  // See `Execution`.
+  Prepared prepare();
+  bool start() { return execution_.value().start(); }
+  const plan::Plan& plan() const { return execution_.value().plan(); }
+
+  // See `Supervisor::next`.
+  std::optional<plan::Event> next_event(int input = -1);
+  // Around a question, for a command that has the terminal to itself.
+  void take_terminal() { execution_.value().sandbox().take_terminal(); }
+  void return_terminal() { execution_.value().sandbox().return_terminal(); }
+  // With no answer there was nobody to ask, and the connection is refused.
+  void answer_host(const plan::HostQuestion& question, std::optional<bool> approved);
+
+ private:
+  const Engine& engine_;
+  LaunchRequest request_;
+  std::string text_;
+  Audit audit_;
+  judge::Verdict verdict_;
+  compile::Launch compiled_;
+  bool is_permitted_ = false;
+  std::optional<Execution> execution_;
+};
+
+}  // namespace vaultc::engine

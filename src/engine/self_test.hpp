@@ -1,0 +1,12 @@
+#pragma once
+
+#include <vector>
+
+#include "exec/common/executor.hpp"
+
+namespace vaultc::engine {
+
+// Tries each layer by itself, and then a whole launch, with a made-up home and workspace.
+std::vector<exec::Probe> self_test();
+
+}  // namespace vaultc::engine

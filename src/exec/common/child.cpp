@@ -1,0 +1,62 @@
+#include "exec/common/child.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "base/descriptor.hpp"
+#include "base/diagnostic.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "host/disk.hpp"
+#include "host/environment.hpp"
+#include "host/process.hpp"
+
+namespace vaultc::exec {
+
+void seal_descriptors() {
+#ifdef __linux__
+  if (close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) == 0) return;
+#endif
+  const bool listed = host::real_disk().list("/dev/fd", [](const host::FolderEntry& entry) {
+    if (const int number = parse_number<int>(entry.name).value_or(0); number > STDERR_FILENO)
+      fcntl(number, F_SETFD, FD_CLOEXEC);
+  });
+  if (!listed) throw_system_error("find the inherited descriptors");
+}
+
+void block_only(std::span<const int> signals) {
+  sigset_t mask;
+  sigemptyset(&mask);
+  for (const int signal : signals) sigaddset(&mask, signal);
+  sigprocmask(SIG_SETMASK, &mask, nullptr);
+}
+
+void execute(std::span<const std::string> command, std::span<const std::string> environment) {
+  std::vector<char*> variables = host::c_strings(environment);
+  host::replace_environment(variables.data());
+  execvp(command[0].c_str(), host::c_strings(command).data());
+  // A folder on PATH that is closed to us must not turn "not found" into "refused".
+  const int cause = errno;
+  const bool is_missing =
+      cause == ENOENT || (!contains(command[0], '/') &&
+                          !host::find_program(command[0], host::variable("PATH").value_or("")));
+  write_all(STDERR_FILENO, format_text("vaultc: {}: {}\n", printable(command[0]),
+                                       is_missing ? "command not found" : std::strerror(cause)));
+  _exit(is_missing ? exit_not_found : exit_refused);
+}
+
+void finish_child(const std::function<void()>& work) {
+  try {
+    work();
+    _exit(0);
+  } catch (const std::exception& error) {
+    write_all(STDERR_FILENO, "vaultc: " + printable(error.what()) + "\n");
+  }
+  _exit(exit_failed);
+}
+
+}  // namespace vaultc::exec

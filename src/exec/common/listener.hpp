@@ -1,0 +1,89 @@
+#pragma once
+
+// A command's system calls, shown before the kernel acts on them. The thread that made one waits
+// for the answer.
+//
+// What a call names was read from the command's memory, which another of its threads can change
+// before the kernel reads it again. So a listener may refuse a call, or explain one, but letting
+// one through permits nothing: mounts and Landlock still decide.
+
+#include <sys/types.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "access/address.hpp"
+#include "host/disk.hpp"
+
+namespace vaultc::exec {
+
+struct Call {
+  enum class Kind : std::uint8_t {
+    other,       // it names nothing
+    unreadable,  // it may change a file, but its path could not be read
+    refused,     // by the filter
+    read,
+    execute,
+    write,            // to a file that must exist
+    write_or_create,  // as `open` with O_CREAT
+    make_folder,
+    make_file,  // a hard link or a special file
+    make_link,
+    rename,
+    remove,
+    connect_to_path,
+    connect_to_address,
+  };
+
+  std::uint64_t id = 0;
+  pid_t thread = 0;
+  Kind kind = Kind::other;
+  std::string_view name;  // empty for a call that vaultc does not know
+
+  int error = 0;  // what the filter answers to a refused call
+
+  // Absolute, as the command sees them, with their links still in them.
+  std::string path;
+  std::string source;  // of a rename or a hard link
+  bool swaps = false;  // the rename exchanges the two
+
+  int socket = -1;  // the command's descriptor
+  access::Address address;
+  std::uint16_t port = 0;
+};
+
+// Where a path leads for a command.
+struct Found {
+  std::string path;  // holds no link, but perhaps for its last name
+  host::FileStatus status;
+  bool has_parent = false;       // the folder that would hold it exists
+  bool is_through_proc = false;  // by a descriptor, such as `/dev/stdout`
+};
+
+enum class LastLink : std::uint8_t { follow, keep };
+
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  // Polls readable for a call, and hangs up when the command has no process left.
+  virtual int descriptor() const = 0;
+  // Nothing if the caller has gone meanwhile.
+  virtual std::optional<Call> receive() = 0;
+
+  // Each call gets one of these answers.
+  virtual void let_through(const Call& call) = 0;
+  // The kernel does nothing, and the call fails with `error`, or succeeds if that is 0.
+  virtual void conclude(const Call& call, int error) = 0;
+
+  virtual Found find(const Call& call, const std::string& path, LastLink last) const = 0;
+  // `path` holds no link, as `find` gives it.
+  virtual host::FileStatus status(const std::string& path) const = 0;
+  virtual bool has_other_threads(const Call& call) const = 0;
+  // Labels the packets of the call's socket. No command can do that itself.
+  virtual void mark_socket(const Call& call, std::uint32_t mark) = 0;
+};
+
+}  // namespace vaultc::exec

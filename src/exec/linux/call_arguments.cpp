@@ -1,0 +1,141 @@
+#include "exec/linux/call_arguments.hpp"
+
+#include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/uio.h>
+#include <sys/un.h>
+
+#include <algorithm>
+#include <bit>
+#include <climits>
+#include <cstdio>
+#include <cstring>
+
+#include "base/format.hpp"
+#include "gateway/sockets.hpp"
+
+namespace vaultc::exec {
+namespace {
+
+using Registers = std::array<std::uint64_t, 6>;
+using CallKind = Call::Kind;
+
+// Which arguments give a path, and the folder that it starts from.
+struct PathArguments {
+  std::optional<std::size_t> folder;
+  std::size_t path = 0;
+};
+
+struct CallShape {
+  std::string_view name;
+  CallKind kind = CallKind::other;
+  PathArguments path;
+  std::optional<PathArguments> source;
+};
+
+constexpr PathArguments plain(std::size_t path) { return {.path = path}; }
+constexpr PathArguments relative(std::size_t folder) {
+  return {.folder = folder, .path = folder + 1};
+}
+
+// The flags of an `open` say more.
+constexpr CallShape call_shapes[] = {{"openat", CallKind::read, relative(0)},
+                                     {"open", CallKind::read, plain(0)},
+                                     {"openat2", CallKind::read, relative(0)},
+                                     {"creat", CallKind::write_or_create, plain(0)},
+                                     {"truncate", CallKind::write, plain(0)},
+                                     {"execve", CallKind::execute, plain(0)},
+                                     {"mkdir", CallKind::make_folder, plain(0)},
+                                     {"mkdirat", CallKind::make_folder, relative(0)},
+                                     {"mknod", CallKind::make_file, plain(0)},
+                                     {"mknodat", CallKind::make_file, relative(0)},
+                                     {"link", CallKind::make_file, plain(1), plain(0)},
+                                     {"linkat", CallKind::make_file, relative(2), relative(0)},
+                                     {"symlink", CallKind::make_link, plain(1)},
+                                     {"symlinkat", CallKind::make_link, relative(1)},
+                                     {"rename", CallKind::rename, plain(1), plain(0)},
+                                     {"renameat", CallKind::rename, relative(2), relative(0)},
+                                     {"renameat2", CallKind::rename, relative(2), relative(0)},
+                                     {"unlink", CallKind::remove, plain(0)},
+                                     {"unlinkat", CallKind::remove, relative(0)},
+                                     {"rmdir", CallKind::remove, plain(0)}};
+
+// As much as is there; gives how much that was.
+std::size_t read_memory(pid_t thread, std::uint64_t address, void* into, std::size_t size) {
+  const iovec local{.iov_base = into, .iov_len = size};
+  const iovec remote{.iov_base = std::bit_cast<void*>(address), .iov_len = size};
+  return std::max<ssize_t>(process_vm_readv(thread, &local, 1, &remote, 1, 0), 0);
+}
+
+std::string read_text(pid_t thread, std::uint64_t address) {
+  constexpr std::size_t usual_size = 256;
+  std::array<char, PATH_MAX> bytes;
+  for (const std::size_t wanted : {usual_size, bytes.size()}) {
+    const std::size_t size = read_memory(thread, address, bytes.data(), wanted);
+    if (std::memchr(bytes.data(), '\0', size) != nullptr) return bytes.data();
+  }
+  return {};
+}
+
+// Empty if it cannot be known.
+std::string made_absolute(pid_t thread, int folder, const std::string& path) {
+  if (path.empty() || is_absolute(path)) return path;
+  const std::string start = host::real_disk().link_target(
+      folder == AT_FDCWD ? format_text("/proc/{}/cwd", thread)
+                         : format_text("/proc/{}/fd/{}", thread, folder));
+  return is_absolute(start) ? child_path(start, path) : "";
+}
+
+std::string read_path(pid_t thread, const Registers& arguments, PathArguments where) {
+  const int folder = where.folder ? static_cast<int>(arguments[*where.folder]) : AT_FDCWD;
+  return made_absolute(thread, folder, read_text(thread, arguments[where.path]));
+}
+
+CallKind kind_of_opening(const Call& call, std::uint64_t after_path) {
+  open_how how{.flags = after_path};
+  if (call.name == "openat2") read_memory(call.thread, after_path, &how, sizeof how);
+  if ((how.flags & O_PATH) != 0 || (how.flags & O_TMPFILE) == O_TMPFILE) return CallKind::other;
+  if ((how.flags & O_CREAT) != 0)
+    return (how.flags & O_EXCL) != 0 ? CallKind::make_file : CallKind::write_or_create;
+  return (how.flags & (O_ACCMODE | O_TRUNC)) != 0 ? CallKind::write : CallKind::read;
+}
+
+void read_connection(Call& call, const Registers& arguments) {
+  gateway::SocketAddress target;
+  const std::size_t size = std::min<std::size_t>(arguments[2], sizeof(sockaddr_un));
+  read_memory(call.thread, arguments[1], &target.storage, size);
+  call.socket = static_cast<int>(arguments[0]);
+  if (target.storage.ss_family == AF_INET || target.storage.ss_family == AF_INET6) {
+    call.kind = CallKind::connect_to_address;
+    call.address = target.address();
+    call.port = target.port();
+  } else if (target.storage.ss_family == AF_UNIX) {
+    // The storage is larger than the address, so the path ends. An abstract name is empty here.
+    const char* path =
+        reinterpret_cast<const char*>(&target.storage) + offsetof(sockaddr_un, sun_path);
+    call.path = made_absolute(call.thread, AT_FDCWD, path);
+    if (!call.path.empty()) call.kind = CallKind::connect_to_path;
+  }
+}
+
+}  // namespace
+
+void read_arguments(Call& call, const Registers& arguments) {
+  if (call.name == "connect") return read_connection(call, arguments);
+  const CallShape* shape = std::ranges::find(call_shapes, call.name, &CallShape::name);
+  if (shape == std::end(call_shapes)) return;
+
+  call.path = read_path(call.thread, arguments, shape->path);
+  call.kind = shape->kind == CallKind::read ? kind_of_opening(call, arguments[shape->path.path + 1])
+                                            : shape->kind;
+  if (call.path.empty()) {
+    const bool only_reads = call.kind == CallKind::read || call.kind == CallKind::execute;
+    call.kind = only_reads ? CallKind::other : CallKind::unreadable;
+    return;
+  }
+  if (shape->source) call.source = read_path(call.thread, arguments, *shape->source);
+  constexpr std::size_t rename_flags = 4;
+  call.swaps = call.name == "renameat2" && (arguments[rename_flags] & RENAME_EXCHANGE) != 0;
+}
+
+}  // namespace vaultc::exec

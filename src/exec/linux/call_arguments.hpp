@@ -1,0 +1,13 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "exec/common/listener.hpp"
+
+namespace vaultc::exec {
+
+// Fills in the call's kind and what it names, from its registers and its thread's memory.
+void read_arguments(Call& call, const std::array<std::uint64_t, 6>& arguments);
+
+}  // namespace vaultc::exec

@@ -1,0 +1,63 @@
+#include "exec/linux/command_process.hpp"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "base/diagnostic.hpp"
+#include "base/json.hpp"
+#include "exec/common/child.hpp"
+#include "exec/linux/confine.hpp"
+#include "exec/linux/inner_messages.hpp"
+
+namespace vaultc::exec {
+namespace {
+
+int open_handle(const char* path, int flags) {
+  const int handle = open(path, flags | O_CLOEXEC);
+  if (handle < 0) throw_system_error(std::string("open ") + path);
+  return handle;
+}
+
+}  // namespace
+
+Handles Handles::in(Message message) {
+  return {.root = message.take_descriptor(0),
+          .mount_namespace = message.take_descriptor(1),
+          .mount_table = message.take_descriptor(2),
+          .listener = message.take_descriptor(3)};
+}
+
+void become_command(const recipe::Confinement& confinement, std::span<const int> blocked_signals,
+                    const Channel& channel) {
+  // Or `/proc/self` would be closed to us, and our memory to the listener.
+  prctl(PR_SET_DUMPABLE, 1);
+  // Before Landlock, which may not let them be opened.
+  std::vector<int> handles = {open_handle("/", O_PATH), open_handle("/proc/self/ns/mnt", O_RDONLY),
+                              open_handle("/proc/self/mountinfo", O_RDONLY)};
+  seal_descriptors();
+  forgo_privileges();
+  if (confinement.ruleset) apply_landlock(*confinement.ruleset);
+
+  // The filter goes in last, so that nothing here depends on what it allows.
+  Descriptor listener;
+  if (!confinement.listening_filter.empty())
+    listener = apply_seccomp_with_listener(confinement.listening_filter);
+  if (listener) handles.push_back(listener.get());
+  if (!channel.send(Inner::started, {}, handles)) _exit(exit_failed);
+  block_only(blocked_signals);
+  if (!listener && !confinement.filter.empty()) apply_seccomp(confinement.filter);
+  execute(confinement.command, confinement.environment);
+}
+
+void finish_inner_child(const Channel& channel, const std::function<void()>& work) {
+  try {
+    work();
+    _exit(0);
+  } catch (const std::exception& error) {
+    channel.send(Inner::failed, encode_fields({{"complaint", error.what()}}));
+  }
+  _exit(exit_failed);
+}
+
+}  // namespace vaultc::exec

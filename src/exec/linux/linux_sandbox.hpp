@@ -1,0 +1,27 @@
+#pragma once
+
+#include "exec/common/sandbox.hpp"
+#include "exec/linux/command_process.hpp"
+
+namespace vaultc::exec {
+
+// What a lone sandbox and one in a session do alike: they look at a command through its `Handles`.
+class LinuxSandbox : public Sandbox {
+ public:
+  Listener* listener() override { return listener_.get(); }
+  int mount_news() const override;
+  bool is_unguarded(const std::string& path) const override;
+  void guard(const std::string& path, bool hides_it) override;
+
+ protected:
+  // From the `started` message.
+  void take_handles(Message started, const recipe::Recipe& recipe);
+  const Handles& handles() const { return handles_; }
+
+ private:
+  Handles handles_;
+  bool has_mounts_ = false;
+  std::unique_ptr<Listener> listener_;
+};
+
+}  // namespace vaultc::exec

@@ -1,0 +1,120 @@
+#include "exec/linux/seccomp_listener.hpp"
+
+#include <fcntl.h>
+#include <linux/seccomp.h>
+#include <sys/ioctl.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <cstring>
+
+#include "backends/seccomp/seccomp.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "exec/linux/call_arguments.hpp"
+#include "exec/linux/command_files.hpp"
+#include "exec/linux/processes.hpp"
+
+namespace vaultc::exec {
+namespace {
+
+// Linux 6.6 can wake each side on the other's processor, which makes an answer much quicker.
+void ask_for_direct_wake_ups(int notices) {
+  constexpr unsigned long set_flags = _IOW(SECCOMP_IOC_MAGIC, 4, std::uint64_t);
+  constexpr unsigned long sync_wake_up = 1;
+  ioctl(notices, set_flags, sync_wake_up);
+}
+
+std::vector<std::string_view> call_names_by_number() {
+  std::vector<std::string_view> names;
+  for (const access::Syscall& call : access::every_syscall()) {
+    const int number = call.number(seccomp::native_architecture);
+    if (number < 0) continue;
+    names.resize(std::max<std::size_t>(names.size(), number + 1));
+    names[number] = call.name;
+  }
+  return names;
+}
+
+class SeccompListener final : public Listener {
+ public:
+  SeccompListener(Descriptor notices, int root, std::string_view plain_filter)
+      : notices_(std::move(notices)),
+        root_(root),
+        plain_filter_(plain_filter.size() / sizeof(seccomp::Instruction)) {
+    std::memcpy(plain_filter_.data(), plain_filter.data(), plain_filter.size());
+    ask_for_direct_wake_ups(notices_.get());
+  }
+
+  int descriptor() const override { return notices_.get(); }
+
+  std::optional<Call> receive() override {
+    seccomp_notif notice{};
+    if (ioctl(notices_.get(), SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0) return std::nullopt;
+    seccomp::SyscallData data{.number = static_cast<std::uint32_t>(notice.data.nr),
+                              .architecture = notice.data.arch};
+    std::ranges::copy(notice.data.args, data.arguments.begin());
+
+    Call call{.id = notice.id, .thread = static_cast<pid_t>(notice.pid)};
+    if (data.number < names_.size()) call.name = names_[data.number];
+    if (const std::uint32_t result = seccomp::evaluate(plain_filter_, data);
+        result != seccomp::give_allow) {
+      call.kind = Call::Kind::refused;
+      call.error = std::max(static_cast<int>(result & SECCOMP_RET_DATA), EPERM);
+    } else {
+      read_arguments(call, data.arguments);
+    }
+    return call;
+  }
+
+  void let_through(const Call& call) override {
+    answer({.id = call.id, .flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE});
+  }
+
+  void conclude(const Call& call, int error) override { answer({.id = call.id, .error = -error}); }
+
+  Found find(const Call& call, const std::string& path, LastLink last) const override {
+    return find_for_command(root_, call.thread, path, last);
+  }
+
+  host::FileStatus status(const std::string& path) const override {
+    return status_for_command(root_, path);
+  }
+
+  bool has_other_threads(const Call& call) const override {
+    constexpr nlink_t links_with_one_thread = 3;  // `.`, `..` and that thread
+    struct stat tasks {};
+    return stat(format_text("/proc/{}/task", call.thread).c_str(), &tasks) != 0 ||
+           tasks.st_nlink != links_with_one_thread;
+  }
+
+  void mark_socket(const Call& call, std::uint32_t mark) override {
+    const pid_t id = parse_number<pid_t>(process_field(call.thread, "Tgid")).value_or(0);
+    const Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, id, 0)));
+    // Had the caller gone, its number could be another command's by now.
+    if (!process || ioctl(notices_.get(), SECCOMP_IOCTL_NOTIF_ID_VALID, &call.id) != 0) return;
+    const Descriptor copy(
+        static_cast<int>(syscall(SYS_pidfd_getfd, process.get(), call.socket, 0)));
+    setsockopt(copy.get(), SOL_SOCKET, SO_MARK, &mark, sizeof mark);
+  }
+
+ private:
+  // This fails only if the caller has gone.
+  void answer(seccomp_notif_resp reply) { ioctl(notices_.get(), SECCOMP_IOCTL_NOTIF_SEND, &reply); }
+
+  Descriptor notices_;
+  int root_;
+  seccomp::Code plain_filter_;
+  std::vector<std::string_view> names_ = call_names_by_number();
+};
+
+}  // namespace
+
+std::unique_ptr<Listener> make_listener(Descriptor notices, int root,
+                                        std::string_view plain_filter) {
+  return std::make_unique<SeccompListener>(std::move(notices), root, plain_filter);
+}
+
+}  // namespace vaultc::exec

@@ -1,0 +1,64 @@
+#include "exec/linux/spawn.hpp"
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <memory>
+#include <vector>
+
+#include "base/diagnostic.hpp"
+#include "exec/common/child.hpp"
+
+namespace vaultc::exec {
+
+pid_t start_until_exec(std::function<void()> work) {
+#if defined(VAULTC_SANITIZE)
+  // The sanitizers cannot follow a second stack.
+  const pid_t child = fork_with(CLONE_VFORK);
+  if (child == 0) finish_child(work);
+#else
+  constexpr std::size_t stack_size = 1 << 20;
+  const auto stack = std::make_unique_for_overwrite<std::byte[]>(stack_size);
+  const auto enter = [](void* task) -> int { finish_child(*static_cast<decltype(work)*>(task)); };
+  const pid_t child = clone(enter, &stack[stack_size], CLONE_VM | CLONE_VFORK | SIGCHLD, &work);
+  if (child < 0) throw_system_error("start a process");
+#endif
+  return child;
+}
+
+pid_t fork_with(int flags) {
+  const auto child =
+      static_cast<pid_t>(syscall(SYS_clone, flags | SIGCHLD, nullptr, nullptr, nullptr, nullptr));
+  if (child < 0) throw_system_error("start a process");
+  return child;
+}
+
+int wait_for(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
+void renumber_descriptors(std::span<const int> descriptors, int first) {
+  // Out of the way first, or one could land on another that has yet to move.
+  const int beyond = first + static_cast<int>(descriptors.size());
+  std::vector<Descriptor> copies;
+  for (const int descriptor : descriptors)
+    copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, beyond));
+  for (const Descriptor& copy : copies) {
+    if (dup2(copy.get(), first++) < 0) throw_system_error("pass a descriptor on");
+  }
+}
+
+Descriptor file_in_memory(std::string_view content) {
+  Descriptor file(memfd_create("vaultc", MFD_CLOEXEC));
+  if (!file || !write_all(file.get(), content) || lseek(file.get(), 0, SEEK_SET) != 0)
+    throw_system_error("make a file in memory");
+  return file;
+}
+
+}  // namespace vaultc::exec

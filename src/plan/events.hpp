@@ -1,0 +1,52 @@
+#pragma once
+
+// What happens during a launch, as plain data. The engine records it, and the command line words
+// it.
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "access/files.hpp"
+#include "plan/host_events.hpp"
+
+namespace vaultc::plan {
+
+struct PathRefused {
+  access::Access access = access::Access::write;
+  std::string path;                   // holds no link
+  FileKind kind = FileKind::missing;  // of what is there now
+  access::RuleRef rule;               // null where no rule grants it
+};
+
+struct CallRefused {
+  std::string name;
+  access::RuleRef rule;  // null where the base profile leaves it out
+};
+
+// Something became of a file that is guarded, or that may run later.
+struct FileNews {
+  enum class What : std::uint8_t {
+    set_aside,         // `detail` is its new name
+    cannot_set_aside,  // `detail` is why
+    appeared,          // the command may have made it
+    link_put_back,
+    nested_repository,  // was made or configured
+    guard_lost,         // it was replaced and cannot be guarded again, so the command was ended
+  };
+
+  What what = What::appeared;
+  std::string path;
+  std::string detail;
+};
+
+struct CommandEnded {
+  int wait_status = 0;
+  std::vector<std::string> ended_with_it;  // the programs that it had left running
+};
+
+using Event =
+    std::variant<PathRefused, CallRefused, HostRefused, HostQuestion, FileNews, CommandEnded>;
+
+}  // namespace vaultc::plan

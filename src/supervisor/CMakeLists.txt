@@ -1,0 +1,1 @@
+vaultc_folder(supervisor USES exec)

@@ -1,0 +1,90 @@
+#include "supervisor/network.hpp"
+
+#include <sys/resource.h>
+
+#include "exec/common/helpers.hpp"
+#include "exec/common/sandbox.hpp"
+#include "host/environment.hpp"
+
+namespace vaultc::supervisor {
+namespace {
+
+constexpr gateway::ClientId only_client = 0;
+
+class OwnGateway final : public Network {
+ public:
+  OwnGateway(const plan::Plan& plan, gateway::Config config) : gateway_(std::move(config)) {
+    for (const std::uint16_t port : ports_to_relay(plan))
+      held_ports_.push_back(gateway::hold_host_port(port));
+    gateway_.admit(only_client, plan.hosts);
+  }
+
+  // Until now, nothing in the sandbox would have answered a request for a socket.
+  void begin() override {
+    allow_many_descriptors();
+    for (gateway::HostPort& held : std::exchange(held_ports_, {}))
+      gateway_.publish(std::move(held));
+  }
+
+  int news() const override { return gateway_.events_ready(); }
+
+  std::vector<plan::Event> take_events() override {
+    std::vector<plan::Event> events;
+    for (gateway::Event& event : gateway_.take_events())
+      std::visit([&](auto& what) { events.emplace_back(std::move(what)); }, event.what);
+    return events;
+  }
+
+  void answer(plan::QuestionId question, bool approved) override {
+    gateway_.answer(question, approved);
+  }
+
+  void finish() override {
+    gateway_.dismiss(only_client);
+    gateway_.finish();
+  }
+
+ private:
+  gateway::Gateway gateway_;
+  std::vector<gateway::HostPort> held_ports_;
+};
+
+}  // namespace
+
+// On macOS the command shares the host's loopback.
+std::span<const std::uint16_t> ports_to_relay(const plan::Plan& plan) {
+  if (plan.platform == plan::Platform::macos) return {};
+  return plan.published_ports;
+}
+
+bool needs_own_gateway(const plan::Plan& plan, const exec::NetworkAccess& access) {
+  const bool publishes = !ports_to_relay(plan).empty();
+  if (publishes && !access.sockets)
+    throw Error("no-network", "--publish needs bubblewrap",
+                "`vaultc doctor` shows what is missing");
+  return publishes || access.has_doors();
+}
+
+std::unique_ptr<Network> own_network(const plan::Plan& plan, exec::NetworkAccess access) {
+  if (!needs_own_gateway(plan, access)) return std::make_unique<Network>();
+  gateway::Config config = exec::gateway_config(std::move(access));
+  config.outside = gateway::this_machine(host::environment(), find_getent(plan));
+  return std::make_unique<OwnGateway>(plan, std::move(config));
+}
+
+std::optional<std::string> find_getent(const plan::Plan& plan) {
+  if (plan.platform == plan::Platform::macos) return std::nullopt;
+  std::optional<std::string> getent = exec::find_helper("getent", plan);
+  if (!getent) throw Error("no-getent", "host rules need the system's `getent` to look names up");
+  return getent;
+}
+
+void allow_many_descriptors() {
+  constexpr rlim_t enough = 24'000;
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, enough));
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
+}  // namespace vaultc::supervisor

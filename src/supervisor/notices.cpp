@@ -1,0 +1,183 @@
+#include "supervisor/notices.hpp"
+
+#include <cerrno>
+
+#include "plan/protections.hpp"
+
+namespace vaultc::supervisor {
+namespace {
+
+using access::Access;
+using exec::Call;
+using exec::Found;
+using exec::LastLink;
+
+// Past this many, a path may be reported again.
+constexpr std::size_t most_remembered_paths = 10'000;
+
+bool exists(const Found& found) { return found.status.kind != FileKind::missing; }
+
+bool can_make_a_name(Call::Kind kind) {
+  return kind != Call::Kind::write && kind != Call::Kind::remove;
+}
+
+// With no sandbox at all.
+bool would_fail_anyway(Call::Kind kind, const Found& target) {
+  if (!target.has_parent) return true;
+  switch (kind) {
+    case Call::Kind::write: return !exists(target) || target.status.kind == FileKind::folder;
+    case Call::Kind::write_or_create: return target.status.kind == FileKind::folder;
+    case Call::Kind::remove: return !exists(target);
+    case Call::Kind::rename: return false;
+    default: return exists(target);
+  }
+}
+
+FileKind kind_made_by(Call::Kind kind, const Found& target, const Found& source) {
+  if (kind == Call::Kind::make_folder) return FileKind::folder;
+  if (kind == Call::Kind::make_link) return FileKind::link;
+  if (kind == Call::Kind::remove) return target.status.kind;
+  return exists(source) ? source.status.kind : FileKind::file;
+}
+
+access::RuleRef restricting_rule(const plan::Plan& plan, const std::string& path, Access access) {
+  const access::Ruling ruling = plan.files.decide(path, access);
+  return ruling.decision == access::Decision::allow || ruling.rules.empty() ? nullptr
+                                                                            : ruling.rules[0];
+}
+
+// A new repository has to make its own config and hooks, so it is only reported.
+bool is_new_repository(const plan::Watch& watch) {
+  return watch.response == plan::Watch::Response::report && base_name(watch.path) == ".git";
+}
+
+}  // namespace
+
+std::optional<plan::Event> Notices::answer_one() {
+  const std::optional<Call> call = listener_.receive();
+  if (!call) return std::nullopt;
+  suspicion_.settle_before(*call);
+  switch (call->kind) {
+    case Call::Kind::refused: return refuse_call(*call);
+    case Call::Kind::read: return explain_use(*call, Access::read);
+    case Call::Kind::execute: return explain_use(*call, Access::execute);
+    case Call::Kind::connect_to_path: return explain_use(*call, Access::connect);
+    case Call::Kind::connect_to_address:
+      if (const auto mark = network_.mark_for(call->address, call->port))
+        listener_.mark_socket(*call, *mark);
+      break;
+    case Call::Kind::unreadable: suspicion_.doubt(); break;
+    case Call::Kind::other: break;
+    default: return answer_change(*call);
+  }
+  listener_.let_through(*call);
+  return std::nullopt;
+}
+
+std::optional<plan::Event> Notices::refuse_call(const Call& call) {
+  listener_.conclude(call, call.error);
+  if (call.name.empty() || !reported_calls_.insert(call.name).second) return std::nullopt;
+  const access::Ruling ruling = plan_.syscalls.decide(call.name);
+  const bool is_written = ruling.decision != access::Decision::allow && !ruling.rules.empty();
+  return plan::CallRefused{.name = std::string(call.name),
+                           .rule = is_written ? ruling.rules[0] : nullptr};
+}
+
+std::optional<plan::Event> Notices::explain_use(const Call& call, Access access) {
+  const Found target = listener_.find(call, call.path, LastLink::follow);
+  listener_.let_through(call);
+  // A socket where the command may write is most likely its own.
+  const bool may_be_its_own = access == Access::connect && !refusal_of(target, Access::write);
+  if (!exists(target) || may_be_its_own) return std::nullopt;
+  return if_new(refusal_of(target, access));
+}
+
+std::optional<plan::Event> Notices::answer_change(const Call& call) {
+  const bool follows = call.kind == Call::Kind::write || call.kind == Call::Kind::write_or_create;
+  const Found target = listener_.find(call, call.path, follows ? LastLink::follow : LastLink::keep);
+  const Found source =
+      call.source.empty() ? Found{} : listener_.find(call, call.source, LastLink::keep);
+  const bool is_rename = call.kind == Call::Kind::rename;
+  if (would_fail_anyway(call.kind, target) || (is_rename && !exists(source))) {
+    expect_outcome(call, target, false);
+    listener_.let_through(call);
+    return std::nullopt;
+  }
+
+  std::optional<plan::PathRefused> refused =
+      guard_against(target, kind_made_by(call.kind, target, source));
+  if (!refused && is_rename) refused = guard_against_moving(call, source, target);
+  if (!refused && call.swaps) refused = guard_against_moving(call, target, source);
+  if (refused) {
+    suspicion_.note_attempt_on_protected_name();
+    listener_.conclude(call, plan_.files.allowed(refused->path).has(Access::read) ? EROFS : EACCES);
+    return if_new(std::move(refused));
+  }
+
+  refused = refusal_of(target, Access::write);
+  if (!refused && is_rename) refused = refusal_of(source, Access::write);
+  expect_outcome(call, target, !refused);
+  const bool may_carry_a_submodule =
+      (is_rename || call.kind == Call::Kind::make_link) && source.status.kind != FileKind::file &&
+      !plan_.watched_git_folder.empty() && is_within(target.path, plan_.watched_git_folder);
+  if (may_carry_a_submodule) suspicion_.doubt();
+  listener_.let_through(call);
+  return if_new(std::move(refused));
+}
+
+void Notices::expect_outcome(const Call& call, const Found& target, bool should_work) {
+  // An empty folder runs nothing, and whatever goes into it takes another call.
+  if (!can_make_a_name(call.kind) || call.kind == Call::Kind::make_folder) return;
+  if (should_work && (!exists(target) || call.kind == Call::Kind::rename)) {
+    suspicion_.expect_new_file(call, target);
+  } else if (target.status.kind != FileKind::device) {
+    suspicion_.expect_no_change(call);
+  }
+}
+
+std::optional<plan::PathRefused> Notices::guard_against(const Found& target, FileKind kind) const {
+  access::RuleRef rule = plan::protection_against(plan_, target.path, kind);
+  for (const plan::Watch& watch : plan_.watches) {
+    if (!rule && !is_new_repository(watch) && target.path == watch.path) rule = watch.rule;
+  }
+  // Its mount would refuse this too, unless the file was replaced a moment ago.
+  const plan::Place* place = plan_.place_of(target.path);
+  const plan::Place* around = plan_.parent_of(*place);
+  if (!rule && !place->can(Access::write) && around != nullptr && around->can(Access::write))
+    rule = restricting_rule(plan_, target.path, Access::write);
+  if (!rule) return std::nullopt;
+  return plan::PathRefused{.path = target.path, .kind = target.status.kind, .rule = rule};
+}
+
+std::optional<plan::PathRefused> Notices::guard_against_moving(const Call& call, const Found& from,
+                                                               const Found& to) const {
+  if (auto refused = guard_against(from, from.status.kind)) return refused;
+  if (from.status.kind == FileKind::file) return std::nullopt;
+  // A folder brings its contents, and a link whatever it leads to.
+  for (const plan::Watch& watch : plan_.watches) {
+    if (is_new_repository(watch) || !is_within(watch.path, to.path)) continue;
+    const std::string carried = from.path + watch.path.substr(to.path.size());
+    const Found found = listener_.find(call, carried, LastLink::keep);
+    if (exists(found) || found.path != carried)
+      return plan::PathRefused{.path = watch.path, .rule = watch.rule};
+  }
+  return std::nullopt;
+}
+
+std::optional<plan::PathRefused> Notices::refusal_of(const Found& target, Access access) const {
+  const bool is_beyond_the_plan = target.is_through_proc || is_within(target.path, "/proc");
+  if (is_beyond_the_plan || plan_.place_of(target.path)->can(access)) return std::nullopt;
+  return plan::PathRefused{.access = access,
+                           .path = target.path,
+                           .kind = target.status.kind,
+                           .rule = restricting_rule(plan_, target.path, access)};
+}
+
+std::optional<plan::Event> Notices::if_new(std::optional<plan::PathRefused> refused) {
+  if (reported_paths_.size() == most_remembered_paths) reported_paths_.clear();
+  if (!refused || !reported_paths_.emplace(refused->path, refused->access).second)
+    return std::nullopt;
+  return std::move(*refused);
+}
+
+}  // namespace vaultc::supervisor

@@ -1,0 +1,197 @@
+#include "supervisor/sweep.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+
+#include "base/descriptor.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "host/git_folders.hpp"
+#include "host/globs.hpp"
+#include "plan/protections.hpp"
+
+namespace vaultc::supervisor {
+namespace {
+
+using What = plan::FileNews::What;
+
+const host::Disk& disk() { return host::real_disk(); }
+
+bool is_present(const std::string& path) { return disk().status(path).kind != FileKind::missing; }
+
+bool is_out_of_sight(const std::string& path) {
+  struct stat status {};
+  return lstat(path.c_str(), &status) != 0 && errno == EACCES;
+}
+
+// Follows no link, so that a running command cannot steer a rename to a file outside.
+Descriptor open_real_folder(std::string_view path) {
+  Descriptor folder(open("/", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+#ifdef O_PATH
+  constexpr int mode = O_PATH;
+#else
+  constexpr int mode = O_RDONLY;
+#endif
+  for (const std::string_view name : split(path.substr(1), '/')) {
+    if (!name.empty())
+      folder.reset(openat(folder.get(), std::string(name).c_str(),
+                          mode | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
+  }
+  return folder;
+}
+
+// The first link on the way to `path`, the folder that we cannot enter, or `path` itself.
+std::string first_at_fault(const std::string& path) {
+  const host::Resolved found = host::resolve(disk(), path);
+  std::string culprit = found.links.empty() ? path : found.links[0];
+  while (!is_present(culprit) && culprit != "/") culprit.resize(parent_path(culprit).size());
+  return culprit;
+}
+
+bool put_link_back(const plan::Watch& watch) {
+  const Descriptor folder = open_real_folder(parent_path(watch.path));
+  const std::string name(base_name(watch.path));
+  return symlinkat(watch.link_target.c_str(), folder.get(), name.c_str()) == 0;
+}
+
+}  // namespace
+
+Sweep::Sweep(const plan::Plan& plan) : plan_(plan), known_matches_(pattern_matches()) {
+  const bool is_macos = plan.platform == plan::Platform::macos;
+  for (const plan::Watch& watch : plan.watches) {
+    watched_.push_back(
+        {.watch = watch,
+         .was_out_of_sight = is_out_of_sight(watch.path),
+         .had_its_folder = is_macos && is_present(std::string(parent_path(watch.path)))});
+  }
+}
+
+std::set<std::string> Sweep::pattern_matches() const {
+  std::vector<host::Glob> globs;
+  for (const plan::WatchedPattern& watched : plan_.watched_patterns)
+    globs.push_back({watched.pattern.root, watched.pattern.globs});
+  std::set<std::string> found;
+  host::expand_globs(disk(), globs, [&](std::size_t, const std::string& path, FileKind kind) {
+    if (kind == FileKind::missing || !plan_.files.allowed(path).has(access::Access::write))
+      found.insert(path);
+  });
+  if (!plan_.watched_git_folder.empty()) {
+    for (const std::string& path :
+         host::inner_git_folders(disk(), plan_.watched_git_folder).control_files) {
+      if (plan::guards_submodule_file(plan_, path)) found.insert(path);
+    }
+  }
+  std::erase_if(found,
+                [](const std::string& path) { return host::is_inert_git_file(disk(), path); });
+  return found;
+}
+
+bool Sweep::has_changed(const Watched& watched) const {
+  const plan::Watch& watch = watched.watch;
+  if (!watch.link_target.empty()) return disk().link_target(watch.path) != watch.link_target;
+  struct stat status {};
+  if (lstat(watch.path.c_str(), &status) == 0) return true;
+  return errno == EACCES && !watched.was_out_of_sight;
+}
+
+Swept Sweep::look(Suspicion* suspicion) {
+  Swept swept;
+  std::optional<Blame> known_blame;
+  const auto blame = [&] {
+    if (!known_blame) known_blame = suspicion != nullptr ? suspicion->blame() : Blame::likely;
+    return *known_blame;
+  };
+
+  std::erase_if(watched_, [&](const Watched& watched) {
+    return has_changed(watched) && !deal_with(watched, blame(), swept);
+  });
+  for (const std::string& path : pattern_matches()) {
+    if (known_matches_.contains(path)) continue;
+    const bool is_the_commands =
+        blame() == Blame::likely && plan_.platform != plan::Platform::macos;
+    if (is_the_commands && set_aside(path, swept)) continue;
+    known_matches_.insert(path);
+    adopt(path, swept);
+  }
+  if (suspicion != nullptr) suspicion->begin_round();
+  return swept;
+}
+
+bool Sweep::deal_with(const Watched& watched, Blame blame, Swept& swept) {
+  const plan::Watch& watch = watched.watch;
+  // Seatbelt refuses the name itself, so a command can only bring it along with a folder.
+  if (watched.had_its_folder) blame = Blame::none;
+  const bool is_only_reported =
+      watch.response == plan::Watch::Response::report || watched.was_out_of_sight;
+  if (is_only_reported || blame != Blame::likely) {
+    if (blame != Blame::none) swept.news.push_back({.what = What::appeared, .path = watch.path});
+    if (base_name(watch.path) != ".git") adopt(watch.path, swept);
+    return false;
+  }
+
+  if (is_present(watch.path) || is_out_of_sight(watch.path)) {
+    const std::string culprit = first_at_fault(watch.path);
+    const bool could_be_its_work =
+        culprit == watch.path ||
+        plan_.files.allowed(parent_path(culprit)).has(access::Access::write);
+    if (!could_be_its_work || !set_aside(culprit, swept)) return false;
+  }
+  if (!watch.link_target.empty() && put_link_back(watch))
+    swept.news.push_back({.what = What::link_put_back, .path = watch.path});
+  return true;
+}
+
+void Sweep::adopt(const std::string& path, Swept& swept) const {
+  const host::Resolved found = host::resolve(disk(), path);
+  // A link that the command may have made must not get the whole workspace closed.
+  if (found.kind == FileKind::missing || is_within(plan_.workspace, found.path)) return;
+  swept.new_guards.push_back(
+      {.path = found.path, .hides_it = !plan_.files.allowed(path).has(access::Access::read)});
+}
+
+bool Sweep::set_aside(const std::string& path, Swept& swept) const {
+  const std::string name(base_name(path));
+  const Descriptor folder = open_real_folder(parent_path(path));
+  struct stat status {};
+  std::string aside = name + ".vaultc-blocked";
+  for (int count = 2; fstatat(folder.get(), aside.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;
+       ++count)
+    aside = format_text("{}.vaultc-blocked-{}", name, count);
+
+  // The command may have made the folder read-only to keep the file in place.
+  const bool is_open = fstat(folder.get(), &status) == 0 &&
+                       ((status.st_mode & S_IRWXU) == S_IRWXU ||
+                        fchmodat(folder.get(), ".", status.st_mode | S_IRWXU, 0) == 0);
+  if (!is_open || renameat(folder.get(), name.c_str(), folder.get(), aside.c_str()) != 0) {
+    swept.news.push_back(
+        {.what = What::cannot_set_aside, .path = path, .detail = std::strerror(errno)});
+    return false;
+  }
+  swept.news.push_back({.what = What::set_aside, .path = path, .detail = aside});
+  return true;
+}
+
+// Walking the whole workspace would cost more than most commands, so this follows only the
+// folders that changed.
+std::vector<plan::FileNews> Sweep::nested_repositories() const {
+  std::vector<plan::FileNews> news;
+  if (!plan_.files.allowed(plan_.workspace).has(access::Access::write)) return news;
+  const auto is_fresh = [&](const std::string& path) {
+    return disk().status(path).changed >= started_;
+  };
+  host::walk(disk(), plan_.workspace,
+             [&](const std::string& folder, const host::FolderEntry& entry) {
+               const std::string path = child_path(folder, entry.name);
+               if (entry.name != ".git") return entry.kind == FileKind::folder && is_fresh(path);
+               if (folder != plan_.workspace && is_fresh(path + "/config"))
+                 news.push_back({.what = What::nested_repository, .path = path});
+               return false;
+             });
+  return news;
+}
+
+}  // namespace vaultc::supervisor
