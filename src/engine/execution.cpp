@@ -47,7 +47,10 @@ Execution::Execution(Work work)
 
 Prepared Execution::prepare() {
   attempt_ = std::make_unique<Attempt>();
-  attempt_->sandbox = exec::lone_sandbox(abilities_);
+  if (work_.session) attempt_->session.emplace(*work_.session, work_.site.home, abilities_);
+  const std::optional<supervisor::SessionLink>& session = attempt_->session;
+  attempt_->sandbox = session ? exec::session_sandbox(abilities_, session->entrance())
+                              : exec::lone_sandbox(abilities_);
   work_.site.temporary_folder = attempt_->sandbox->temporary_folder();
   attempt_->plan = make_plan(work_.policy, work_.site, work_.launch);
 
@@ -55,6 +58,9 @@ Prepared Execution::prepare() {
   Prepared prepared{.plan = attempt_->plan,
                     .fidelity = recipe::whole_fidelity(attempt_->plan, abilities),
                     .weaker = recipe::what_is_weaker(attempt_->plan, abilities)};
+  if (session && session->is_first())
+    prepared.not_shared =
+        recipe::what_is_not_shared(attempt_->plan.platform, session->entrance().sharing);
   refuse_if_unenforced(prepared.fidelity);
   return prepared;
 }
@@ -81,8 +87,12 @@ void Execution::apply(Attempt& attempt) {
   exec::HeldSignals& signals = attempt.signals.emplace();
   exec::NetworkAccess access = sandbox.create(attempt.recipe);
   // Before the command, so that a port which is taken stops the launch.
-  attempt.network = supervisor::own_network(attempt.plan, std::move(access));
-  attempt.supervisor.emplace(attempt.plan, attempt.recipe, sandbox, *attempt.network, signals);
+  if (attempt.session) {
+    attempt.session->enter(attempt.plan, work_.text, std::move(access), sandbox.identity());
+  } else {
+    attempt.own_network = supervisor::own_network(attempt.plan, std::move(access));
+  }
+  attempt.supervisor.emplace(attempt.plan, attempt.recipe, sandbox, attempt.network(), signals);
 }
 
 }  // namespace vaultc::engine

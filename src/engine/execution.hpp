@@ -12,6 +12,7 @@
 
 #include "compile/compile.hpp"
 #include "exec/common/sandbox.hpp"
+#include "supervisor/session/link.hpp"
 #include "supervisor/supervisor.hpp"
 
 namespace vaultc::engine {
@@ -22,13 +23,16 @@ struct Work {
   compile::Launch launch;
   recipe::Wishes wishes;
   exec::Withheld withheld;
+  std::optional<supervisor::SessionName> session;
+  std::string text;  // of the command, for `session list`
 };
 
 // What an attempt will apply.
 struct Prepared {
   const plan::Plan& plan;
   plan::FidelityReport fidelity;
-  std::string weaker;  // what the machine lacks; empty if nothing
+  std::string weaker;      // what the machine lacks; empty if nothing
+  std::string not_shared;  // for the command that starts a session: what that cannot share here
 };
 
 // Throws if the workspace is no folder.
@@ -48,7 +52,7 @@ class Execution {
   const plan::Plan& plan() const { return attempt_->plan; }
   exec::Sandbox& sandbox() { return *attempt_->sandbox; }
   supervisor::Supervisor& supervisor() { return attempt_->supervisor.value(); }
-  supervisor::Network& network() { return *attempt_->network; }
+  supervisor::Network& network() { return attempt_->network(); }
 
  private:
   // Each member needs those above it.
@@ -56,9 +60,12 @@ class Execution {
     plan::Plan plan;
     recipe::Recipe recipe;
     std::optional<exec::HeldSignals> signals;
+    std::optional<supervisor::SessionLink> session;
     std::unique_ptr<exec::Sandbox> sandbox;
-    std::unique_ptr<supervisor::Network> network;
+    std::unique_ptr<supervisor::Network> own_network;
     std::optional<supervisor::Supervisor> supervisor;
+
+    supervisor::Network& network() { return session ? *session : *own_network; }
   };
 
   void apply(Attempt& attempt);

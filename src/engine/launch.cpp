@@ -1,7 +1,11 @@
 #include "engine/launch.hpp"
 
+#include <unistd.h>
+
 #include "base/text.hpp"
 #include "engine/always.hpp"
+#include "engine/sessions.hpp"
+#include "exec/common/child.hpp"
 #include "host/process.hpp"
 
 namespace vaultc::engine {
@@ -77,7 +81,11 @@ Prepared Launch::prepare() {
                             .site = engine_.site(),
                             .launch = compiled_,
                             .wishes = wishes_for(request_, verdict_),
-                            .withheld = request_.withheld});
+                            .withheld = request_.withheld,
+                            .session = request_.session ? std::optional(session_name(
+                                                              *request_.session, engine_.project()))
+                                                        : std::nullopt,
+                            .text = text_});
   return execution_->prepare();
 }
 
@@ -96,6 +104,28 @@ void Launch::answer_host(const plan::HostQuestion& question, std::optional<bool>
     audit_.record(Answered{.answer = *approved ? Answered::Answer::once : Answered::Answer::no,
                            .host = question.subject.text()});
   execution_.value().network().answer(question.id, approved.value_or(false));
+}
+
+void Launch::leave_rest_to_background() {
+  supervisor::Supervisor& supervisor = execution_.value().supervisor();
+  if (supervisor.is_over()) return;
+  // We must not end before it has left our process group, which our caller may then clear up.
+  Pipe departure = make_pipe();
+  const pid_t copy = fork();
+  if (copy < 0) throw_system_error("keep the command's processes running");
+  if (copy == 0) {
+    exec::finish_child([&] {
+      exec::leave_the_caller();
+      departure.write_end.reset();
+      while (const std::optional<plan::Event> event = next_event()) {
+        if (const auto* question = std::get_if<plan::HostQuestion>(&*event))
+          answer_host(*question, std::nullopt);
+      }
+    });
+  }
+  departure.write_end.reset();
+  read_all(departure.read_end.get(), 0);
+  supervisor.abandon();
 }
 
 }  // namespace vaultc::engine

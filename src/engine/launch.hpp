@@ -26,6 +26,7 @@ struct LaunchRequest {
   std::optional<std::string> script;
   Consent consent = Consent::none;
   std::vector<std::uint16_t> published_ports;
+  std::optional<std::string> session;
   bool watches_reading = false;  // which slows the command
   exec::Withheld withheld;
 };
@@ -63,6 +64,10 @@ class Launch {
   void return_terminal() { execution_.value().sandbox().return_terminal(); }
   // With no answer there was nobody to ask, and the connection is refused.
   void answer_host(const plan::HostQuestion& question, std::optional<bool> approved);
+
+  // After `CommandEnded`. If the command left processes in its session, a forked copy of this
+  // process goes on supervising them, and records what they do.
+  void leave_rest_to_background();
 
  private:
   const Engine& engine_;

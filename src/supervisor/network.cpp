@@ -9,8 +9,6 @@
 namespace vaultc::supervisor {
 namespace {
 
-constexpr gateway::ClientId only_client = 0;
-
 class OwnGateway final : public Network {
  public:
   OwnGateway(const plan::Plan& plan, gateway::Config config) : gateway_(std::move(config)) {

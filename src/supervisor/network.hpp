@@ -13,6 +13,9 @@
 
 namespace vaultc::supervisor {
 
+// Of a gateway that serves one command.
+inline constexpr gateway::ClientId only_client = 0;
+
 // As it stands, it is that of a command with no gateway.
 class Network {
  public:

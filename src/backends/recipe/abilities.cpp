@@ -40,6 +40,15 @@ seccomp::Options Abilities::seccomp_options() const {
           .refuse_unix_sockets = !mounts && landlock_abi < abi_that_guards_sockets};
 }
 
+std::string what_is_not_shared(plan::Platform platform, Sharing sharing) {
+  if (sharing == Sharing::namespaces) return {};
+  if (platform == plan::Platform::macos)
+    return "on macOS, its commands share a temporary folder and keep their processes, but cannot "
+           "signal each other's, and listen only on published ports";
+  return "without namespaces of vaultc's own, its commands share a temporary folder and keep their "
+         "processes, but cannot reach or signal each other's";
+}
+
 bool has_gateway(const plan::Plan& plan, const Abilities& abilities) {
   const bool can_have_one =
       plan.platform == plan::Platform::macos || (abilities.mounts && abilities.own_namespaces);

@@ -2,6 +2,7 @@
 
 // Which layers a machine has, and what they then achieve together.
 
+#include <cstdint>
 #include <string>
 
 #include "backends/landlock/landlock.hpp"
@@ -28,6 +29,16 @@ struct Abilities {
 
   bool operator==(const Abilities&) const = default;
 };
+
+// How a launch stands to others.
+enum class Sharing : std::uint8_t {
+  nothing,
+  temporary_folder,  // a session on a machine where it can have no namespaces
+  namespaces,
+};
+
+// Empty if a session shares all that it should.
+std::string what_is_not_shared(plan::Platform platform, Sharing sharing);
 
 // Whether the command gets a way to the hosts that its Plan permits.
 bool has_gateway(const plan::Plan& plan, const Abilities& abilities);

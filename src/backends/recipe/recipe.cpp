@@ -52,6 +52,7 @@ void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine) 
     options.private_files.push_back({.path = file.path, .descriptor = descriptor++});
   recipe.mounts = bwrap::mounts(plan, options);
   recipe.guards = guards_among(recipe.mounts);
+  recipe.has_read_only_proc = machine.may_be_root || !machine.abilities.fresh_proc;
   if (machine.sharing == Sharing::namespaces) return;
 
   recipe.stages_mounts =
@@ -76,6 +77,23 @@ void add_filters(Confinement& confinement, const plan::Plan& plan, const Abiliti
   confinement.listening_filter = seccomp::to_bytes(seccomp::compile(plan, options));
 }
 
+// To Landlock each command is a stranger to the others. The namespaces keep the host's processes
+// and abstract sockets out of reach instead.
+void open_to_session(Confinement& confinement, const plan::Plan& plan) {
+  if (!confinement.ruleset) return;
+  confinement.ruleset->is_scoped = false;
+  if ((confinement.ruleset->handled & landlock::right::reach_socket) == 0) return;
+  confinement.socket_folders = {plan.workspace, plan.working_folder};
+  // A folder of the host's that is shown there may hold the host's sockets.
+  const bool shows_host_there = std::ranges::any_of(plan.places, [&](const plan::Place& place) {
+    return place.backing != plan::Backing::temporary &&
+           is_within(place.path, plan.temporary_folder);
+  });
+  if (!shows_host_there)
+    confinement.ruleset->rules.push_back(
+        {.path = plan.temporary_folder, .rights = landlock::right::reach_socket});
+}
+
 void add_linux_layers(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
                       const Wishes& wishes) {
   const Abilities& abilities = machine.abilities;
@@ -84,6 +102,7 @@ void add_linux_layers(Recipe& recipe, const plan::Plan& plan, const Machine& mac
   if (abilities.mounts) add_mounts(recipe, plan, machine);
   if (abilities.uses_landlock())
     recipe.confinement.ruleset = landlock::compile(plan, abilities.landlock_options());
+  if (machine.sharing == Sharing::namespaces) open_to_session(recipe.confinement, plan);
   if (abilities.seccomp) add_filters(recipe.confinement, plan, abilities, wishes.notices);
 }
 

@@ -34,13 +34,6 @@ struct PrivateFile {
   std::string content;
 };
 
-// How a launch stands to others.
-enum class Sharing : std::uint8_t {
-  nothing,
-  temporary_folder,  // a session on a machine where it can have no namespaces
-  namespaces,
-};
-
 struct Machine {
   Abilities abilities;
   Sharing sharing = Sharing::nothing;
@@ -70,6 +63,9 @@ struct Confinement {
   std::vector<std::string> command;
   std::vector<std::string> environment;
   std::optional<landlock::Ruleset> ruleset;
+  // The ruleset also lets it reach each Unix socket that its session has bound. One that was bound
+  // by a relative name is looked for in these folders. None for a command that shares no network.
+  std::vector<std::string> socket_folders;
   std::string filter;            // BPF; empty for none
   std::string listening_filter;  // used instead where a listener can be had; empty for none
 };
@@ -97,6 +93,7 @@ struct Recipe {
   std::vector<nftables::Redirect> redirects;
   std::vector<bwrap::Mount> mounts;
   std::vector<Guard> guards;
+  bool has_read_only_proc = false;
   bool stages_mounts = false;  // see `bwrap::Options::staged`
   std::vector<PrivateFile> private_files;
   std::vector<std::string> bubblewrap;  // the whole command line; none without it

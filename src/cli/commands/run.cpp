@@ -39,6 +39,7 @@ engine::LaunchRequest request_in(const Arguments& arguments) {
     throw_usage("say one thing to run", "give `-- COMMAND`, or --shell");
   engine::LaunchRequest request{.command = arguments.command,
                                 .script = arguments.value("shell"),
+                                .session = arguments.value("session"),
                                 .watches_reading = arguments.has("explain"),
                                 .withheld = withheld_by(arguments)};
   if (arguments.has("yes")) request.consent = engine::Consent::yes;
@@ -74,6 +75,7 @@ void start(engine::Launch& launch, bool explains) {
       print_error("vaultc: " + to_text(launch.verdict()) + describe_reach(prepared.plan, true) +
                   to_text(prepared.fidelity));
     if (!prepared.weaker.empty()) notify("weaker sandbox: " + prepared.weaker);
+    if (!prepared.not_shared.empty()) notify("this session shares less: " + prepared.not_shared);
   } while (!launch.start());
 }
 
@@ -111,7 +113,9 @@ std::optional<int> launch_command(const Arguments& arguments) {
         "this folder is too wide to be a workspace by default, so it is read-only; see "
         "--workspace");
   ask_about_paths(launch);
-  return run_to_its_end(launch, arguments.has("explain"));
+  const int status = run_to_its_end(launch, arguments.has("explain"));
+  launch.leave_rest_to_background();
+  return status;
 }
 
 int run_sandboxed(const Arguments& arguments) {
@@ -136,6 +140,8 @@ Command run_command() {
                   {"approved", "", "a person has already approved it; hooks pass this"},
                   {"project", "DIR", "find the workspace and policy from here; hooks pass this"},
                   {"explain", "", "show what it may touch, and every refusal, of reading too"},
+                  {"session", "NAME",
+                   "share /tmp, the loopback and running processes with others of this name"},
                   {"publish", "PORT", "let the host's loopback reach this port in the sandbox"},
                   {"shell", "TEXT", "judge a script, and run it with Bash"},
                   {"without", "bwrap|landlock|seccomp|nftables|proc",

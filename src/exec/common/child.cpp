@@ -1,6 +1,7 @@
 #include "exec/common/child.hpp"
 
 #include <fcntl.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -17,15 +18,49 @@
 
 namespace vaultc::exec {
 
+std::vector<int> open_descriptors() {
+  std::vector<int> numbers;
+  const bool listed = host::real_disk().list("/dev/fd", [&](const host::FolderEntry& entry) {
+    if (const int number = parse_number<int>(entry.name).value_or(0); number > STDERR_FILENO)
+      numbers.push_back(number);
+  });
+  if (!listed) throw_system_error("find the inherited descriptors");
+  return numbers;
+}
+
 void seal_descriptors() {
 #ifdef __linux__
   if (close_range(STDERR_FILENO + 1, ~0U, CLOSE_RANGE_CLOEXEC) == 0) return;
 #endif
-  const bool listed = host::real_disk().list("/dev/fd", [](const host::FolderEntry& entry) {
-    if (const int number = parse_number<int>(entry.name).value_or(0); number > STDERR_FILENO)
-      fcntl(number, F_SETFD, FD_CLOEXEC);
-  });
-  if (!listed) throw_system_error("find the inherited descriptors");
+  for (const int number : open_descriptors()) fcntl(number, F_SETFD, FD_CLOEXEC);
+}
+
+void leave_the_caller() {
+  setsid();
+  // Each of our own closes on exec, and none that we inherited does.
+  for (const int number : open_descriptors()) {
+    if (fcntl(number, F_GETFD) == 0) close(number);
+  }
+  const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nothing.get(), stream);
+  if (chdir("/") != 0) throw_system_error("change to /");
+}
+
+int wait_for(pid_t child) {
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  return status;
+}
+
+void renumber_descriptors(std::span<const int> descriptors, int first) {
+  // Out of the way first, or one could land on another that has yet to move.
+  const int beyond = first + static_cast<int>(descriptors.size());
+  std::vector<Descriptor> copies;
+  for (const int descriptor : descriptors)
+    copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, beyond));
+  for (const Descriptor& copy : copies) {
+    if (dup2(copy.get(), first++) < 0) throw_system_error("pass a descriptor on");
+  }
 }
 
 void block_only(std::span<const int> signals) {

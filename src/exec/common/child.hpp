@@ -1,10 +1,13 @@
 #pragma once
 
-// The last steps of a forked process.
+// Forked processes: their descriptors, and their last steps.
+
+#include <sys/types.h>
 
 #include <functional>
 #include <span>
 #include <string>
+#include <vector>
 
 namespace vaultc::exec {
 
@@ -13,8 +16,17 @@ inline constexpr int exit_failed = 125;
 inline constexpr int exit_refused = 126;
 inline constexpr int exit_not_found = 127;
 
+// Beyond the standard streams. One of them may have closed again.
+std::vector<int> open_descriptors();
 // Makes every descriptor but the standard streams close on exec.
 void seal_descriptors();
+// Leaves the caller's terminal, streams, folder and other descriptors behind, so that it need not
+// wait for this process.
+void leave_the_caller();
+// Waits for a child to end, and gives its status.
+int wait_for(pid_t child);
+// Gives the descriptors the numbers from `first` on, and keeps them across exec.
+void renumber_descriptors(std::span<const int> descriptors, int first);
 // Blocks exactly these.
 void block_only(std::span<const int> signals);
 // Replaces this process, or ends it with the code that a shell would.

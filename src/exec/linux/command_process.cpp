@@ -7,6 +7,7 @@
 #include "base/diagnostic.hpp"
 #include "base/json.hpp"
 #include "exec/common/child.hpp"
+#include "exec/linux/bound_sockets.hpp"
 #include "exec/linux/confine.hpp"
 #include "exec/linux/inner_messages.hpp"
 
@@ -37,7 +38,9 @@ void become_command(const recipe::Confinement& confinement, std::span<const int>
                               open_handle("/proc/self/mountinfo", O_RDONLY)};
   seal_descriptors();
   forgo_privileges();
-  if (confinement.ruleset) apply_landlock(*confinement.ruleset);
+  std::vector<Descriptor> sockets;
+  if (!confinement.socket_folders.empty()) sockets = open_bound_sockets(confinement.socket_folders);
+  if (confinement.ruleset) apply_landlock(*confinement.ruleset, sockets);
 
   // The filter goes in last, so that nothing here depends on what it allows.
   Descriptor listener;

@@ -82,7 +82,7 @@ void forgo_privileges() {
     throw_system_error("drop privileges");
 }
 
-void apply_landlock(const landlock::Ruleset& ruleset) {
+void apply_landlock(const landlock::Ruleset& ruleset, std::span<const Descriptor> sockets) {
   constexpr std::uint64_t binding_and_connecting_tcp = 0b11;
   constexpr std::uint64_t abstract_sockets_and_signals = 0b11;
   const RulesetAttributes attributes{
@@ -102,6 +102,7 @@ void apply_landlock(const landlock::Ruleset& ruleset) {
         allow_path(made, child_path(rule.path, entry.name), rule.rights);
     });
   }
+  for (const Descriptor& socket : sockets) allow_open_file(made, socket.get(), right::reach_socket);
   allow_standard_streams(made, ruleset.handled);
   if (syscall(SYS_landlock_restrict_self, made.get(), 0) != 0) throw_system_error("apply Landlock");
 }

@@ -2,6 +2,7 @@
 
 // Applies the Landlock and seccomp artifacts to this process. Each throws if it cannot.
 
+#include <span>
 #include <string_view>
 
 #include "backends/landlock/landlock.hpp"
@@ -13,7 +14,8 @@ namespace vaultc::exec {
 int kernel_landlock_abi();
 
 void forgo_privileges();
-void apply_landlock(const landlock::Ruleset& ruleset);
+// `sockets` may be reached too.
+void apply_landlock(const landlock::Ruleset& ruleset, std::span<const Descriptor> sockets = {});
 void apply_seccomp(std::string_view filter);
 // Gives the descriptor on which notifications arrive. Where there can be none, it gives nothing and
 // applies nothing: on an old kernel, or under a container's or another vaultc's listener.

@@ -16,7 +16,7 @@ class LinuxSandbox : public Sandbox {
  protected:
   // From the `started` message.
   void take_handles(Message started, const recipe::Recipe& recipe);
-  const Handles& handles() const { return handles_; }
+  int listener_descriptor() const { return listener_ ? listener_->descriptor() : -1; }
 
  private:
   Handles handles_;

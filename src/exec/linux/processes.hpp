@@ -4,10 +4,11 @@
 
 #include <sys/types.h>
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "base/descriptor.hpp"
 
 namespace vaultc::exec {
 
@@ -17,5 +18,10 @@ std::string process_field(pid_t process, std::string_view name);
 // Its id in its own namespace.
 std::string innermost_id(pid_t process);
 std::vector<pid_t> children_of(pid_t parent);
+
+// Those that share a namespace of this `kind`, such as "mnt", with the open file `reference`.
+std::vector<pid_t> processes_in(const Descriptor& reference, std::string_view kind);
+// Kills them until none is left.
+void end_processes_in(const Descriptor& mount_namespace);
 
 }  // namespace vaultc::exec

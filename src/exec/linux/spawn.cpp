@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
+#include "base/text.hpp"
 #include "exec/common/child.hpp"
 
 namespace vaultc::exec {
@@ -37,20 +38,9 @@ pid_t fork_with(int flags) {
   return child;
 }
 
-int wait_for(pid_t child) {
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  return status;
-}
-
-void renumber_descriptors(std::span<const int> descriptors, int first) {
-  // Out of the way first, or one could land on another that has yet to move.
-  const int beyond = first + static_cast<int>(descriptors.size());
-  std::vector<Descriptor> copies;
-  for (const int descriptor : descriptors)
-    copies.emplace_back(fcntl(descriptor, F_DUPFD_CLOEXEC, beyond));
-  for (const Descriptor& copy : copies) {
-    if (dup2(copy.get(), first++) < 0) throw_system_error("pass a descriptor on");
+void close_all_but(std::initializer_list<int> kept) {
+  for (const int descriptor : open_descriptors()) {
+    if (!contains(kept, descriptor)) close(descriptor);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "base/descriptor.hpp"
+#include "exec/common/child.hpp"
 
 namespace vaultc::exec {
 
@@ -17,11 +18,8 @@ pid_t start_until_exec(std::function<void()> work);
 // `fork`, with these flags of `clone`. The caller must have no other thread.
 pid_t fork_with(int flags);
 
-// Waits for a child to end, and gives its status.
-int wait_for(pid_t child);
-
-// Gives the descriptors the numbers from `first` on, and keeps them across exec.
-void renumber_descriptors(std::span<const int> descriptors, int first);
+// For a forked process that will not exec. The standard streams stay too.
+void close_all_but(std::initializer_list<int> kept);
 
 Descriptor file_in_memory(std::string_view content);
 

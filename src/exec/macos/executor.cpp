@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "exec/common/sandbox.hpp"
+#include "exec/common/shared_space.hpp"
 #include "exec/macos/seatbelt_sandbox.hpp"
 #include "host/process.hpp"
 
@@ -24,6 +24,17 @@ recipe::Abilities probed_abilities(recipe::Abilities hoped_for, const plan::Plan
 std::unique_ptr<Sandbox> lone_sandbox(const recipe::Abilities&) {
   return std::make_unique<SeatbeltSandbox>(std::nullopt);
 }
+
+std::unique_ptr<SharedSpace> create_shared_space(const recipe::Abilities&) {
+  return shared_folder();
+}
+
+std::unique_ptr<Sandbox> session_sandbox(const recipe::Abilities&, const Entrance& entrance) {
+  return std::make_unique<SeatbeltSandbox>(entrance.temporary_folder);
+}
+
+// The socket's folder is the user's alone, and each profile closes it.
+bool is_our_peer(const Channel&) { return true; }
 
 std::vector<Probe> probe() {
   const std::vector<std::string> trial = {SANDBOX_EXEC, "-p", "(version 1)(allow default)",

@@ -1,0 +1,176 @@
+#include "supervisor/session/link.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <chrono>
+
+#include "backends/nftables/redirects.hpp"
+#include "base/format.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "host/files.hpp"
+#include "supervisor/session/keeper.hpp"
+#include "supervisor/session/sockets.hpp"
+
+namespace vaultc::supervisor {
+namespace {
+
+constexpr std::chrono::seconds idle_time = std::chrono::minutes(30);
+constexpr int seconds_to_wait_for_keeper = 20;
+// One that is just ending hangs up, and a fresh one can then be started.
+constexpr int attempts_to_join = 3;
+
+exec::Channel connect_or_start(const SetUp& set_up) {
+  if (exec::Channel channel = connect_to(set_up.socket)) return channel;
+  const std::string folder(parent_path(set_up.socket));
+  host::make_folders(folder, 0700);
+  const Descriptor lock = host::lock(folder);
+  if (exec::Channel channel = connect_to(set_up.socket)) return channel;
+  return start_keeper(set_up, listen_at(set_up.socket));
+}
+
+Error session_error(const SessionName& session, std::string_view trouble) {
+  return {"session", format_text("cannot join the session `{}`: {}", session.name, trouble),
+          format_text("end it with `vaultc session end {}`, or use another name",
+                      shell_quote(session.name))};
+}
+
+SessionName session_in(const exec::Message& welcome) {
+  const Json fields = welcome.fields();
+  return {.name = fields.at("name"), .workspace = fields.at("workspace")};
+}
+
+// A connection that has had its welcome, for each session that answers.
+std::vector<std::pair<SessionName, exec::Channel>> reach_sessions(const std::string& home) {
+  std::vector<std::pair<SessionName, exec::Channel>> reached;
+  for (const std::string& socket : all_session_sockets(home)) {
+    exec::Channel channel;
+    {
+      const Descriptor lock = host::lock(sessions_folder(home));
+      if (!(channel = connect_to(socket))) unlink(socket.c_str());
+    }
+    if (!channel) continue;
+    limit_patience(channel, seconds_to_wait_for_keeper);
+    const std::optional<exec::Message> welcome = channel.receive();
+    if (welcome && welcome->kind<Talk>() == Talk::welcome)
+      reached.emplace_back(session_in(*welcome), std::move(channel));
+  }
+  return reached;
+}
+
+}  // namespace
+
+SessionLink::SessionLink(const SessionName& session, const std::string& home,
+                         const recipe::Abilities& abilities) {
+  const SetUp set_up{.session = session,
+                     .socket = socket_of(session, home),
+                     .abilities = abilities,
+                     .idle_seconds = idle_time.count()};
+  std::optional<exec::Message> greeting;
+  for (int attempt = 0; !greeting; ++attempt) {
+    if (attempt == attempts_to_join) throw session_error(session, "its keeper does not answer");
+    channel_ = connect_or_start(set_up);
+    limit_patience(channel_, seconds_to_wait_for_keeper);
+    greeting = channel_.receive();
+  }
+  const Json fields = greeting->fields();
+  if (greeting->kind<Talk>() != Talk::welcome)
+    throw session_error(session, fields.at("complaint").get<std::string>());
+  if (fields.at("version") != talk_version)
+    throw session_error(session, "another version of vaultc started it");
+  if (session_in(*greeting) != session)
+    throw session_error(session, "another session has its socket");
+  welcome_ = welcome_in(*greeting);
+}
+
+void SessionLink::enter(const plan::Plan& plan, std::string command,
+                        exec::NetworkAccess own_network, int identity) {
+  plan_ = &plan;
+  const bool shares_network = entrance().sharing == recipe::Sharing::namespaces;
+  may_have_connected_ = !shares_network && needs_own_gateway(plan, own_network);
+  const std::span<const std::uint16_t> ports = ports_to_relay(plan);
+  Entry entry{.command = std::move(command),
+              .hosts = plan.hosts,
+              .ports = {ports.begin(), ports.end()},
+              .own_network = std::move(own_network),
+              .identity = Descriptor(fcntl(identity, F_DUPFD_CLOEXEC, 0))};
+  if (shares_network || may_have_connected_) entry.getent = find_getent(plan);
+  is_lost_ = !send_entry(channel_, entry);
+  // Otherwise the answer matters only at the first connection.
+  if (!ports.empty()) await(Talk::admitted);
+  if (is_lost_) throw exec::CannotStart("its session has ended");
+}
+
+std::optional<Talk> SessionLink::take_message() {
+  const std::optional<exec::Message> message = channel_.receive();
+  is_lost_ = !message;
+  if (!message) return std::nullopt;
+  const Talk kind = message->kind<Talk>();
+  if (kind == Talk::refused) throw Error("session", message->fields().at("complaint"));
+  if (kind == Talk::admitted)
+    ports_ = message->fields().at("ports").get<std::vector<std::uint16_t>>();
+  if (kind == Talk::host_refused || kind == Talk::host_question)
+    events_.push_back(event_in(*message));
+  return kind;
+}
+
+void SessionLink::await(Talk wanted) {
+  while (!is_lost_ && take_message() != wanted) continue;
+}
+
+std::vector<plan::Event> SessionLink::take_events() {
+  while (!is_lost_ && channel_.is_ready()) take_message();
+  return std::exchange(events_, {});
+}
+
+void SessionLink::answer(plan::QuestionId question, bool approved) {
+  channel_.send(Talk::answer,
+                exec::encode_fields({{"question", question}, {"approved", approved}}));
+}
+
+std::optional<std::uint32_t> SessionLink::mark_for(const access::Address& address,
+                                                   std::uint16_t port) {
+  if (entrance().sharing != recipe::Sharing::namespaces) return std::nullopt;
+  if (!ports_) await(Talk::admitted);
+  may_have_connected_ = true;
+  const bool means_host = ports_ && address.is_loopback() &&
+                          nftables::goes_to_host(plan_->hosts, address, port, *ports_);
+  return welcome_.client | (means_host ? nftables::to_host_mark : 0);
+}
+
+void SessionLink::catch_up() {
+  if (may_have_connected_ && channel_.send(Talk::catch_up)) await(Talk::catch_up);
+}
+
+void SessionLink::finish() {
+  catch_up();
+  channel_.send(Talk::leave);
+  is_lost_ = true;
+}
+
+std::vector<Description> list_sessions(const std::string& home) {
+  std::vector<Description> sessions;
+  for (const auto& [session, channel] : reach_sessions(home)) {
+    channel.send(Talk::describe);
+    if (const std::optional<exec::Message> reply = channel.receive())
+      sessions.push_back(description_in(*reply));
+  }
+  std::ranges::sort(sessions, {}, [](const Description& description) {
+    return std::tie(description.session.workspace, description.session.name);
+  });
+  return sessions;
+}
+
+bool end_session(const SessionName& session, const std::string& home) {
+  bool was_there = false;
+  for (const auto& [found, channel] : reach_sessions(home)) {
+    if (found != session) continue;
+    was_there = true;
+    channel.send(Talk::end);
+    while (channel.receive()) continue;
+  }
+  return was_there;
+}
+
+}  // namespace vaultc::supervisor

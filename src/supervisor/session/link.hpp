@@ -1,0 +1,56 @@
+#pragma once
+
+// A command's connection to its session's keeper, which is also its way to the gateway.
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "supervisor/network.hpp"
+#include "supervisor/session/talk.hpp"
+
+namespace vaultc::supervisor {
+
+class SessionLink final : public Network {
+ public:
+  // Starts the session if there is none, with these abilities.
+  SessionLink(const SessionName& session, const std::string& home,
+              const recipe::Abilities& abilities);
+
+  const exec::Entrance& entrance() const { return welcome_.entrance; }
+  // Whether this command started the session.
+  bool is_first() const { return welcome_.is_first; }
+
+  // Before the command starts. The Plan must outlive this. Throws if a port cannot be published.
+  void enter(const plan::Plan& plan, std::string command, exec::NetworkAccess own_network,
+             int identity);
+
+  int news() const override { return is_lost_ ? -1 : channel_.descriptor(); }
+  std::vector<plan::Event> take_events() override;
+  void answer(plan::QuestionId question, bool approved) override;
+  std::optional<std::uint32_t> mark_for(const access::Address& address,
+                                        std::uint16_t port) override;
+  bool is_lost() const override { return is_lost_; }
+  void catch_up() override;
+  void finish() override;
+
+ private:
+  // Takes messages until one of this kind, or the keeper's end.
+  void await(Talk wanted);
+  std::optional<Talk> take_message();
+
+  exec::Channel channel_;
+  Welcome welcome_;
+  const plan::Plan* plan_ = nullptr;
+  std::optional<std::vector<std::uint16_t>> ports_;  // all of the session's, once we are admitted
+  std::vector<plan::Event> events_;
+  bool may_have_connected_ = false;
+  bool is_lost_ = false;
+};
+
+// The user's sessions, by workspace and name. Removes the sockets of those that have gone.
+std::vector<Description> list_sessions(const std::string& home);
+// Returns when its processes have ended. False if there is no such session.
+bool end_session(const SessionName& session, const std::string& home);
+
+}  // namespace vaultc::supervisor
