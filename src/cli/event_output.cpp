@@ -6,6 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "cli/file_news_output.hpp"
 #include "cli/output.hpp"
 #include "engine/advice.hpp"
 
@@ -34,30 +35,6 @@ std::string reason_for(const access::RuleRef& rule) {
   if (!rule) return "no rule grants it";
   return rule->is_written() ? "it is restricted by " + rule->place()
                             : "the base profile protects it";
-}
-
-std::string text_of(const plan::FileNews& news) {
-  using What = plan::FileNews::What;
-  switch (news.what) {
-    case What::set_aside:
-      return format_text("{} is protected and appeared during the run; it is now {}", news.path,
-                         news.detail);
-    case What::cannot_set_aside:
-      return format_text("{} is protected, appeared during the run, and cannot be renamed: {}",
-                         news.path, news.detail);
-    case What::appeared:
-      return news.path + " appeared during the run; read it before you rely on it";
-    case What::link_put_back:
-      return "the protected link " + news.path +
-             " was changed during the run, and has been put back";
-    case What::nested_repository:
-      return "the repository " + news.path +
-             " was made or configured during the run; read its config and hooks before you use Git "
-             "there";
-    case What::guard_lost:
-      return news.path + " was replaced and cannot be guarded again, so the command was ended";
-  }
-  return {};
 }
 
 }  // namespace

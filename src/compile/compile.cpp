@@ -1,5 +1,6 @@
 #include "compile/compile.hpp"
 
+#include "base/text.hpp"
 #include "compile/file_table.hpp"
 #include "compile/places.hpp"
 
@@ -40,6 +41,10 @@ plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, con
     plan.links.push_back({.path = link, .target = site.disk->link_target(link)});
   if (!table.git_folder.empty() && plan.files.allowed(table.git_folder).has(access::Access::write))
     plan.watched_git_folder = table.git_folder;
+  for (const policy::PortRule& rule : policy.ports) {
+    if (rule.standing == access::Standing::trusted && !contains(plan.published_ports, rule.port))
+      plan.published_ports.push_back(rule.port);
+  }
   find_places(plan, site, resolver);
   return plan;
 }

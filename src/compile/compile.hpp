@@ -1,9 +1,7 @@
 #pragma once
 
-#include <set>
-
 #include <cstdint>
-#include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -20,6 +18,8 @@ struct Launch {
   std::vector<std::uint16_t> published_ports;
   // The summaries of the `path_questions` that a person agreed to. The other paths stay closed.
   std::set<std::string> approved_paths;
+  // Real paths, at and beneath which the base profile's protections against writing are left out.
+  std::vector<std::string> replaceable_files;
 };
 
 // The `prompt` path rules that take part in a launch, each once.

@@ -55,10 +55,18 @@ class EntryWriter {
     for (const policy::Policy* source : {&base, &policy}) {
       for (const policy::PathRule& rule : source->paths) add_rule(rule, *source);
     }
+    std::erase_if(written_, [&](const PathEntry& entry) { return is_left_out(entry); });
     return {.table = std::move(table_), .entries = std::move(written_)};
   }
 
  private:
+  bool is_left_out(const PathEntry& entry) const {
+    if (entry.standing != Standing::protection || entry.restricts(Access::read)) return false;
+    return std::ranges::any_of(launch_.replaceable_files, [&](const std::string& path) {
+      return is_within(entry.pattern.root, path);
+    });
+  }
+
   void grant(const std::string& path, access::AccessSet access, const access::RuleRef& rule) {
     written_.push_back(
         {.pattern = {path}, .access = access, .standing = Standing::base, .rule = rule});

@@ -151,8 +151,8 @@ void network_rule(Draft& draft, Call& call) {
 }
 
 void path_rule(Draft& draft, Call& call) {
-  const auto [path, access, decision, justification, unless, when] =
-      unpack(call, {"path", "access?", "decision?", "justification?", "unless?", "when?"}, 4);
+  const auto [path, access, decision, justification, unless, when, scratch] = unpack(
+      call, {"path", "access?", "decision?", "justification?", "unless?", "when?", "scratch?"}, 4);
   policy::PathRule rule{begin_rule(draft, call, decision, justification), path.path()};
   if (access) {
     if (access.value.is(eval::Kind::string) && access::parse_decision(access.string())) {
@@ -164,6 +164,12 @@ void path_rule(Draft& draft, Call& call) {
   }
   for (const Argument& exception : unless.list()) rule.unless.push_back(exception.path());
   rule.when = condition(draft, when);
+  rule.is_scratch = scratch && scratch.boolean();
+  if (rule.is_scratch &&
+      (rule.decision != Decision::allow || !rule.access.has(access::Access::write)))
+    scratch.refuse("bad-value", "is only for a rule that allows writing");
+  if (rule.is_scratch && rule.path.find_first_of("*?[") != std::string::npos)
+    scratch.refuse("bad-value", "is for one folder, not for a glob");
   draft.policy.paths.push_back(std::move(rule));
 }
 
@@ -188,6 +194,14 @@ void syscall_rule(Draft& draft, Call& call) {
   policy::SyscallRule rule{begin_rule(draft, call, decision, justification), name.string()};
   refuse_prompt(rule, decision);
   draft.policy.syscalls.push_back(std::move(rule));
+}
+
+void publish_port(Draft& draft, Call& call) {
+  const auto [port] = unpack(call, {"port"});
+  const std::vector<access::PortRange> ranges = port.ports().ranges;
+  if (ranges.size() != 1 || ranges[0].first != ranges[0].last)
+    port.refuse("bad-value", "must be one port, from 1 to 65535");
+  draft.policy.ports.push_back({begin_rule(draft, call, {}, {}), ranges[0].first});
 }
 
 void defaults(Draft& draft, Call& call) {
@@ -238,6 +252,7 @@ void define_rule_builtins(eval::Interpreter& interpreter, Draft& draft) {
       {"path_rule", path_rule},
       {"env_rule", env_rule},
       {"syscall_rule", syscall_rule},
+      {"publish_port", publish_port},
       {"defaults", defaults}};
   for (const auto& maker : makers) {
     interpreter.define(maker.first, [&draft, make = maker.second](Call& call) {

@@ -80,16 +80,19 @@ std::string summary(const HostRule& rule, const Policy& policy) {
 }
 
 std::string summary(const PathRule& rule, const Policy& policy) {
+  if (!rule.made_summary.empty()) return std::string(rule.made_summary);
   const std::vector<std::string> names = rule.access.names();
   const std::string access =
       rule.access == access::file_access
           ? ""
           : ", access = " + (names.size() == 1 ? starlark_quote(names[0]) : starlark_list(names));
   return "path_rule(" + starlark_quote(rule.path) + access + decision_argument(rule) +
-         unless_argument(rule.unless) + when_argument(rule.when, policy) + ")";
+         unless_argument(rule.unless) + when_argument(rule.when, policy) +
+         (rule.is_scratch ? ", scratch = True)" : ")");
 }
 
 std::string summary(const VariableRule& rule, const Policy& policy) {
+  if (!rule.made_summary.empty()) return std::string(rule.made_summary);
   return "env_rule(" + starlark_quote(rule.name) + decision_argument(rule) +
          when_argument(rule.when, policy) + ")";
 }
@@ -97,6 +100,8 @@ std::string summary(const VariableRule& rule, const Policy& policy) {
 std::string summary(const SyscallRule& rule) {
   return "syscall_rule(" + starlark_quote(rule.name) + decision_argument(rule) + ")";
 }
+
+std::string summary(const PortRule& rule) { return format_text("publish_port({})", rule.port); }
 
 std::string summary(const Defaults& call) {
   std::vector<std::string> parts;

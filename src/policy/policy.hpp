@@ -30,6 +30,7 @@ struct Rule {
   std::string justification;
   Span call;       // the builtin's call, which may be inside a function or an `@std` module
   Span statement;  // the outermost call that led to it; the same for a rule written directly
+  std::string_view made_summary;  // for the base profile, whose rules are made when vaultc is built
 };
 
 struct CommandRule : Rule {
@@ -59,6 +60,7 @@ struct PathRule : Rule {
   access::AccessSet access = access::file_access;
   std::vector<std::string> unless;
   When when;
+  bool is_scratch = false;  // a grant whose writes never reach the folder itself
 };
 
 struct VariableRule : Rule {
@@ -68,6 +70,11 @@ struct VariableRule : Rule {
 
 struct SyscallRule : Rule {
   std::string name;
+};
+
+// From `publish_port`.
+struct PortRule : Rule {
+  std::uint16_t port = 0;
 };
 
 // One call of `defaults`; only the arguments given count.
@@ -87,6 +94,7 @@ struct Policy {
   std::vector<PathRule> paths;
   std::vector<VariableRule> variables;
   std::vector<SyscallRule> syscalls;
+  std::vector<PortRule> ports;
   std::vector<Defaults> defaults;
   std::vector<Pattern> conditions;  // the distinct `when` patterns
   Executables executables;          // from trusted files only
@@ -107,6 +115,7 @@ std::string summary(const HostRule& rule, const Policy& policy);
 std::string summary(const PathRule& rule, const Policy& policy);
 std::string summary(const VariableRule& rule, const Policy& policy);
 std::string summary(const SyscallRule& rule);
+std::string summary(const PortRule& rule);
 std::string summary(const Defaults& call);
 
 // Made on demand, since most rules are never spoken of. Compare two by their `id`.

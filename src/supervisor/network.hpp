@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "exec/common/listener.hpp"
 #include "exec/common/network_access.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
@@ -27,9 +28,10 @@ class Network {
   virtual int news() const { return -1; }
   virtual std::vector<plan::Event> take_events() { return {}; }
   virtual void answer(plan::QuestionId /*question*/, bool /*approved*/) {}
-  // What a socket must carry for the gateway to know whose it is.
-  virtual std::optional<std::uint32_t> mark_for(const access::Address& /*address*/,
-                                                std::uint16_t /*port*/) {
+  // Answers a `connect_to_address` call, and gives what there is to report of it.
+  virtual std::optional<plan::Event> answer_connection(const exec::Call& call,
+                                                       exec::Listener& listener) {
+    listener.let_through(call);
     return std::nullopt;
   }
   // Whether its session has ended, and so the command must.

@@ -62,10 +62,7 @@ std::optional<plan::Event> Notices::answer_one() {
     case Call::Kind::read: return explain_use(*call, Access::read);
     case Call::Kind::execute: return explain_use(*call, Access::execute);
     case Call::Kind::connect_to_path: return explain_use(*call, Access::connect);
-    case Call::Kind::connect_to_address:
-      if (const auto mark = network_.mark_for(call->address, call->port))
-        listener_.mark_socket(*call, *mark);
-      break;
+    case Call::Kind::connect_to_address: return network_.answer_connection(*call, listener_);
     case Call::Kind::unreadable: suspicion_.doubt(); break;
     case Call::Kind::other: break;
     default: return answer_change(*call);

@@ -94,7 +94,9 @@ class Layout {
   }
 
   void add_private_file(const PrivateFile& file) {
-    if (shows_host(kind_at(file.path)) && plan_.files.allowed(file.path).has(Access::read))
+    const Kind around = kind_at(file.path);
+    const bool is_visible = shows_host(around) && plan_.files.allowed(file.path).has(Access::read);
+    if (is_visible || around == Kind::devices)
       put({.kind = Kind::private_file, .path = file.path, .descriptor = file.descriptor});
   }
 

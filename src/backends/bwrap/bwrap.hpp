@@ -43,7 +43,7 @@ struct Mount {
 
 // Content that the command sees, read-only, in place of one of the host's files.
 struct PrivateFile {
-  std::string path;  // of a regular file that exists; holds no link
+  std::string path;  // of a regular file that exists, or a new one in `/dev`; holds no link
   int descriptor = -1;
 };
 

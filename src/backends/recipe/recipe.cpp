@@ -41,8 +41,12 @@ std::vector<Guard> guards_among(std::span<const bwrap::Mount> mounts) {
   return guards;
 }
 
-void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine) {
+void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
+                const Wishes& wishes) {
   recipe.private_files = private_files(machine, recipe.network);
+  for (const PrivateFile& file : wishes.temporary_files)
+    recipe.private_files.push_back(
+        {.path = child_path(own_files_folder, file.path), .content = file.content});
   bwrap::Options options{.fresh_proc = machine.abilities.fresh_proc,
                          .may_be_root = machine.may_be_root,
                          .own_network = recipe.network == Network::closed,
@@ -99,9 +103,12 @@ void add_linux_layers(Recipe& recipe, const plan::Plan& plan, const Machine& mac
   const Abilities& abilities = machine.abilities;
   if (recipe.network == Network::redirected && machine.sharing != Sharing::namespaces)
     recipe.redirects = nftables::redirects(plan.hosts, plan.published_ports);
-  if (abilities.mounts) add_mounts(recipe, plan, machine);
+  if (abilities.mounts) add_mounts(recipe, plan, machine, wishes);
   if (abilities.uses_landlock())
     recipe.confinement.ruleset = landlock::compile(plan, abilities.landlock_options());
+  if (recipe.confinement.ruleset && abilities.mounts && !wishes.temporary_files.empty())
+    recipe.confinement.ruleset->rules.push_back(
+        {.path = std::string(own_files_folder), .rights = landlock::right::read_file});
   if (machine.sharing == Sharing::namespaces) open_to_session(recipe.confinement, plan);
   if (abilities.seccomp) add_filters(recipe.confinement, plan, abilities, wishes.notices);
 }

@@ -52,10 +52,14 @@ struct Machine {
   std::uint16_t gateway_port = 0;  // macOS, where the gateway is on the host's loopback
 };
 
+inline constexpr std::string_view own_files_folder = "/dev/vaultc";
+
 struct Wishes {
   seccomp::Notices notices = seccomp::Notices::changes;
   // Settings for every Git that the command starts, above those of its config files.
   std::vector<std::pair<std::string, std::string>> git_settings;
+  // Under mounts, each is read-only in `own_files_folder`. Its path is its name there.
+  std::vector<PrivateFile> temporary_files;
 };
 
 // What the command's process does to itself before it becomes the command.

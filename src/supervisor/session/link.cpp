@@ -129,14 +129,18 @@ void SessionLink::answer(plan::QuestionId question, bool approved) {
                 exec::encode_fields({{"question", question}, {"approved", approved}}));
 }
 
-std::optional<std::uint32_t> SessionLink::mark_for(const access::Address& address,
-                                                   std::uint16_t port) {
-  if (entrance().sharing != recipe::Sharing::namespaces) return std::nullopt;
-  if (!ports_) await(Talk::admitted);
-  may_have_connected_ = true;
-  const bool means_host = ports_ && address.is_loopback() &&
-                          nftables::goes_to_host(plan_->hosts, address, port, *ports_);
-  return welcome_.client | (means_host ? nftables::to_host_mark : 0);
+// The gateway knows whose a connection is by its socket's mark.
+std::optional<plan::Event> SessionLink::answer_connection(const exec::Call& call,
+                                                          exec::Listener& listener) {
+  if (entrance().sharing == recipe::Sharing::namespaces) {
+    if (!ports_) await(Talk::admitted);
+    may_have_connected_ = true;
+    const bool means_host = ports_ && call.address.is_loopback() &&
+                            nftables::goes_to_host(plan_->hosts, call.address, call.port, *ports_);
+    listener.mark_socket(call, welcome_.client | (means_host ? nftables::to_host_mark : 0));
+  }
+  listener.let_through(call);
+  return std::nullopt;
 }
 
 void SessionLink::catch_up() {

@@ -28,8 +28,8 @@ class SessionLink final : public Network {
   int news() const override { return is_lost_ ? -1 : channel_.descriptor(); }
   std::vector<plan::Event> take_events() override;
   void answer(plan::QuestionId question, bool approved) override;
-  std::optional<std::uint32_t> mark_for(const access::Address& address,
-                                        std::uint16_t port) override;
+  std::optional<plan::Event> answer_connection(const exec::Call& call,
+                                               exec::Listener& listener) override;
   bool is_lost() const override { return is_lost_; }
   void catch_up() override;
   void finish() override;
