@@ -1,1 +1,1 @@
-vaultc_folder(agents USES policy shell)
+vaultc_folder(agents USES programs)

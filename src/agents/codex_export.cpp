@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "programs/only_reading.hpp"
 
 namespace vaultc::agents {
 namespace {
@@ -24,7 +25,8 @@ ExportedRule export_command(const policy::CommandRule& rule, bool with_allows, s
   const std::vector<policy::Element>& all = rule.pattern.elements;
   const policy::Pattern literal{
       {all.begin(), std::ranges::find_if(all, [](const policy::Element& element) {
-         return element.literals.empty() || !element.wildcards.empty();
+         return element.literals.empty() || !element.wildcards.empty() ||
+                programs::is_only_reading_mark(element);
        })}};
   const bool is_whole =
       literal.elements.size() == all.size() && !rule.pattern.exact && rule.unless.empty();

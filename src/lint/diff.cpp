@@ -13,6 +13,44 @@ using policy::CommandRule;
 using policy::Decision;
 using policy::Policy;
 
+// What a policy decides where a rule that it lacks would match.
+//
+// A rule that only repeats this policy's default can make a difference only where a milder rule
+// here matches too. A stricter one is either in both policies, or is examined in its own turn.
+class Background {
+ public:
+  explicit Background(const Policy& policy)
+      : policy_(policy), fallback_(access::Join().result(policy.command_fallback())) {
+    for (const CommandRule& rule : policy.commands) {
+      if (rule.decision >= fallback_) continue;
+      const policy::Element& first = rule.pattern.elements[0];
+      if (!is_literal(first)) milder_on_any_program_ = true;
+      for (const std::string& word : first.literals)
+        milder_programs_.insert(programs::program_key(word));
+    }
+  }
+
+  bool has(const CommandRule& rule) const {
+    const std::vector<CommandRule>& all = policy_.commands;
+    return !all.empty() && !std::less{}(&rule, &all.front()) && !std::less{}(&all.back(), &rule);
+  }
+
+  bool already_says(const CommandRule& rule) const {
+    if (rule.decision != fallback_ || milder_on_any_program_) return false;
+    const policy::Element& first = rule.pattern.elements[0];
+    if (!is_literal(first)) return milder_programs_.empty();
+    return std::ranges::none_of(first.literals, [&](const std::string& word) {
+      return milder_programs_.contains(programs::program_key(word));
+    });
+  }
+
+ private:
+  const Policy& policy_;
+  Decision fallback_;
+  std::set<std::string> milder_programs_;
+  bool milder_on_any_program_ = false;
+};
+
 class CommandComparer {
  public:
   explicit CommandComparer(Comparison& comparison)
@@ -29,8 +67,10 @@ class CommandComparer {
     for (const Policy* side : {&both_.before, &both_.after}) {
       for (const CommandRule& rule : side->commands) space_.add(rule);
     }
+    const Background before(both_.before);
+    const Background after(both_.after);
     for (const auto& [rule, side] : changed)
-      examine(*rule, side == &both_.before ? both_.after : both_.before, has_new_default);
+      examine(*rule, side == &both_.before ? after : before, has_new_default);
   }
 
  private:
@@ -39,11 +79,7 @@ class CommandComparer {
                       both_.judge_after.decide(command));
   }
 
-  void examine(const CommandRule& rule, const Policy& other_side, bool has_new_default) {
-    const auto is_on_other_side = [&](const CommandRule& other) {
-      return !other_side.commands.empty() && !std::less{}(&other, &other_side.commands.front()) &&
-             !std::less{}(&other_side.commands.back(), &other);
-    };
+  void examine(const CommandRule& rule, const Background& other_side, bool has_new_default) {
     const Witnesses result = space_.search(
         {.rule = rule,
          .is_witness =
@@ -54,8 +90,9 @@ class CommandComparer {
          .matters = [](const CommandRule&) { return true; },
          .settles =
              [&](const CommandRule& other) {
-               return is_on_other_side(other) && other.decision >= rule.decision;
+               return other_side.has(other) && other.decision >= rule.decision;
              },
+         .depth = other_side.already_says(rule) ? Depth::instances : Depth::any,
          .needs_milder_rules = true,
          .wants_all = true});
     if (!result.found.empty() || has_new_default || differs_behind_wrapper(rule)) return;

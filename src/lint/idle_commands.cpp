@@ -127,8 +127,11 @@ void check_idle_commands(Inspection& inspection) {
         std::tie(mildest, example) = std::pair(cover, command);
       return matches && cover == nullptr;
     };
-    const Witnesses result = space.search(
-        {.rule = rule, .is_witness = stands_alone, .matters = covers, .settles = covers});
+    const Witnesses result = space.search({.rule = rule,
+                                           .is_witness = stands_alone,
+                                           .matters = covers,
+                                           .settles = covers,
+                                           .depth = Depth::proof});
     if (!result.found.empty() || !result.is_certain || mildest == nullptr) continue;
     is_idle[index] = true;
     report_covered(inspection, rule, *mildest, std::move(example));

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
+#include "programs/only_reading.hpp"
 #include "programs/program.hpp"
 
 namespace vaultc::lint {
@@ -104,6 +105,7 @@ std::vector<ElementClues> clues_of(const Sieve::Entry& entry) {
   for (const policy::Element& element : entry.pattern->elements) {
     const bool is_program = all.empty();
     ElementClues& clues = all.emplace_back();
+    if (programs::is_only_reading_mark(element)) continue;  // no command has that word
     for (const std::string& word : element.literals)
       clues.push_back(literal_clues(word, entry.is_loose, is_program));
     for (const policy::Wildcard& wildcard : element.wildcards) {

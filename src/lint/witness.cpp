@@ -8,6 +8,7 @@
 
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "programs/only_reading.hpp"
 #include "programs/program.hpp"
 #include "programs/reading.hpp"
 
@@ -32,7 +33,7 @@ constexpr std::size_t few_command_rules = 32;
 
 bool defeats_search(const Pattern& pattern) {
   return pattern.ignore_case || std::ranges::any_of(pattern.elements, [](const Element& element) {
-           return !element.wildcards.empty();
+           return !element.wildcards.empty() || programs::is_only_reading_mark(element);
          });
 }
 
@@ -257,7 +258,7 @@ std::optional<CommandSpace::Scope> CommandSpace::scope_of(const Search& search,
 void CommandSpace::walk(const Search& search, const std::string& program, Witnesses& result) {
   const std::optional<Scope> scope = scope_of(search, program);
   result.is_certain &= scope && scope->is_exhaustive;
-  if (!scope) return;
+  if (!scope || (search.depth == Depth::proof && !result.is_certain)) return;
 
   const std::size_t limit = scope->is_exhaustive ? budget_for_one_rule : budget_for_a_guess;
   const bool is_allow = search.rule.decision == Decision::allow;
@@ -299,10 +300,11 @@ Witnesses CommandSpace::search(const Search& search) {
     if (search.is_witness(instance)) {
       result.found.push_back(instance);
       if (!search.wants_all) break;
-    } else if (!is_settled(search, instance)) {
+    } else if (search.depth != Depth::instances && !is_settled(search, instance)) {
       open_programs.insert(instance[0]);
     }
   }
+  result.is_certain |= search.depth == Depth::instances;
   // A glob on the program may meet any that has rules of its own.
   const bool is_on_any_program = !is_literal(pattern.elements[0]);
   if (is_on_any_program && result.found.empty() && !open_programs.empty()) {

@@ -5,12 +5,13 @@
 // Only the words that some pattern mentions can matter, with one word and one option that none
 // does. And of a command so far, only how far each pattern has got. So there are finitely many
 // cases, and a breadth-first walk meets each once. The property is always put to the real Judge.
-// A glob or regular expression stands for more words than can be tried, and the walk has a budget:
-// in those cases, finding nothing proves nothing.
+// A glob, a regular expression or `--only-reading` stands for more words than can be tried, and the
+// walk has a budget: in those cases, finding nothing proves nothing.
 //
 // A rule that is at least as strict as the searched one can only hide a witness, never make one.
 // So the walk leaves out each such rule that needs a word which no other brings in.
 
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <optional>
@@ -34,6 +35,13 @@ bool is_literal(const policy::Pattern& pattern);
 std::vector<Command> instances_of(const policy::Pattern& pattern,
                                   std::size_t limit = instance_limit);
 
+// How far a search goes where none of the rule's shortest instances is a witness.
+enum class Depth : std::uint8_t {
+  instances,  // no further: the caller knows that no longer command matters
+  proof,      // only while it can still prove that there is no witness
+  any,
+};
+
 struct Search {
   const policy::CommandRule& rule;
   std::function<bool(const Command&)> is_witness;
@@ -41,6 +49,7 @@ struct Search {
   std::function<bool(const policy::CommandRule&)> matters;
   // Those that rule the property out wherever they match.
   std::function<bool(const policy::CommandRule&)> settles;
+  Depth depth = Depth::any;
   bool needs_milder_rules = false;  // whether any of those can matter
   bool wants_all = false;           // of the shortest instances that are witnesses
 };

@@ -69,3 +69,20 @@ TEST_CASE("the rules that lint calls idle can all go without changing a decision
   }
   CHECK(idle > 50);
 }
+
+TEST_CASE("diff is sure of what differs between any two postures, or one and nothing") {
+  std::vector<std::unique_ptr<load::Loader>> policies;
+  policies.push_back(load::load_text("empty", ""));
+  for (const char* name : {"permissive", "cautious", "paranoid"}) {
+    policies.push_back(
+        load::load_text(name, replace_all("load('@std//postures.star', 'X')\nX()", "X", name)));
+  }
+  for (std::size_t first = 0; first < policies.size(); ++first) {
+    for (std::size_t second = 0; second < first; ++second) {
+      const lint::Difference difference =
+          lint::diff(policies[first]->policy(), policies[second]->policy(), some_site());
+      CHECK_MESSAGE(difference.undecided.empty(), first, " and ", second);
+      CHECK_FALSE(difference.changes.empty());
+    }
+  }
+}

@@ -106,6 +106,7 @@ TEST_CASE("the sieve finds a restriction under a program's other spellings") {
       {R"(["git", "push", "o", "refs/heads/m"])", {"git", "push", "o", "m"}},
       {R"(["docker", "image", "rm"])", {"docker", "rmi", "a"}},
       {R"(["yarn", "install"])", {"yarn"}},
+      {R"(["git", "clean", "--only-reading"])", {"git", "clean", "-n"}},
       {R"(["kubectl", "delete", "namespace"])", {"kubectl", "delete", "ns", "a"}},
       {R"(["git", "commit", "-m", "wip"])", {"git", "commit", "-mwip"}}};
   for (const auto& [pattern, command] : cases) {
