@@ -24,3 +24,17 @@ function(vaultc_unit_tests name)
   add_test(NAME unit_${name} COMMAND unit_${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(unit_${name} PROPERTIES LABELS unit TIMEOUT 600)
 endfunction()
+
+# Makes `target` write constant tables to `generated/FILE`, by running `GENERATOR [INPUT] OUTPUT`.
+function(vaultc_tables target file)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "GENERATOR;INPUT" "")
+  set(output ${PROJECT_BINARY_DIR}/generated/${file})
+  cmake_path(GET output PARENT_PATH folder)
+  file(MAKE_DIRECTORY ${folder})
+  add_custom_command(OUTPUT ${output}
+    COMMAND ${arg_GENERATOR} ${arg_INPUT} ${output}
+    DEPENDS ${arg_GENERATOR} ${arg_INPUT}
+    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
+    COMMENT "Writing ${file}")
+  add_custom_target(${target} DEPENDS ${output})
+endfunction()

@@ -10,10 +10,5 @@ target_include_directories(vaultc_stdlib SYSTEM INTERFACE ${PROJECT_BINARY_DIR}/
 
 add_executable(compile_programs compile_programs.cpp)
 target_link_libraries(compile_programs PRIVATE vaultc_parser vaultc_eval)
-set(program_tables ${PROJECT_BINARY_DIR}/generated/stdlib/programs.inc)
-add_custom_command(OUTPUT ${program_tables}
-  COMMAND compile_programs private/programs.star ${program_tables}
-  DEPENDS compile_programs private/programs.star
-  WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-  COMMENT "Compiling the program data")
-add_custom_target(program_tables DEPENDS ${program_tables})
+vaultc_tables(program_tables stdlib/programs.inc
+  GENERATOR compile_programs INPUT private/programs.star)

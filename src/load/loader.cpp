@@ -208,13 +208,4 @@ std::unique_ptr<Loader> load_text(const std::string& name, std::string text, Loa
   return loader;
 }
 
-const policy::Policy& base_profile() {
-  static const std::unique_ptr<Loader> loader = [] {
-    auto made = std::make_unique<Loader>();
-    made->add_embedded("private/base.star", Standing::base);
-    return made;
-  }();
-  return loader->policy();
-}
-
 }  // namespace vaultc::load

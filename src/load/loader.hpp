@@ -88,7 +88,7 @@ std::unique_ptr<Loader> load_policy(std::span<const std::string> arguments,
 std::unique_ptr<Loader> load_text(const std::string& name, std::string text,
                                   LoadOptions options = {});
 
-// The base profile's paths and variables, evaluated on first use.
+// The base profile's paths and variables, which were evaluated when vaultc was built.
 const policy::Policy& base_profile();
 
 }  // namespace vaultc::load
