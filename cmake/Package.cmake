@@ -31,6 +31,8 @@ foreach(package IN LISTS packages)
   file(REAL_PATH /usr/share/doc/${package}/copyright notice)
   install(FILES ${notice} DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices RENAME ${package} OPTIONAL)
 endforeach()
+install(FILES /usr/share/common-licenses/LGPL-2.1
+  DESTINATION ${CMAKE_INSTALL_DOCDIR}/notices OPTIONAL)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGING_INSTALL_PREFIX /usr)

@@ -14,8 +14,10 @@ namespace vaultc::seccomp {
 
 enum class Opcode : std::uint16_t {
   load = 0x20,
+  keep_bits = 0x54,
   jump = 0x05,
   if_equal = 0x15,
+  if_above = 0x25,
   if_at_least = 0x35,
   if_any_bit = 0x45,
   give = 0x06
@@ -40,11 +42,13 @@ inline constexpr std::uint32_t give_allow = 0x7FFF0000;
 
 inline constexpr std::uint32_t number_offset = 0;
 inline constexpr std::uint32_t architecture_offset = 4;
-// Of the low 32 bits, which are all that the kernel reads of the arguments filtered here.
+// Of the low 32 bits; the high ones follow.
 constexpr std::uint32_t argument_offset(std::uint32_t index) { return 16 + 8 * index; }
 
 constexpr std::uint32_t audit_value(access::Architecture architecture) {
-  return architecture == access::Architecture::x86_64 ? 0xC000003E : 0xC00000B7;
+  constexpr std::uint32_t audit_arch_x86_64 = 0xC000003E;
+  constexpr std::uint32_t audit_arch_aarch64 = 0xC00000B7;
+  return architecture == access::Architecture::x86_64 ? audit_arch_x86_64 : audit_arch_aarch64;
 }
 
 struct SyscallData {
