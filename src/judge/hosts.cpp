@@ -6,7 +6,7 @@
 namespace vaultc::judge {
 namespace {
 
-using Remote = std::optional<access::Endpoint>;  // none if it is not known
+using programs::Remote;
 
 std::vector<Remote> remotes_in(const TracedCommand& command) {
   constexpr std::size_t prefix_size = std::string_view("/dev/tcp/").size();
@@ -19,7 +19,7 @@ std::vector<Remote> remotes_in(const TracedCommand& command) {
   for (const shell::Redirection& redirection : command.redirections) {
     if (!is_connection(redirection.target)) continue;
     const std::string endpoint = replace_all(redirection.target.text.substr(prefix_size), "/", ":");
-    remotes.push_back(access::Endpoint::parse(endpoint));
+    remotes.push_back({.endpoint = access::Endpoint::parse(endpoint)});
   }
   return remotes;
 }
@@ -44,31 +44,36 @@ class HostJudge {
                   });
   }
 
-  void add_reasons(CommandVerdict& command, const Remote& remote) const {
+  void add_reasons(Verdict& verdict, CommandVerdict& command, const Remote& remote) const {
+    const std::optional<access::Endpoint>& endpoint = remote.endpoint;
     const std::string action =
-        "connects to " + (remote ? remote->text() : "a host that is not known until run time");
+        (remote.is_certain ? "connects to " : "may connect to ") +
+        (endpoint ? endpoint->text() : "a host that is not known until run time");
     if (!has_network_) {
       command.add(
           {.kind = Reason::Kind::note,
            .message = action + ", but no host rule applies, so the sandbox has no network"});
     }
     if (!has_rules_) return;
-    if (!remote) {
+    if (!endpoint) {
       if (!allows_all_)
         command.add({.kind = Reason::Kind::host, .decision = Decision::prompt, .message = action});
       return;
     }
-    const access::Ruling ruling = hosts_.decide(*remote);
-    if (!ruling.rules.empty()) {
-      command.add({.kind = Reason::Kind::host,
-                   .decision = ruling.decision,
-                   .message = action,
-                   .access_rule = ruling.rules[0]});
-    } else if (!access::is_localhost(remote->host)) {  // the sandbox's own loopback is free
-      command.add({.kind = Reason::Kind::host,
-                   .decision = ruling.decision,
-                   .message = action + ", which no rule allows"});
+    const access::Ruling ruling = hosts_.decide(*endpoint);
+    // The sandbox's own loopback is free.
+    if (ruling.rules.empty() && access::is_localhost(endpoint->host)) return;
+    Reason reason{.kind = Reason::Kind::host, .decision = ruling.decision, .message = action};
+    if (ruling.rules.empty()) {
+      reason.message += ", which no rule allows";
+    } else {
+      reason.access_rule = ruling.rules[0];
     }
+    if (!remote.is_certain && reason.decision == Decision::forbidden) {
+      reason.decision = Decision::prompt;
+      verdict.possibly_forbidden = true;
+    }
+    command.add(std::move(reason));
   }
 
  private:
@@ -102,7 +107,7 @@ void add_host_reasons(Verdict& verdict, const Trace& trace, const policy::Policy
                    .message = "opens a connection"});
     for (const Remote& remote : remotes_in(trace.commands[at])) {
       if (!judge) judge.emplace(policy, verdict.conditions);
-      judge->add_reasons(command, remote);
+      judge->add_reasons(verdict, command, remote);
     }
   }
 }

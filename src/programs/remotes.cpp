@@ -1,5 +1,7 @@
 #include "programs/remotes.hpp"
 
+#include <set>
+
 #include "base/text.hpp"
 
 namespace vaultc::programs {
@@ -43,6 +45,16 @@ Word without_package_name(Word word) {
   return word;
 }
 
+// The words that follow an option which vaultc does not know, and so may be its value.
+std::set<const Word*> possible_values(const Reading& reading) {
+  std::set<const Word*> words;
+  for (const Flag& flag : reading.flags) {
+    if (!flag.is_known && flag.value && !contains(flag.word->text, '='))
+      words.insert(flag.word + 1);
+  }
+  return words;
+}
+
 }  // namespace
 
 std::optional<access::Endpoint> endpoint_of_url(const Word& url) {
@@ -59,20 +71,20 @@ std::optional<access::Endpoint> endpoint_of_url(const Word& url) {
   return endpoint_of_authority(rest.substr(0, end), port_of_scheme(scheme));
 }
 
-std::vector<std::optional<access::Endpoint>> remotes_of(const Reading& reading) {
-  std::vector<std::optional<access::Endpoint>> remotes;
+std::vector<Remote> remotes_of(const Reading& reading) {
+  std::vector<Remote> remotes;
   const Flag* port_flag = nullptr;
   for (const Program* program : reading.path) {
     for (const Flag& flag : reading.flags) {
       if (flag.value && is_listed(program->url_options, flag.name))
-        remotes.push_back(endpoint_of_url(*flag.value));
+        remotes.push_back({.endpoint = endpoint_of_url(*flag.value)});
       if (flag.value && is_listed(program->port_options, flag.name)) port_flag = &flag;
       if (is_listed(program->rerouting_options, flag.name) || is_rerouting_setting(*program, flag))
         remotes.emplace_back();
       if (flag.value && program->network == Network::packages &&
           has_text(flag.value->text, "://") && !flag.value->text.starts_with("file:") &&
           !flag.is_global && !is_listed(program->url_options, flag.name) && flag.is_known)
-        remotes.push_back(endpoint_of_url(*flag.value));
+        remotes.push_back({.endpoint = endpoint_of_url(*flag.value)});
     }
   }
   const Network network = reading.path.empty() ? Network::none : reading.innermost()->network;
@@ -82,24 +94,31 @@ std::vector<std::optional<access::Endpoint>> remotes_of(const Reading& reading) 
   const bool takes_one = network == Network::host ||
                          (network == Network::repository && reading.find("--multiple") == nullptr);
   const bool has_paths = network != Network::host || reading.path[0]->is(Trait::paths);
+  const std::set<const Word*> values = possible_values(reading);
+  bool may_have_had_its_one = false;
   for (const Word* word : reading.plain_operands()) {
+    const bool may_be_value = values.contains(word);
+    const auto add = [&](std::optional<access::Endpoint> endpoint) {
+      remotes.push_back(
+          {.endpoint = std::move(endpoint), .is_certain = !may_be_value && !may_have_had_its_one});
+    };
     const std::string_view text = word->text;
     if (text.starts_with("file:")) continue;
     if (network == Network::urls || has_text(text, "://")) {
-      remotes.push_back(
-          endpoint_of_url(network == Network::packages ? without_package_name(*word) : *word));
+      add(endpoint_of_url(network == Network::packages ? without_package_name(*word) : *word));
     } else if (network == Network::packages && !text.starts_with("git@")) {
       continue;
     } else if (network == Network::host || remote_prefix(text) > 0) {
-      const bool is_certain =
+      const bool is_known =
           word->is_known() || (network != Network::host && word->kind == Word::Kind::one);
       const std::string_view authority =
           has_paths && remote_prefix(text) > 0 ? text.substr(0, remote_prefix(text)) : text;
-      remotes.push_back(is_certain ? endpoint_of_authority(authority, ssh_port) : std::nullopt);
+      add(is_known ? endpoint_of_authority(authority, ssh_port) : std::nullopt);
     } else if (!word->is_known() && !contains(text, '/')) {
-      remotes.emplace_back();
+      add(std::nullopt);
     }
-    if (takes_one) break;
+    if (takes_one && !may_be_value) break;
+    may_have_had_its_one = takes_one;
   }
   return remotes;
 }

@@ -10,8 +10,12 @@
 
 namespace vaultc::programs {
 
-// An empty one is not known until run time, or is not understood.
-std::vector<std::optional<access::Endpoint>> remotes_of(const Reading& reading);
+struct Remote {
+  std::optional<access::Endpoint> endpoint;  // none if not known until run time, or not understood
+  bool is_certain = true;                    // else its word may only be an unknown option's value
+};
+
+std::vector<Remote> remotes_of(const Reading& reading);
 
 // With no scheme, it is taken for HTTP.
 std::optional<access::Endpoint> endpoint_of_url(const Word& url);

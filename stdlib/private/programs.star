@@ -389,10 +389,10 @@ program("git",
     commands = {
         "push": GIT_PUSH,
         "send-pack": GIT_PUSH,
-        "clone": command(network = "repository", options = "-b|--branch= -o|--origin= -c|--config= -u|--upload-pack= -j|--jobs= --depth= --filter= --reference= --template= --separate-git-dir= --shallow-since=", script_options = "-u"),
-        "fetch": command(network = "repository", options = "-f|--force -p|--prune -t|--tags -j|--jobs= --depth= --deepen= --filter= --upload-pack=", script_options = "--upload-pack"),
-        "pull": command(network = "repository", options = "-f|--force -r|--rebase? -s|--strategy= -X|--strategy-option= --depth= --upload-pack=", script_options = "--upload-pack"),
-        "ls-remote": command(network = "repository", options = "--upload-pack=", script_options = "--upload-pack"),
+        "clone": command(network = "repository", options = "-b|--branch= -o|--origin= -c|--config= -u|--upload-pack= -j|--jobs= --depth= --filter= --reference= --template= --separate-git-dir= --shallow-since= -q|--quiet -v|--verbose -4|--ipv4 -6|--ipv6 --progress --no-tags --recurse-submodules? -n|--no-checkout --bare --mirror --recursive? --single-branch --sparse", script_options = "-u"),
+        "fetch": command(network = "repository", options = "-f|--force -p|--prune -t|--tags -j|--jobs= --depth= --deepen= --filter= --upload-pack= -q|--quiet -v|--verbose -4|--ipv4 -6|--ipv6 --progress --no-tags --recurse-submodules? --unshallow", script_options = "--upload-pack"),
+        "pull": command(network = "repository", options = "-f|--force -r|--rebase? -s|--strategy= -X|--strategy-option= --depth= --upload-pack= -q|--quiet -v|--verbose -4|--ipv4 -6|--ipv6 --progress --no-tags --recurse-submodules? --ff-only --no-rebase --no-edit", script_options = "--upload-pack"),
+        "ls-remote": command(network = "repository", options = "--upload-pack= -q|--quiet -h|--heads -t|--tags --refs --symref --exit-code", script_options = "--upload-pack"),
         "commit": "-m|--message= -F|--file= -C|--reuse-message= -c|--reedit-message= -t|--template= -a|--all -n|--no-verify -s|--signoff -S|--gpg-sign? -u|--untracked-files? --author= --date= --fixup= --squash= --trailer= --amend -q|--quiet -v|--verbose --no-edit --allow-empty",
         "log show diff rev-list": command(traits = "loose-values", options = """-n|--max-count= -S= -G= -L= -O= -I= --grep= --author= --committer= --since|--after= --until|--before= --output=
             --format? --pretty? --stat? --oneline --name-only --name-status --cached --staged --graph --all --follow -p -w"""),
@@ -648,13 +648,37 @@ program("curl",
         -c|--cookie-jar= -D|--dump-header= -m|--max-time= --connect-timeout= --retry= --retry-delay= --retry-max-time=
         --max-redirs= --max-filesize= --limit-rate= -w|--write-out= -r|--range= -C|--continue-at= -z|--time-cond= -E|--cert=
         --key= --cacert= --capath= --proto= --noproxy= --oauth2-bearer= --stderr= --trace= --trace-ascii= --url= -x|--proxy=
-        --socks5= --socks5-hostname= --preproxy= --doh-url= -K|--config= --resolve= --connect-to= --unix-socket=
-        --socks4= --socks4a= -n|--netrc --netrc-file= -y|--speed-time= -Y|--speed-limit= --keepalive-time= --interface= --ciphers=
-        --tls-max= --proto-redir= --proto-default= --etag-save= --etag-compare= --pinnedpubkey= --aws-sigv4= -U|--proxy-user=
-        --request-target= --url-query= --parallel --parallel-max= --local-port= --cert-type= --key-type= --variable= -i|--include
-        -O|--remote-name -L|--location -k|--insecure -s|--silent -S|--show-error -f|--fail -I|--head -G|--get -v|--verbose""",
-    url_options = "--url -x --socks4 --socks4a --socks5 --socks5-hostname --preproxy --doh-url",
-    rerouting_options = "-K --resolve --connect-to --unix-socket",
+        --socks5= --socks5-hostname= --preproxy= --doh-url= -K|--config= --resolve= --connect-to= --unix-socket= --socks4=
+        --socks4a= --netrc-file= -y|--speed-time= -Y|--speed-limit= --keepalive-time= --interface= --ciphers= --tls-max=
+        --proto-redir= --proto-default= --etag-save= --etag-compare= --pinnedpubkey= --aws-sigv4= -U|--proxy-user=
+        --request-target= --url-query= --parallel-max= --local-port= --cert-type= --key-type= --variable=
+        --abstract-unix-socket= --alt-svc= --create-file-mode= --crlfile= --curves= --delegation= --dns-interface=
+        --dns-ipv4-addr= --dns-ipv6-addr= --dns-servers= --egd-file= --engine= --expect100-timeout= --ftp-account=
+        --ftp-alternative-to-user= --ftp-method= -P|--ftp-port= --ftp-ssl-ccc-mode= --happy-eyeballs-timeout-ms= --hostpubmd5=
+        --hostpubsha256= --hsts= --krb= --libcurl= --login-options= --mail-auth= --mail-from= --mail-rcpt= --pass=
+        --proxy-cacert= --proxy-capath= --proxy-cert= --proxy-cert-type= --proxy-ciphers= --proxy-crlfile= --proxy-header=
+        --proxy-key= --proxy-key-type= --proxy-pass= --proxy-pinnedpubkey= --proxy-service-name= --proxy-tls13-ciphers=
+        --proxy-tlsauthtype= --proxy-tlspassword= --proxy-tlsuser= --proxy1.0= --pubkey= -Q|--quote= --random-file= --rate=
+        --sasl-authzid= --service-name= --socks5-gssapi-service= -t|--telnet-option= --tftp-blksize= --tls13-ciphers=
+        --tlsauthtype= --tlspassword= --tlsuser= --ech= --haproxy-clientip= --ip-tos= --ipfs-gateway= --keepalive-cnt=
+        --trace-config= --vlan-priority= --ssl-sessions= --upload-flags= --sigalgs= -n|--netrc -Z|--parallel -i|--include
+        -O|--remote-name -L|--location -k|--insecure -s|--silent -S|--show-error -f|--fail -I|--head -G|--get -v|--verbose
+        --anyauth -a|--append --basic --cert-status --compressed --compressed-ssh --create-dirs --crlf --digest -q|--disable
+        --disable-eprt --disable-epsv --disallow-username-in-url --doh-cert-status --doh-insecure --fail-early --fail-with-body
+        --false-start --form-escape --ftp-create-dirs --ftp-pasv --ftp-pret --ftp-skip-pasv-ip --ftp-ssl-ccc --ftp-ssl-control
+        -g|--globoff --haproxy-protocol -h|--help --http0.9 -0|--http1.0 --http1.1 --http2 --http2-prior-knowledge --http3
+        --http3-only --ignore-content-length -4|--ipv4 -6|--ipv6 -j|--junk-session-cookies -l|--list-only --location-trusted
+        --mail-rcpt-allowfails -M|--manual --metalink --negotiate --netrc-optional -:|--next --no-alpn -N|--no-buffer
+        --no-clobber --no-keepalive --no-npn --no-progress-meter --no-sessionid --ntlm --ntlm-wb --parallel-immediate
+        --path-as-is --post301 --post302 --post303 -#|--progress-bar --proxy-anyauth --proxy-basic --proxy-digest
+        --proxy-insecure --proxy-negotiate --proxy-ntlm --proxy-ssl-allow-beast --proxy-ssl-auto-client-cert --proxy-tlsv1
+        -p|--proxytunnel --raw -J|--remote-header-name --remote-name-all -R|--remote-time --remove-on-error --retry-all-errors
+        --retry-connrefused --sasl-ir --socks5-basic --socks5-gssapi --socks5-gssapi-nec --ssl --ssl-allow-beast
+        --ssl-auto-client-cert --ssl-no-revoke --ssl-reqd --ssl-revoke-best-effort -2|--sslv2 -3|--sslv3 --styled-output
+        --suppress-connect-headers --tcp-fastopen --tcp-nodelay --tftp-no-options -1|--tlsv1 --tlsv1.0 --tlsv1.1 --tlsv1.2
+        --tlsv1.3 --tr-encoding --trace-time -B|--use-ascii -V|--version --xattr""",
+    url_options = "--url -x --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname --preproxy --doh-url",
+    rerouting_options = "-K --resolve --connect-to --unix-socket --abstract-unix-socket",
     traits = "abbreviates",
 )
 
@@ -662,19 +686,36 @@ program("wget",
     network = "urls",
     options = """-O|--output-document= -o|--output-file= -a|--append-output= -P|--directory-prefix= -U|--user-agent= -t|--tries=
         -T|--timeout= -w|--wait= -l|--level= -A|--accept= -R|--reject= --header= --user= --password= --post-data= --post-file=
-        --method= --body-data= --limit-rate= --referer= --load-cookies= --save-cookies= --ca-certificate= --cut-dirs= --progress=
-        --waitretry= --read-timeout= --connect-timeout= --max-redirect= -D|--domains= -Q|--quota= -i|--input-file= -e|--execute= -n= -q|--quiet -r|--recursive -c|--continue""",
-    rerouting_options = "-i -e",
+        --method= --body-data= --limit-rate= --referer= --load-cookies= --save-cookies= --ca-certificate= --cut-dirs=
+        --progress= --waitretry= --read-timeout= --connect-timeout= --max-redirect= -D|--domains= -Q|--quota= -i|--input-file=
+        -e|--execute= -n= -B|--base= --config= --rejected-log= --retry-on-http-error= --start-pos= --dns-timeout=
+        --bind-address= --prefer-family= --use-askpass= --local-encoding= --remote-encoding= --http-user= --http-password=
+        --default-page= --compression= --proxy-user= --proxy-password= --body-file= --secure-protocol= --certificate=
+        --certificate-type= --private-key= --private-key-type= --ca-directory= --crl-file= --pinnedpubkey= --ciphers=
+        --hsts-file= --ftp-user= --ftp-password= --warc-file= --warc-header= --warc-max-size= --warc-dedup= --warc-tempdir=
+        --accept-regex= --reject-regex= --regex-type= --exclude-domains= --follow-tags= --ignore-tags= -I|--include-directories=
+        -X|--exclude-directories= -q|--quiet -r|--recursive -c|--continue -V|--version -h|--help -b|--background -d|--debug
+        -v|--verbose --no-verbose --report-speed -F|--force-html --no-config --retry-connrefused --no-clobber --no-netrc
+        --show-progress -N|--timestamping --no-if-modified-since --no-use-server-timestamps -S|--server-response --spider
+        --random-wait --no-proxy --no-dns-cache --restrict-file-names --ignore-case -4|--inet4-only -6|--inet6-only
+        --ask-password --no-iri --unlink --xattr --no-directories -x|--force-directories --no-host-directories
+        --protocol-directories --no-cache -E|--adjust-extension --ignore-length --save-headers --no-http-keep-alive --no-cookies
+        --keep-session-cookies --content-disposition --content-on-error --auth-no-challenge --https-only --no-check-certificate
+        --no-hsts --no-remove-listing --no-glob --no-passive-ftp --preserve-permissions --retr-symlinks --ftps-implicit
+        --ftps-resume-ssl --ftps-clear-data-connection --ftps-fallback-to-ftp --warc-cdx --no-warc-compression --no-warc-digests
+        --no-warc-keep-log --delete-after -k|--convert-links --convert-file-only --backups -K|--backup-converted -m|--mirror
+        -p|--page-requisites --strict-comments --follow-ftp -H|--span-hosts -L|--relative --trust-server-names --no-parent""",
+    rerouting_options = "-i -e --config",
     traits = "abbreviates",
 )
 
-program("ssh", network = "host", options = "-p= -l= -i= -o= -F= -J= -L= -R= -D= -W= -b= -B= -c= -e= -E= -m= -O= -S= -w=", port_options = "-p", rerouting_options = "-J -F -W", rerouting_settings = "hostname proxy port")
+program("ssh", network = "host", options = "-p= -l= -i= -o= -F= -J= -L= -R= -D= -W= -b= -B= -c= -e= -E= -m= -O= -S= -w= -I= -Q= -4 -6 -A -a -C -f -G -g -K -k -M -N -n -q -s -T -t -V -v -X -x -Y -y", port_options = "-p", rerouting_options = "-J -F -W", rerouting_settings = "hostname proxy port")
 
-program("scp", network = "copies", options = "-P= -i= -o= -F= -J= -S= -c= -l= -r", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port")
+program("scp", network = "copies", options = "-P= -i= -o= -F= -J= -S= -c= -l= -D= -X= -r -3 -4 -6 -A -B -C -O -p -q -R -T -v", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port")
 
-program("sftp", network = "host", options = "-P= -i= -o= -F= -J= -S= -c= -l= -b= -B= -R= -X= -D= -s= -r", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port", traits = "paths")
+program("sftp", network = "host", options = "-P= -i= -o= -F= -J= -S= -c= -l= -b= -B= -R= -X= -D= -s= -r -4 -6 -A -a -C -f -N -p -q -v", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port", traits = "paths")
 
 program("rsync",
     network = "copies",
-    options = "-e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --files-from= --chown= --chmod= --rsync-path= --port= -a|--archive -r|--recursive -v|--verbose -z|--compress -n|--dry-run --delete|--del",
+    options = "-e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --files-from= --chown= --chmod= --rsync-path= --port= -a|--archive -r|--recursive -v|--verbose -z|--compress -n|--dry-run --delete|--del -q|--quiet -h|--human-readable -u|--update -c|--checksum -t|--times -p|--perms -l|--links -P --progress --partial",
 )
