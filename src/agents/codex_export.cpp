@@ -85,6 +85,7 @@ CodexExport export_for_codex(const policy::Policy& policy, bool with_allows) {
     drop(rule, summary(rule, policy), rule.decision != Decision::allow);
   for (const policy::SyscallRule& rule : policy.syscalls)
     drop(rule, summary(rule), rule.decision != Decision::allow);
+  for (const policy::PortRule& rule : policy.ports) drop(rule, summary(rule), false);
   for (const policy::Defaults& call : policy.defaults) {
     drop(call, summary(call),
          call.command == Decision::forbidden || call.read_only == true ||

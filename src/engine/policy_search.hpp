@@ -2,6 +2,7 @@
 
 // Finding the policy for a site: the files that were named, or else discovery.
 
+#include <span>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ load::Discovered find_policy(const Options& options, const compile::Site& site);
 // The project's `rules.star` and what is in its `.vault/`, for `lint`, which loads each by itself.
 // Throws if that would read anything that is hidden or outside the project.
 std::vector<std::string> vetted_project_files(const Options& options);
+
+// Naming a project's file does not trust it. So this throws if one that these `POLICY` arguments
+// name is a link to, or loads, anything that is hidden or outside its project.
+void vet_named_files(const Options& options, std::span<const std::string> names);
 
 // Throws likewise.
 std::string read_project_file(const Options& options, const std::string& path);

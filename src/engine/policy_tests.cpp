@@ -3,6 +3,7 @@
 #include <set>
 
 #include "engine/engine.hpp"
+#include "engine/policy_search.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -64,6 +65,7 @@ class Examiner {
 }  // namespace
 
 TestReport run_policy_tests(Options options) {
+  vet_named_files(options, options.policies);
   options.trust = load::Trust::as_written;
   const Engine engine(options);
   Examiner examiner(engine);

@@ -111,7 +111,7 @@ bool compare_hosts(Comparison& both, const std::vector<Occasion>& occasions);
 bool compare_paths(Comparison& both, const std::vector<Occasion>& occasions);
 bool compare_variables(Comparison& both, const std::vector<Occasion>& occasions);
 
-// Those three, system calls and the sandbox's defaults.
+// Those three, system calls, ports and the sandbox's defaults.
 void compare_sandboxes(Comparison& both);
 
 }  // namespace vaultc::lint

@@ -160,6 +160,7 @@ std::string_view name_of(Change::Kind kind) {
     case Change::Kind::connect: return "connect";
     case Change::Kind::variable: return "variable";
     case Change::Kind::syscall: return "syscall";
+    case Change::Kind::port: return "port";
     case Change::Kind::setting: break;
   }
   return "default";

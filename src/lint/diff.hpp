@@ -24,6 +24,7 @@ struct Change {
     connect,
     variable,
     syscall,
+    port,
     setting,  // an argument of `defaults`
   };
 

@@ -61,6 +61,36 @@ void compare_syscalls(Comparison& both) {
   }
 }
 
+std::set<std::uint16_t> published_ports(const Policy& policy) {
+  std::set<std::uint16_t> ports;
+  for (const policy::PortRule& rule : policy.ports) {
+    if (rule.standing == policy::Standing::trusted) ports.insert(rule.port);
+  }
+  return ports;
+}
+
+void compare_published_ports(Comparison& both) {
+  const std::set<std::uint16_t> before = published_ports(both.before);
+  const std::set<std::uint16_t> after = published_ports(both.after);
+  std::vector<std::uint16_t> changed;
+  std::ranges::set_symmetric_difference(before, after, std::back_inserter(changed));
+  for (const std::uint16_t port : changed) {
+    both.difference.changes.push_back(between(Change::Kind::port, std::to_string(port), "private",
+                                              "published", after.contains(port)));
+  }
+}
+
+// What the calls of `defaults` say of files.
+std::set<std::string> file_defaults(const Policy& policy) {
+  std::set<std::string> meanings;
+  for (const policy::Defaults& call : policy.defaults) {
+    if (call.read_only.has_value() || call.read_outside.has_value())
+      meanings.insert(summary(
+          policy::Defaults{.read_only = call.read_only, .read_outside = call.read_outside}));
+  }
+  return meanings;
+}
+
 bool has_open_condition(policy::When when, const Policy& policy) {
   return when && !is_literal(policy.conditions[*when]);
 }
@@ -72,10 +102,10 @@ void compare_sandboxes(Comparison& both) {
   const auto hosts = both.changed(&Policy::hosts, meaning);
   const auto paths = both.changed(&Policy::paths, meaning);
   const auto variables = both.changed(&Policy::variables, meaning);
-  const auto defaults = both.changed(
-      &Policy::defaults, [](const policy::Defaults& call, const Policy&) { return summary(call); });
+  const bool has_new_defaults = file_defaults(both.before) != file_defaults(both.after);
   compare_syscalls(both);
-  if (hosts.empty() && paths.empty() && variables.empty() && defaults.empty()) return;
+  compare_published_ports(both);
+  if (hosts.empty() && paths.empty() && variables.empty() && !has_new_defaults) return;
 
   // Where no sample shows a difference, a glob may still make one elsewhere.
   const std::vector<Occasion> occasions = occasions_of(both);
@@ -84,7 +114,7 @@ void compare_sandboxes(Comparison& both) {
       if (has_open_condition(rule->when, *side)) both.doubt(*rule, summary(*rule, *side));
     }
   }
-  if ((!paths.empty() || !defaults.empty()) && !compare_paths(both, occasions)) {
+  if ((!paths.empty() || has_new_defaults) && !compare_paths(both, occasions)) {
     for (const auto& [rule, side] : paths) {
       if (has_wildcard(rule->path) || std::ranges::any_of(rule->unless, has_wildcard) ||
           has_open_condition(rule->when, *side))

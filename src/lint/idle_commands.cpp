@@ -3,7 +3,6 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"
-#include "load/programs.hpp"
 
 namespace vaultc::lint {
 namespace {
@@ -29,7 +28,7 @@ bool may_overlap(const policy::Pattern& written, const policy::Pattern& loose,
       for (auto from = rest.end(); from != rest.begin(); --from) {
         Command command = start;
         if (!written.exact) command.insert(command.end(), from, rest.end());
-        if (judge::matches_some_reading(probe, command, policy, load::programs())) return true;
+        if (judge::matches_some_reading(probe, command, policy)) return true;
       }
     }
   }

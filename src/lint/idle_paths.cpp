@@ -174,6 +174,7 @@ class PathChecker {
     const PathRule* best = nullptr;
     for (const PathRule* other : by_text_.around(rule)) {
       if (other == &rule || other->decision < rule.decision || idle_.contains(other)) continue;
+      if (other->decision == Decision::allow && other->is_scratch != rule.is_scratch) continue;
       if (best != nullptr && rank(*other) <= rank(*best)) continue;
       if (by_text_.covers(*other, rule, access) && here().covers(*other, rule, access))
         best = other;

@@ -57,6 +57,14 @@ void check_unused_names(Inspection& inspection, const load::LoadedModule& loaded
   std::ranges::for_each(loaded.module->unused_locals, report);
 }
 
+void check_repeated_ports(Inspection& inspection) {
+  std::map<std::uint16_t, const policy::PortRule*> first_rules;
+  for (const policy::PortRule& rule : inspection.policy.ports) {
+    const auto [first, is_new] = first_rules.emplace(rule.port, &rule);
+    if (!is_new) report_covered(inspection, rule, *first->second);
+  }
+}
+
 void check_target(Inspection& inspection) {
   std::map<std::string, const Source*> sources;
   for (const auto& source : inspection.policy.sources) sources[source->name()] = source.get();
@@ -129,6 +137,8 @@ std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& set
   check_idle_commands(inspection);
   check_idle_hosts(inspection);
   check_idle_paths(inspection);
+  check_repeated_ports(inspection);
+  if (settings.tracked_files) check_tracked_files(inspection);
   for (const load::LoadedModule& loaded : loader.modules()) {
     if (!loaded.source->is_embedded()) check_unused_names(inspection, loaded);
   }

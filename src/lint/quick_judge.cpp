@@ -3,7 +3,6 @@
 #include <unordered_map>
 
 #include "base/text.hpp"
-#include "load/programs.hpp"
 
 namespace vaultc::lint {
 namespace {
@@ -48,7 +47,6 @@ bool may_build_words(const std::string& word) {
 
 judge::Judge plain_judge(const Policy& policy, const compile::Site& site) {
   return {policy,
-          load::programs(),
           {.workspace = site.workspace, .working_folder = site.workspace, .home = site.home}};
 }
 

@@ -264,4 +264,88 @@ class Diff(Review):
         self.assertIn(("address-behind-name", "198.51.100.0:443"), self.loosened(rules, rules[:1]))
 
 
+class ProjectFiles(Review):
+    """A project's policy may not make these commands quote what the user hides."""
+
+    def setUp(self):
+        super().setUp()
+        self.write("notes", f'fail("{SECRET}")\n')
+        self.write("~/plain.star", "")
+
+    def hide_notes(self):
+        self.write("~/.config/vault/own.star", 'path_rule("notes", decision = "forbidden")\n')
+
+    def quoting(self):
+        plain, policy = self.home / "plain.star", self.work / "rules.star"
+        runs = [self.vaultc(*words, status=None) for words in (
+            ["lint"], ["lint", "rules.star"], ["lint", "--fix", "rules.star"], ["lint", "."],
+            ["diff", plain, "rules.star"], ["diff", "rules.star", plain], ["test", "rules.star"])]
+        runs.append(self.vaultc("lint", policy, cwd=self.home / "outside", status=None))
+        return {SECRET in done.stdout + done.stderr for done in runs}
+
+    def test_a_link_to_a_hidden_file(self):
+        self.shell("ln -s notes rules.star")
+        self.assertEqual(self.quoting(), {True})
+        self.hide_notes()
+        self.assertEqual(self.quoting(), {False})
+
+    def test_a_load_of_a_hidden_file(self):
+        self.write("rules.star", 'load("lib.star", "x")\n')
+        self.write("lib.star", 'load("notes", "x")\n')
+        self.assertEqual(self.quoting(), {True})
+        self.hide_notes()
+        self.assertEqual(self.quoting(), {False})
+
+    def test_a_load_of_an_ordinary_file(self):
+        self.hide_notes()
+        self.write("lib.star", 'TOOLS = ["ls"]\n')
+        self.finds(['load("lib.star", "TOOLS")', "prefix_rule(TOOLS)"])
+
+
+class TrackedFiles(Review):
+    HIDING = 'path_rule("**/.env", decision = "forbidden")'
+
+    def test_a_hidden_file_is_reported_once_git_tracks_it(self):
+        self.write("app/.env", "A=1\n")
+        self.finds([self.HIDING])
+        self.shell("git add app")
+        self.finds([self.HIDING], (1, "hides-tracked"))
+        self.assertIn("`app/.env`", self.findings(self.HIDING)[0]["message"])
+        self.finds(['path_rule("**/.env", decision = "forbidden", unless = ["app/.env"])'])
+        self.finds(['path_rule("**/.env", "write", "forbidden")'])
+        self.finds([self.HIDING, 'path_rule(".git", decision = "forbidden")'])
+
+    def test_nothing_that_the_repository_names_is_run(self):
+        self.shell("git config core.fsmonitor 'touch ran; false'")
+        self.finds(['path_rule("README", decision = "forbidden")'], (1, "hides-tracked"))
+        self.assertFalse((self.work / "ran").exists())
+        self.shell("git ls-files")
+        self.assertTrue((self.work / "ran").exists())
+
+
+class ScratchAndPorts(Review):
+    SCRATCH, REAL = 'path_rule("~/outside", scratch = True)', 'path_rule("~/outside")'
+
+    def test_a_scratch_rule_and_a_real_grant_do_not_cover_each_other(self):
+        self.finds([self.SCRATCH, self.REAL])
+        self.finds([self.SCRATCH, 'path_rule("~/outside/sub", when = ["make"])'])
+        self.finds([self.SCRATCH, self.SCRATCH], (2, "redundant"))
+
+    def test_a_published_port_is_looser(self):
+        self.assertEqual(self.loosened([], ["publish_port(3000)"]), [("port", "3000")])
+        self.assertEqual(self.loosened(["publish_port(3000)"], []), [])
+        self.assertEqual(self.fixed("publish_port(3000)", "publish_port(3000)"),
+                         ["publish_port(3000)"])
+
+
+class CodexExport(Review):
+    def test_only_reading_is_no_word_there(self):
+        policy = self.policy('prefix_rule(["sed", "--only-reading"])',
+                             'prefix_rule(["xxd", "--only-reading"], "prompt")',
+                             "publish_port(3000)")
+        done = self.vaultc("compile", policy, "--target", "codex", "--with-allows")
+        self.assertEqual(done.stdout.splitlines()[1:],
+                         ['prefix_rule(pattern = ["xxd"], decision = "prompt")'])
+
+
 unittest.main()

@@ -1,17 +1,20 @@
 #include "cli/diff_output.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "engine/engine.hpp"
+#include "engine/policy_search.hpp"
+#include "engine/workspace.hpp"
 
 namespace vaultc::cli {
 namespace {
 
 int compare_policies(const Arguments& arguments) {
   if (arguments.operands.size() != 2) throw_usage("give the old policy and the new one");
+  const engine::Options options = engine_options(arguments);
+  engine::vet_named_files(options, arguments.operands);
   const auto before = load::load_policy(std::span(arguments.operands).first(1));
   const auto after = load::load_policy(std::span(arguments.operands).last(1));
   const lint::Difference difference =
-      lint::diff(before->policy(), after->policy(), engine::find_site(engine_options(arguments)));
+      lint::diff(before->policy(), after->policy(), engine::find_site(options));
   print(arguments.wants_json() ? to_json_line(difference) : to_text(difference));
   return difference.is_same() ? 0 : 1;
 }

@@ -11,9 +11,11 @@
 #include "cli/output.hpp"
 #include "cli/targets.hpp"
 #include "engine/engine.hpp"
+#include "engine/policy_search.hpp"
 #include "host/files.hpp"
 #include "host/terminal.hpp"
 #include "lint/fix.hpp"
+#include "lint/tracked_files.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -75,6 +77,7 @@ lint::Settings settings_for(const Arguments& arguments) {
   engine::Options options = engine_options(arguments);
   lint::Settings settings{.site = engine::find_site(options),
                           .target = arguments.value("target").value_or("")};
+  settings.tracked_files = [site = settings.site] { return lint::tracked_files(site.workspace); };
   if (settings.target.empty()) return settings;
   options.platform = platform_of(settings.target);
   settings.fidelity = [site = engine::foreign_site(options),
@@ -89,8 +92,10 @@ lint::Settings settings_for(const Arguments& arguments) {
 
 int lint_files(const Arguments& arguments) {
   const lint::Settings settings = settings_for(arguments);
+  const engine::Options options = engine_options(arguments);
+  engine::vet_named_files(options, arguments.operands);
   const std::vector<std::string> files = arguments.operands.empty()
-                                             ? load::project_policy_files(settings.site.workspace)
+                                             ? engine::vetted_project_files(options)
                                              : load::policy_files(arguments.operands);
   if (files.empty() && arguments.operands.empty())
     throw_usage("this project has no policy to lint", "name a file, or run `vaultc init`");
