@@ -12,10 +12,11 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   static const judge::Judge judge(loader->policy(), {.workspace = "/work",
                                                      .working_folder = "/work",
                                                      .home = "/home/me",
+                                                     .tmpdir = "/var/tmp/me",
                                                      .unconfined = true,
                                                      .disk = &host::empty_disk()});
   judge::Assessment assessment = judge.assess_script(std::string(data, data + size));
-  const std::vector<access::Ruling> refusals(assessment.paths.questions.size());
+  const std::vector<judge::PathAnswer> refusals(assessment.paths.questions.size());
   explain(conclude(std::move(assessment), refusals));
   return 0;
 }

@@ -11,8 +11,8 @@ engine::Options engine_options(const Arguments& arguments) {
           .project = arguments.value("project")};
 }
 
-const engine::Engine& open_engine(const engine::Options& options) {
-  return *std::make_unique<const engine::Engine>(options).release();
+const engine::Engine& open_engine(engine::Options options) {
+  return *std::make_unique<const engine::Engine>(std::move(options)).release();
 }
 
 void mention_trust(const engine::Engine& engine) {

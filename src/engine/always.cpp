@@ -2,7 +2,6 @@
 
 #include "base/text.hpp"
 #include "host/files.hpp"
-#include "load/programs.hpp"
 #include "programs/wrappers.hpp"
 
 namespace vaultc::engine {
@@ -11,15 +10,18 @@ namespace {
 // A shell, an interpreter or a wrapper: the same words could run something else next time.
 bool runs_other_code(const std::vector<std::string>& words, const policy::Policy& policy) {
   const std::vector<programs::Word> known = shell::known_words(words);
-  const programs::Invocation invocation(known, policy, load::programs());
+  const programs::Invocation invocation(known, policy.executables);
   const std::string_view name =
       std::string_view(invocation.key())
           .substr(0, invocation.key().find_last_not_of("0123456789.") + 1);
-  const auto is_it = [&](const load::Hazard& hazard) {
-    return is_listed("shell interpreter wrapper", hazard.kind) && hazard.command[0] == name;
+  const auto is_it = [&](const programs::Hazard& hazard) {
+    using Kind = programs::HazardKind;
+    const bool runs_code = hazard.kind == Kind::shell || hazard.kind == Kind::interpreter ||
+                           hazard.kind == Kind::wrapper;
+    return runs_code && split_words(hazard.command)[0] == name;
   };
-  return !launched_by(invocation, std::nullopt, load::programs()).empty() ||
-         std::ranges::any_of(load::hazards(), is_it);
+  return !launched_by(invocation, std::nullopt).empty() ||
+         std::ranges::any_of(programs::known_hazards(), is_it);
 }
 
 }  // namespace
@@ -35,8 +37,7 @@ std::string lasting_rule(const Engine& engine, const std::vector<std::string>& w
   policy::Policy amended = engine.policy();
   amended.commands.push_back(rule);
   const bool takes_effect =
-      judge::Judge(amended, load::programs(), engine.surroundings()).command(words).decision ==
-      policy::Decision::allow;
+      WholeJudge(amended, engine).command(words).decision == policy::Decision::allow;
   return takes_effect && words.size() <= load::pattern_length_limit ? summary(rule) : "";
 }
 

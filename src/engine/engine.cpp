@@ -3,7 +3,6 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/policy_search.hpp"
-#include "load/programs.hpp"
 
 namespace vaultc::engine {
 
@@ -25,12 +24,12 @@ std::string_view trust_remark(load::TrustState state) {
   return {};
 }
 
-Engine::Engine(const Options& options)
-    : options_(options),
-      site_(find_site(options)),
+Engine::Engine(Options options)
+    : options_(std::move(options)),
+      site_(find_site(options_)),
       project_(site_.workspace),
       discovered_(load_policy()),
-      judge_(policy(), load::programs(), surroundings(options.unconfined)) {}
+      judge_(policy(), *this) {}
 
 load::Discovered Engine::load_policy() {
   load::Discovered found = find_policy(options_, site_);
@@ -38,15 +37,6 @@ load::Discovered Engine::load_policy() {
   site_.protected_files = found.protected_files;
   site_ = site_for_platform(options_, site_);
   return found;
-}
-
-judge::Surroundings Engine::surroundings(bool unconfined) const {
-  return {
-      site_.workspace, site_.working_folder, site_.home,
-      [this](const std::string& path, access::Access access, const policy::Conditions& conditions) {
-        return judge_path(path, access, conditions);
-      },
-      unconfined};
 }
 
 policy::Conditions Engine::conditions_of(const std::vector<std::string>& command) const {

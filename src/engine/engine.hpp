@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "compile/file_table.hpp"
+#include "engine/whole_judge.hpp"
 #include "engine/workspace.hpp"
-#include "judge/judge.hpp"
 
 namespace vaultc::engine {
 
@@ -19,7 +19,7 @@ std::string_view trust_remark(load::TrustState state);
 // Engines share nothing, so several can work in one process.
 class Engine {
  public:
-  explicit Engine(const Options& options);
+  explicit Engine(Options options);
   Engine(const Engine&) = delete;
 
   const Options& options() const { return options_; }
@@ -28,15 +28,14 @@ class Engine {
   const load::Discovered& discovered() const { return discovered_; }
   const policy::Policy& policy() const { return discovered_.loader->policy(); }
   const compile::Site& site() const { return site_; }
-  const judge::Judge& judge() const { return judge_; }
-  // For a policy that differs from this one only in its command rules.
-  judge::Surroundings surroundings(bool unconfined = false) const;
+  const WholeJudge& judge() const { return judge_; }
 
   // The conditions while `command` runs; none if it is empty.
   policy::Conditions conditions_of(const std::vector<std::string>& command) const;
   // `path` may be relative to the working folder. Links are followed.
   access::Ruling judge_path(const std::string& path, access::Access access,
                             const policy::Conditions& conditions = {}) const;
+  bool is_in_users_temporary_folder(const std::string& path) const;
   // Throws for text that is not HOST:PORT.
   access::Ruling judge_host(const std::string& endpoint,
                             const policy::Conditions& conditions = {}) const;
@@ -45,13 +44,12 @@ class Engine {
   // Loads the policy, and moves the site as its settings say.
   load::Discovered load_policy();
   const access::Files& file_table(const policy::Conditions& conditions) const;
-  bool is_in_users_temporary_folder(const std::string& path) const;
 
   Options options_;
   compile::Site site_;
   std::string project_;
   load::Discovered discovered_;
-  judge::Judge judge_;
+  WholeJudge judge_;
   mutable std::map<policy::Conditions, access::Files> file_tables_;
 };
 

@@ -20,6 +20,7 @@ struct Options {
   std::optional<std::string> project;         // where to look for the work tree; default: that one
   std::optional<plan::Platform> platform;     // default: this system's
   bool unconfined = false;                    // see judge::Surroundings
+  bool only_checks = false;                   // no launch follows the verdict
   bool is_hook = false;
   load::Trust trust = load::Trust::as_recorded;
   load::LoadOptions load;

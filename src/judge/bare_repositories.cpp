@@ -46,6 +46,34 @@ std::optional<std::string> start_of(const programs::Reading& reading, std::strin
   return folder;
 }
 
+bool has_options(const Layer& layer, std::string_view program) {
+  return layer.invocation && layer.invocation->key() == program &&
+         !layer.invocation->readings().back().flags.empty();
+}
+
+// A launch's guard is `safe.bareRepository=explicit`, passed in variables. So it is no use against
+// a repository that is named outright, nor once a script has changed those variables.
+bool script_may_pass_guard(const Trace& trace) {
+  const auto may_drop_variables = [](const Layer& layer) {
+    return has_options(layer, "env") || has_options(layer, "exec");
+  };
+  return trace.sets_git_folder ||
+         std::ranges::any_of(trace.commands, [&](const TracedCommand& command) {
+           return std::ranges::any_of(command.layers, may_drop_variables);
+         });
+}
+
+bool command_may_pass_guard(const Layer& git) {
+  const auto passes = [](const programs::Flag& flag) {
+    return flag.level == 0 &&
+           (flag.name.empty() || is_listed("--git-dir --bare -c --config-env", flag.name));
+  };
+  return git.is_tainted ||
+         std::ranges::any_of(git.invocation->readings(), [&](const programs::Reading& reading) {
+           return std::ranges::any_of(reading.flags, passes);
+         });
+}
+
 }  // namespace
 
 // One that a clone or an archive could have brought.
@@ -112,13 +140,16 @@ std::optional<std::string> BareRepositories::risk_of(const Layer& git, const Tra
 void BareRepositories::add_reasons(Verdict& verdict, const Trace& trace) const {
   if (!is_absolute(surroundings_.workspace)) return;
   Answers answers;
+  const bool is_guarded = surroundings_.git_is_guarded && !script_may_pass_guard(trace);
   for (std::size_t at = 0; at < trace.commands.size(); ++at) {
     for (const Layer& layer : trace.commands[at].layers) {
       if (!layer.invocation || layer.invocation->key() != "git") continue;
       const std::optional<std::string> risk = risk_of(layer, trace, answers);
       if (!risk) continue;
       verdict.enters_bare_repository = true;
-      if (!surroundings_.unconfined) return;
+      // What its config names would run in the sandbox, as any program may.
+      if (surroundings_.git_is_guarded && allows_any_program_) return;
+      if (is_guarded && !command_may_pass_guard(layer)) continue;
       verdict.commands[at].add({.kind = Reason::Kind::path,
                                 .decision = Decision::prompt,
                                 .message = *risk + ", whose config can run any program"});

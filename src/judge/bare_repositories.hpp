@@ -16,7 +16,8 @@ namespace vaultc::judge {
 class BareRepositories {
  public:
   // `surroundings` must outlive this.
-  explicit BareRepositories(const Surroundings& surroundings) : surroundings_(surroundings) {}
+  BareRepositories(const Surroundings& surroundings, Decision command_default)
+      : surroundings_(surroundings), allows_any_program_(command_default == Decision::allow) {}
 
   // `verdict` is that of `trace`.
   void add_reasons(Verdict& verdict, const Trace& trace) const;
@@ -30,6 +31,7 @@ class BareRepositories {
   bool workspace_may_hold_one() const;
 
   const Surroundings& surroundings_;
+  bool allows_any_program_;
   mutable std::optional<bool> workspace_may_hold_one_;  // a search, so it is made once
 };
 

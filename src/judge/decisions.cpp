@@ -10,6 +10,7 @@
 #include <map>
 
 #include "base/text.hpp"
+#include "judge/grants.hpp"
 #include "programs/only_reading.hpp"
 
 namespace vaultc::judge {
@@ -56,15 +57,6 @@ bool spells_its_arguments(const std::vector<RuleMatch>& matches) {
       allows.add(Decision::allow, found.rule->standing);
   }
   return allows.result(access::Fallback::of(Decision::prompt)) == Decision::allow;
-}
-
-bool grants_when(const policy::Policy& policy, std::size_t condition) {
-  const auto grants = [&](const auto& rule) {
-    return rule.when == condition && rule.decision == Decision::allow &&
-           access::is_written(rule.standing) && rule.standing != access::Standing::raise_only;
-  };
-  return std::ranges::any_of(policy.hosts, grants) || std::ranges::any_of(policy.paths, grants) ||
-         std::ranges::any_of(policy.variables, grants);
 }
 
 class Decider {
@@ -189,8 +181,9 @@ class Decider {
   void settle_conditions() {
     for (std::size_t at = 0; at < conditions_.size(); ++at) {
       if (verdict_.conditions[at] != Fit::all || sure_matches_[at] == counted_commands_) continue;
-      verdict_.conditions[at] = Fit::mixed;
-      if (!grants_when(prepared_.policy, at)) continue;
+      const Grants grants = grants_when(prepared_.policy, at);
+      verdict_.conditions[at] = grants == Grants::only_inside_scratch ? Fit::possible : Fit::mixed;
+      if (grants != Grants::more) continue;
       verdict_.commands.push_back(
           {.text = as_command(conditions_[at], {}), .decision = Decision::allow});
       current().add(

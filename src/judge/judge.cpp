@@ -10,7 +10,7 @@ struct Judge::Parts {
   Parts(const Policy& policy, Surroundings its_surroundings)
       : surroundings(std::move(its_surroundings)),
         prepared(policy, surroundings.home),
-        bare_repositories(surroundings) {}
+        bare_repositories(surroundings, access::Join().result(prepared.fallback)) {}
 
   Surroundings surroundings;
   PreparedPolicy prepared;
@@ -37,24 +37,14 @@ Assessment Judge::assess_script(std::string_view text) const {
   return assess(trace_script(text, parts_->surroundings, parts_->prepared.policy.executables));
 }
 
-Verdict Judge::conclude_alone(Assessment assessment) const {
-  const auto& rule_on = parts_->surroundings.paths;
-  if (!rule_on) return settled(std::move(assessment.so_far));
-  std::vector<access::Ruling> rulings;
-  rulings.reserve(assessment.paths.questions.size());
-  for (const PathQuestion& question : assessment.paths.questions)
-    rulings.push_back(rule_on(question.path, question.access, assessment.so_far.conditions));
-  return conclude(std::move(assessment), rulings);
-}
-
 Verdict Judge::command(std::span<const std::string> words) const {
-  return conclude_alone(assess_command(words));
+  return settled(assess_command(words).so_far);
 }
 
-Verdict Judge::script(std::string_view text) const { return conclude_alone(assess_script(text)); }
+Verdict Judge::script(std::string_view text) const { return settled(assess_script(text).so_far); }
 
-Verdict conclude(Assessment assessment, std::span<const access::Ruling> rulings) {
-  add_path_reasons(assessment.so_far, assessment.paths, rulings);
+Verdict conclude(Assessment assessment, std::span<const PathAnswer> answers) {
+  add_path_reasons(assessment.so_far, assessment.paths, answers);
   return settled(std::move(assessment.so_far));
 }
 

@@ -31,9 +31,6 @@ struct Assessment {
 class Judge {
  public:
   Judge(const Policy& policy, Surroundings surroundings);
-  // Shim: use the one above.
-  Judge(const Policy& policy, const programs::Programs&, Surroundings surroundings)
-      : Judge(policy, std::move(surroundings)) {}
   ~Judge();
 
   Assessment assess_command(std::span<const std::string> words) const;
@@ -47,21 +44,15 @@ class Judge {
   struct Parts;
 
   Assessment assess(const Trace& trace) const;
-  Verdict conclude_alone(Assessment assessment) const;
 
   std::unique_ptr<const Parts> parts_;
 };
 
-// `rulings` answers `assessment.paths.questions`, in order. One that is missing is a prompt.
-Verdict conclude(Assessment assessment, std::span<const access::Ruling> rulings);
+// `answers` are to `assessment.paths.questions`, in order. One that is missing is a prompt.
+Verdict conclude(Assessment assessment, std::span<const PathAnswer> answers);
 
 // Whether some reading of `words` meets `rule` and none of its `unless`: the test of `match`.
 bool matches_some_reading(const CommandRule& rule, std::span<const std::string> words,
                           const Policy& policy);
-// Shim: use the one above.
-inline bool matches_some_reading(const CommandRule& rule, std::span<const std::string> words,
-                                 const Policy& policy, const programs::Programs&) {
-  return matches_some_reading(rule, words, policy);
-}
 
 }  // namespace vaultc::judge

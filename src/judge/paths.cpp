@@ -38,6 +38,7 @@ class PathFinder {
   PathFinder(const Trace& trace, const Surroundings& surroundings)
       : trace_(trace),
         checks_operands_(surroundings.unconfined),
+        tmpdir_(trace.may_change_tmpdir ? std::nullopt : surroundings.tmpdir),
         found_{.workspace = surroundings.workspace} {}
 
   PathUses run() && {
@@ -48,7 +49,9 @@ class PathFinder {
     for (const TracedCommand& command : trace_.commands) {
       for (const shell::Redirection& redirection : command.redirections) {
         const bool writes = redirection.writes || inputs_are_written;
-        add_redirection(redirection.target, writes ? Access::write : Access::read, command.folders);
+        const std::optional<shell::Word> expanded = with_tmpdir_expanded(redirection, command);
+        add_redirection(expanded ? *expanded : redirection.target,
+                        writes ? Access::write : Access::read, command.folders);
       }
       for (const Layer& layer : command.layers) {
         if (checks_operands_ && layer.invocation) add_operands(layer);
@@ -61,6 +64,18 @@ class PathFinder {
  private:
   void add(PathUse::Kind kind, std::size_t question = 0) {
     found_.uses.push_back({.kind = kind, .command = command_, .question = question});
+  }
+
+  // A shell that another command starts may be given other variables.
+  std::optional<shell::Word> with_tmpdir_expanded(const shell::Redirection& redirection,
+                                                  const TracedCommand& command) const {
+    const std::optional<shell::InTmpdir>& path = redirection.in_tmpdir;
+    if (!path || !tmpdir_ || command.handover) return std::nullopt;
+    const std::string folder = tmpdir_->empty() && path->falls_back_to_tmp ? "/tmp" : *tmpdir_;
+    const bool is_plain =
+        is_absolute(folder) && folder.find_first_of(" \t\n*?[") == std::string::npos;
+    if (!is_plain) return std::nullopt;
+    return shell::Word{.text = folder + path->rest};
   }
 
   void add_redirection(const shell::Word& target, Access access, const Folders& folders) {
@@ -117,6 +132,7 @@ class PathFinder {
 
   const Trace& trace_;
   bool checks_operands_;
+  std::optional<std::string> tmpdir_;
   PathUses found_;
   std::map<std::pair<std::string, Access>, std::size_t> asked_;
   std::size_t question_bytes_ = 0;
@@ -129,10 +145,11 @@ Reason path_prompt(std::string message) {
 
 // `path` is the question's, in its normal form.
 std::optional<Reason> reason_for(PathUse::Kind kind, Access access, const std::string& path,
-                                 const access::Ruling& ruling, const std::string& workspace) {
+                                 const PathAnswer& answer, const std::string& workspace) {
+  const access::Ruling& ruling = answer.ruling;
   const bool is_refused = ruling.decision != Decision::allow;
-  const bool is_outside =
-      access == Access::write && !is_within(path, workspace) && !is_temporary(path);
+  const bool is_outside = access == Access::write && !is_within(path, workspace) &&
+                          !is_temporary(path) && !answer.is_temporary;
   if (!is_refused && !is_outside) return std::nullopt;
   const bool is_operand = kind != PathUse::Kind::redirection;
   const char* verb = access == Access::write ? "writes " : "reads ";
@@ -155,7 +172,7 @@ PathUses find_path_uses(const Trace& trace, const Surroundings& surroundings) {
 }
 
 void add_path_reasons(Verdict& verdict, const PathUses& paths,
-                      std::span<const access::Ruling> rulings) {
+                      std::span<const PathAnswer> answers) {
   std::vector<std::string> normal_paths;
   normal_paths.reserve(paths.questions.size());
   for (const PathQuestion& question : paths.questions)
@@ -165,12 +182,12 @@ void add_path_reasons(Verdict& verdict, const PathUses& paths,
     CommandVerdict& command = verdict.commands[use.command];
     if (use.kind == PathUse::Kind::unknown) {
       command.add(path_prompt("redirects to a path that is not known until run time"));
-    } else if (use.kind == PathUse::Kind::past_limit || use.question >= rulings.size()) {
+    } else if (use.kind == PathUse::Kind::past_limit || use.question >= answers.size()) {
       command.add(path_prompt("names a path that is too deep, or one too many, to be examined"));
       verdict.possibly_forbidden = true;
     } else if (std::optional<Reason> reason =
                    reason_for(use.kind, paths.questions[use.question].access,
-                              normal_paths[use.question], rulings[use.question], paths.workspace)) {
+                              normal_paths[use.question], answers[use.question], paths.workspace)) {
       command.add(std::move(*reason));
     }
   }

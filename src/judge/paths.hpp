@@ -21,6 +21,11 @@ struct PathQuestion {
   access::Access access = access::Access::read;
 };
 
+struct PathAnswer {
+  access::Ruling ruling;
+  bool is_temporary = false;  // beyond the usual folders: nothing that is written there is kept
+};
+
 struct PathUse {
   enum class Kind : std::uint8_t {
     redirection,
@@ -43,8 +48,7 @@ struct PathUses {
 
 PathUses find_path_uses(const Trace& trace, const Surroundings& surroundings);
 
-// `rulings` has one for each question.
-void add_path_reasons(Verdict& verdict, const PathUses& paths,
-                      std::span<const access::Ruling> rulings);
+// `answers` has one for each question.
+void add_path_reasons(Verdict& verdict, const PathUses& paths, std::span<const PathAnswer> answers);
 
 }  // namespace vaultc::judge

@@ -70,6 +70,7 @@ bool ShellState::pass_to_command(std::span<const shell::Assignment> assignments,
 
 bool ShellState::assign(const shell::Assignment& assignment, Doubts& doubts, bool is_exported) {
   const std::string& name = assignment.name;
+  has_assigned_tmpdir_ |= name == "TMPDIR";
   if (!is_identifier(name)) {
     doubts.emplace_back("sets a variable whose name is not plain");
     return false;

@@ -31,6 +31,8 @@ class ShellState {
 
   // To anything but a number.
   bool has_set(std::string_view name) const { return text_variables_.contains(name); }
+  // Set it to anything, or unset it.
+  bool has_touched_tmpdir() const { return has_assigned_tmpdir_ || has_set("TMPDIR"); }
   // Names with their doubts. Ask at the end: a loop may use a variable before the line that sets
   // it.
   std::vector<std::pair<std::string, std::string>> doubts_about_variables() const;
@@ -50,6 +52,7 @@ class ShellState {
   Names arrays_;
   Names evaluated_;       // used in arithmetic
   Names possible_names_;  // given to `test` or `printf`, perhaps after `-v`
+  bool has_assigned_tmpdir_ = false;
 };
 
 }  // namespace vaultc::judge

@@ -1,11 +1,9 @@
 #pragma once
 
-#include <functional>
+#include <optional>
 #include <string>
 
-#include "access/files.hpp"
 #include "host/disk.hpp"
-#include "policy/conditions.hpp"
 
 namespace vaultc::judge {
 
@@ -14,13 +12,12 @@ struct Surroundings {
   std::string workspace;
   std::string working_folder;
   std::string home;
-  // Shim: use `Judge::assess_script` and `conclude`. If this is set, `Judge::command` and
-  // `Judge::script` put each `PathQuestion` to it.
-  std::function<access::Ruling(const std::string& path, access::Access, const policy::Conditions&)>
-      paths;
-  // Nothing will confine the command, so a hidden path among its operands must prompt, and so must
-  // a bare repository that Git would enter.
+  // `$TMPDIR` as the command will have it: empty if it is unset, and none if that is not known.
+  std::optional<std::string> tmpdir;
+  // Nothing will confine the command, so a hidden path among its operands must prompt.
   bool unconfined = false;
+  // It will be launched with Git told to refuse a bare repository that it merely comes upon.
+  bool git_is_guarded = false;
   const host::Disk* disk = &host::real_disk();
 };
 

@@ -85,6 +85,7 @@ class Tracer {
       add_lone_doubt("$" + variable, std::move(reason));
     if (moves_ > 0) unsettle_deferred_commands();
     trace_.sets_git_folder = shell_.has_set("GIT_DIR") || shell_.has_set("GIT_COMMON_DIR");
+    trace_.may_change_tmpdir = shell_.has_touched_tmpdir();
     return std::move(trace_);
   }
 

@@ -53,6 +53,7 @@ struct Trace {
   std::vector<Handover> handovers;
   FolderTable folders;
   bool sets_git_folder = false;  // through `GIT_DIR` or the like
+  bool may_change_tmpdir = false;
 
   // What the spans above point into.
   std::vector<std::unique_ptr<const shell::Script>> scripts;

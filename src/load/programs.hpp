@@ -1,24 +1,35 @@
 #pragma once
 
-// Shims over programs/program.hpp, for callers that have yet to use it directly.
+// Shims for loader.cpp and language_test.cpp, which have yet to use programs/program.hpp and the
+// three-argument `matches_some_reading` directly.
 
-#include <string>
 #include <string_view>
 #include <vector>
 
+#include "judge/judge.hpp"
 #include "programs/program.hpp"
 
 namespace vaultc::load {
 
-const programs::Programs& programs();
-
-struct Hazard {
-  std::string kind;
-  std::vector<std::string> command;
+struct Programs {
+  const programs::Program* find(std::string_view key) const { return programs::find_program(key); }
 };
 
-const std::vector<Hazard>& hazards();
+inline std::vector<std::string_view> program_names() {
+  std::vector<std::string_view> names;
+  for (const programs::NamedProgram& entry : programs::program_index()) names.push_back(entry.name);
+  return names;
+}
 
-std::vector<std::string_view> program_names();
+inline Programs programs() { return {}; }
 
 }  // namespace vaultc::load
+
+namespace vaultc::judge {
+
+inline bool matches_some_reading(const CommandRule& rule, std::span<const std::string> words,
+                                 const Policy& policy, load::Programs) {
+  return matches_some_reading(rule, words, policy);
+}
+
+}  // namespace vaultc::judge

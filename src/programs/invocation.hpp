@@ -19,9 +19,6 @@ class Invocation {
  public:
   // `words` is not empty, starts with a known word, and outlives this.
   Invocation(Words words, const policy::Executables& executables);
-  // Shim: use the one above.
-  Invocation(Words words, const Policy& policy, const Programs&)
-      : Invocation(words, policy.executables) {}
 
   Words words() const { return words_; }
   const std::string& key() const { return key_; }

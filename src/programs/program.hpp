@@ -175,11 +175,6 @@ struct Program {
   std::optional<KnownOption> option(std::string_view spelling, bool may_be_cut_short = false) const;
   // The subcommand that `word` names, or null.
   const Program* command(std::string_view word) const;
-
-  // Shim: use `is(Trait::long_options)`.
-  bool is(std::string_view trait) const {
-    return trait == "long-options" && is(Trait::long_options);
-  }
 };
 
 template <>
@@ -209,10 +204,5 @@ bool is_variable_of(VariableKind kind, std::string_view name);
 std::string program_key(std::string_view word);
 // `python3.12` is `python3`.
 std::string_view without_version(std::string_view key);
-
-// Shim: use `find_program`, and the overloads that do not take this.
-struct Programs {
-  const Program* find(std::string_view key) const { return find_program(key); }
-};
 
 }  // namespace vaultc::programs

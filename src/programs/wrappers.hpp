@@ -33,11 +33,6 @@ struct Launched {
 
 // `input` is a here-document or here-string, which a shell would run.
 std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input);
-// Shim: use the one above.
-inline std::vector<Launched> launched_by(const Invocation& invocation,
-                                         const std::optional<Word>& input, const Programs&) {
-  return launched_by(invocation, input);
-}
 
 // What a command may run because of the variables that it is given, as with `GIT_EDITOR=...`.
 std::vector<Launched> launched_through(std::span<const shell::Assignment> assignments);

@@ -4,6 +4,26 @@
 #include "shell/parser.hpp"
 
 namespace vaultc::shell {
+namespace {
+
+// `written` is a whole word, as it stands in the script.
+std::optional<InTmpdir> as_path_in_tmpdir(std::string_view written) {
+  constexpr std::string_view with_fallback = "${TMPDIR:-/tmp}";
+  if (written.starts_with('"')) written.remove_prefix(1);
+  for (const std::string_view start : {with_fallback, {"${TMPDIR}"}, {"$TMPDIR"}}) {
+    if (!written.starts_with(start)) continue;
+    std::string rest(written.substr(start.size()));
+    std::erase(rest, '"');
+    const auto is_plain = [](char c) {
+      return is_name_character(c) || contains(std::string_view("/.-+"), c);
+    };
+    if (!rest.starts_with('/') || !std::ranges::all_of(rest, is_plain)) break;
+    return InTmpdir{.rest = std::move(rest), .falls_back_to_tmp = start == with_fallback};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 bool Parser::redirection(Node& node) {
   const std::size_t start = at_;
@@ -50,6 +70,7 @@ bool Parser::redirection(Node& node) {
     return true;
   }
   const bool is_pipe = looking_at("<(") || looking_at(">(");
+  const std::size_t target_start = at_;
   for (Word& target : words(node)) {
     const bool is_descriptor =
         target.is_known() && target.text.find_first_not_of("0123456789-") == std::string::npos;
@@ -62,7 +83,10 @@ bool Parser::redirection(Node& node) {
       doubt(start, "has `>!`, which shells read in different ways");
     // A file opened as an output stream is written through `/dev/stdout`.
     const bool writes = contains(sign, '>') || descriptor == "1" || descriptor == "2";
-    node.command.redirections.push_back({std::move(target), sign[0] == '<', writes});
+    node.command.redirections.push_back({.target = std::move(target),
+                                         .reads = sign[0] == '<',
+                                         .writes = writes,
+                                         .in_tmpdir = as_path_in_tmpdir(since(target_start))});
   }
   // In dash `a &>f b` runs `b`.
   skip_blanks();

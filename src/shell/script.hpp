@@ -46,10 +46,17 @@ struct Assignment {
   bool is_number = false;  // though its value may be unknown
 };
 
+// A path that is written as `$TMPDIR/name` or `${TMPDIR:-/tmp}/name`.
+struct InTmpdir {
+  std::string rest;  // from the slash on
+  bool falls_back_to_tmp = false;
+};
+
 struct Redirection {
   Word target;
   bool reads = false;
   bool writes = false;
+  std::optional<InTmpdir> in_tmpdir;  // the target is then not known
 };
 
 struct Command {

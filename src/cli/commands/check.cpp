@@ -74,7 +74,9 @@ int check(const Arguments& arguments) {
     throw_usage("say one thing to check",
                 "give `-- COMMAND`, --shell, --host, --read, --write or --batch");
   }
-  const engine::Engine& engine = open_engine(engine_options(arguments));
+  engine::Options options = engine_options(arguments);
+  options.only_checks = true;
+  const engine::Engine& engine = open_engine(std::move(options));
   mention_trust(engine);
   if (arguments.has("batch")) return check_batch(engine);
   if (const auto script = arguments.value("shell"))

@@ -10,7 +10,6 @@
 #include "compile/file_table.hpp"
 #include "judge/judge.hpp"
 #include "load/loader.hpp"
-#include "load/programs.hpp"
 #include "support/dice.hpp"
 
 namespace vaultc::policy {
@@ -41,7 +40,7 @@ std::string random_policy(testing::Dice& dice) {
 
 std::vector<Decision> answers_of(const Policy& policy) {
   const compile::Site site{.workspace = "/work", .home = "/home", .working_folder = "/work"};
-  const judge::Judge judge(policy, load::programs(), {});
+  const judge::Judge judge(policy, {});
   const Policy& base = load::base_profile();
   std::vector<Decision> answers = {syscalls_of(policy).decide("link").decision,
                                    syscalls_of(policy).decide("ptrace").decision};

@@ -27,9 +27,10 @@ struct Project {
 
   // A confined command is only flagged; an unconfined one asks.
   bool is_at_risk(const char* script, const char* folder = "work") const {
-    judge::Surroundings place{.workspace = scratch / "work", .working_folder = scratch / folder};
+    judge::Surroundings place{
+        .workspace = scratch / "work", .working_folder = scratch / folder, .git_is_guarded = true};
     const judge::Verdict confined = judge::Judge(loader->policy(), place).script(script);
-    place.unconfined = true;
+    place.git_is_guarded = false;
     const judge::Verdict unconfined = judge::Judge(loader->policy(), place).script(script);
     CHECK(confined.decision == Decision::allow);
     CHECK((unconfined.decision == Decision::prompt) == confined.enters_bare_repository);

@@ -24,11 +24,12 @@ struct Bench {
 
   judge::Verdict verdict_on(std::string_view script) const {
     judge::Assessment assessment = judge.assess_script(script);
-    std::vector<access::Ruling> rulings;
-    rulings.reserve(assessment.paths.questions.size());
+    std::vector<judge::PathAnswer> answers;
+    answers.reserve(assessment.paths.questions.size());
     for (const judge::PathQuestion& question : assessment.paths.questions)
-      rulings.push_back(compile::judge_path(files, site, question.path, question.access));
-    return conclude(std::move(assessment), rulings);
+      answers.push_back(
+          {.ruling = compile::judge_path(files, site, question.path, question.access)});
+    return conclude(std::move(assessment), answers);
   }
 };
 

@@ -1,0 +1,63 @@
+#include "engine/whole_judge.hpp"
+
+#include "engine/engine.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+// A launch keeps a `$TMPDIR` that is in a writable workspace, and replaces any other with the
+// sandbox's own.
+std::optional<std::string> tmpdir_for_commands(const policy::Policy& policy, const Engine& engine) {
+  const std::string given = engine.options().environment.value("TMPDIR").value_or("");
+  if (engine.options().unconfined) return given;
+  const compile::Site& site = engine.site();
+  if (given.empty() && site.temporary_folder == "/tmp") return given;
+  const bool is_read_only = std::ranges::any_of(
+      policy.defaults, [](const policy::Defaults& call) { return call.read_only == true; });
+  const bool is_in_workspace =
+      is_absolute(given) && is_within(normal_path(given, "/"), site.workspace);
+  return is_in_workspace && !is_read_only ? given : site.temporary_folder;
+}
+
+judge::Surroundings surroundings_of(const policy::Policy& policy, const Engine& engine) {
+  const Options& options = engine.options();
+  const compile::Site& site = engine.site();
+  return {.workspace = site.workspace,
+          .working_folder = site.working_folder,
+          .home = site.home,
+          .tmpdir = tmpdir_for_commands(policy, engine),
+          .unconfined = options.unconfined,
+          .git_is_guarded = !options.unconfined && !options.only_checks};
+}
+
+}  // namespace
+
+WholeJudge::WholeJudge(const policy::Policy& policy, const Engine& engine)
+    : engine_(engine), judge_(policy, surroundings_of(policy, engine)) {}
+
+judge::Verdict WholeJudge::command(std::span<const std::string> words) const {
+  return conclude(judge_.assess_command(words));
+}
+
+judge::Verdict WholeJudge::script(std::string_view text) const {
+  return conclude(judge_.assess_script(text));
+}
+
+judge::Verdict WholeJudge::conclude(judge::Assessment assessment) const {
+  std::vector<judge::PathAnswer> answers;
+  answers.reserve(assessment.paths.questions.size());
+  for (const judge::PathQuestion& question : assessment.paths.questions)
+    answers.push_back(answer(question, assessment.so_far.conditions));
+  return judge::conclude(std::move(assessment), answers);
+}
+
+judge::PathAnswer WholeJudge::answer(const judge::PathQuestion& question,
+                                     const policy::Conditions& conditions) const {
+  judge::PathAnswer found{.ruling = engine_.judge_path(question.path, question.access, conditions)};
+  if (question.access != access::Access::write) return found;
+  found.is_temporary =
+      engine_.options().unconfined && engine_.is_in_users_temporary_folder(question.path);
+  return found;
+}
+
+}  // namespace vaultc::engine
