@@ -1,12 +1,15 @@
 # Ready starting points. No later rule can loosen a restriction, so each posture takes `unless`:
 # patterns that its restrictions on commands do not cover.
 load("@std//git.star", "git_destructive", "git_read_only")
-load("@std//private/packages.star", "MANAGERS", "grant")
+load("@std//private/packages.star", "MANAGERS", "SCRATCH", "grant")
 load("@std//unix.star", "unix_destructive", "unix_read_only")
 
 def _package_managers(caches):
-    for when in [grant(name, caches = caches) for name in MANAGERS] + [["git", ["clone", "fetch", "pull", "push"]]]:
+    fetching = [when for name in MANAGERS for when in grant(name, caches = caches)]
+    for when in fetching + [["git", ["clone", "fetch", "pull", "push"]]]:
         network_rule("*", None, "prompt", "Allow this host with network_rule() if it is yours.", when = when)
+    for folder in SCRATCH.split() if caches else []:
+        path_rule(folder, scratch = True)
 
 def permissive(unless = [], caches = True):
     """Runs anything in the sandbox, and asks only about the destructive."""

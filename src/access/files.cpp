@@ -140,6 +140,15 @@ Ruling Files::decide(std::string_view path, Access access) const {
   return decide(covering(path), access);
 }
 
+bool Files::writes_to_scratch(std::string_view path) const {
+  const std::vector<const PathEntry*> found = covering(path);
+  if (!is_opened_in_each_version(found, std::mem_fn(&PathEntry::is_scratch))) return false;
+  const Ruling writing = decide(found, Access::write);
+  const auto restricts = [](const RuleRef& rule) { return rule->decision != Decision::allow; };
+  return writing.decision != Decision::allow && std::ranges::none_of(writing.rules, restricts) &&
+         decide(found, Access::read).decision == Decision::allow;
+}
+
 AccessSet Files::allowed(std::string_view path) const {
   const std::vector<const PathEntry*> found = covering(path);
   AccessSet set;

@@ -67,6 +67,8 @@ struct PathEntry {
   bool is_for_later_submodules = false;
   // Its program dies if it cannot open the file, so hide the content alone where that can be done.
   bool reads_as_empty = false;
+  // A scratch rule. It grants only reading, since nothing that is written there reaches the folder.
+  bool is_scratch = false;
 
   // A restriction on reading restricts writing and executing too.
   bool restricts(Access wanted) const;
@@ -99,6 +101,9 @@ class Files {
   Ruling decide(std::string_view path, Access access) const;
   // What is allowed outright; a prompt that nobody answered is not.
   AccessSet allowed(std::string_view path) const;
+  // Whether a write there goes to a scratch layer: no real grant allows it, and no rule restricts
+  // it.
+  bool writes_to_scratch(std::string_view path) const;
   // The entries that cover `path`, whatever access they speak of.
   std::vector<const PathEntry*> covering(std::string_view path) const;
 

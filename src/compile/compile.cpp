@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "compile/file_table.hpp"
 #include "compile/places.hpp"
+#include "compile/scratch_places.hpp"
 
 namespace vaultc::compile {
 
@@ -46,6 +47,7 @@ plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, con
       plan.published_ports.push_back(rule.port);
   }
   find_places(plan, site, resolver);
+  if (launch.layer_obstacles) add_scratch_places(plan, site, resolver, *launch.layer_obstacles);
   return plan;
 }
 

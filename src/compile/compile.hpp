@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -20,6 +21,8 @@ struct Launch {
   std::set<std::string> approved_paths;
   // Real paths, at and beneath which the base profile's protections against writing are left out.
   std::vector<std::string> replaceable_files;
+  // Set where scratch layers can be made: the paths that none can cover, such as mount points.
+  std::optional<std::vector<std::string>> layer_obstacles;
 };
 
 // The `prompt` path rules that take part in a launch, each once.

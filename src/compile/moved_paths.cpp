@@ -5,7 +5,7 @@
 namespace vaultc::compile {
 namespace {
 
-enum class Names : std::uint8_t { folder, file, file_list };
+enum class Names : std::uint8_t { folder, file, file_list, cache, cache_list };
 
 struct PathVariable {
   std::string_view name;
@@ -19,6 +19,30 @@ constexpr PathVariable path_variables[] = {
     {"XDG_DATA_HOME", "~/.local/share"},
     {"XDG_STATE_HOME", "~/.local/state"},
     {"XDG_CACHE_HOME", "~/.cache"},
+
+    {"BUN_INSTALL", "~/.bun", Names::cache},
+    {"BUN_INSTALL_CACHE_DIR", "~/.bun/install/cache", Names::cache},
+    {"CCACHE_DIR", "~/.cache/ccache", Names::cache},
+    {"CONAN_HOME", "~/.conan2", Names::cache},
+    {"COREPACK_HOME", "~/.cache/node/corepack", Names::cache},
+    {"DENO_DIR", "~/.cache/deno", Names::cache},
+    {"GOCACHE", "~/.cache/go-build", Names::cache},
+    {"GOMODCACHE", "~/go/pkg/mod", Names::cache},
+    {"GOPATH", "~/go", Names::cache_list},
+    {"GRADLE_USER_HOME", "~/.gradle", Names::cache},
+    {"MISE_CACHE_DIR", "~/.cache/mise", Names::cache},
+    {"NPM_CONFIG_CACHE", "~/.npm", Names::cache},
+    {"npm_config_cache", "~/.npm", Names::cache},
+    {"npm_config_store_dir", "~/.local/share/pnpm/store", Names::cache},
+    {"PIP_CACHE_DIR", "~/.cache/pip", Names::cache},
+    {"PIP_CONFIG_FILE", "~/.config/pip/pip.conf", Names::file},
+    {"PNPM_HOME", "~/.local/share/pnpm", Names::cache},
+    {"POETRY_CACHE_DIR", "~/.cache/pypoetry", Names::cache},
+    {"PRE_COMMIT_HOME", "~/.cache/pre-commit", Names::cache},
+    {"RUSTUP_HOME", "~/.rustup", Names::cache},
+    {"UV_CACHE_DIR", "~/.cache/uv", Names::cache},
+    {"YARN_CACHE_FOLDER", "~/.cache/yarn", Names::cache},
+    {"YARN_GLOBAL_FOLDER", "~/.yarn/berry", Names::cache},
 
     {"CLAUDE_CONFIG_DIR", "~/.claude"},
     {"CODEX_HOME", "~/.codex"},
@@ -60,6 +84,14 @@ constexpr PathVariable path_variables[] = {
     {"UV_CREDENTIALS_DIR", "~/.local/share/uv/credentials", Names::folder, "credentials.toml"},
 };
 
+// Where macOS's tools keep what others keep in the first of each pair.
+constexpr std::pair<std::string_view, std::string_view> macos_places[] = {
+    {"~/.cache", "Library/Caches"},
+    {"~/.cache/yarn", "Library/Caches/Yarn"},
+    {"~/.local/share/pnpm", "Library/pnpm"},
+    {"~/.config/pip", "Library/Application Support/pip"},
+    {"~/.config/go", "Library/Application Support/go"}};
+
 }  // namespace
 
 bool is_too_wide_to_protect(const Site& site, std::string_view path) {
@@ -79,16 +111,20 @@ MovedPaths::MovedPaths(const Site& site) : site_(site) {
   for (const PathVariable& variable : path_variables) {
     const std::optional<std::string> value = site.variable(variable.name);
     if (!value) continue;
-    const char separator = variable.names == Names::file_list ? ':' : '\0';
+    const bool is_list = variable.names == Names::file_list || variable.names == Names::cache_list;
+    const bool is_cache = variable.names == Names::cache || variable.names == Names::cache_list;
+    const char separator = is_list ? ':' : '\0';
     for (const std::string_view text : split(*value, separator)) {
       const std::string path = is_within(text, "~")
                                    ? normal_path("." + std::string(text.substr(1)), site.home)
                                    : normal_path(text, site.working_folder);
-      const bool is_mistaken = variable.names != Names::folder &&
+      const bool is_mistaken = variable.names != Names::folder && !is_cache &&
                                host::resolve(*site.disk, path).kind == FileKind::folder;
       if (!text.empty() && !is_mistaken)
-        moves_.push_back(
-            {.usual = variable.usual, .secrets_inside = variable.secrets_inside, .path = path});
+        moves_.push_back({.usual = variable.usual,
+                          .secrets_inside = variable.secrets_inside,
+                          .path = path,
+                          .is_cache = is_cache});
     }
   }
   // This one stands in for the home folder, but only to Gemini CLI.
@@ -107,7 +143,7 @@ std::vector<std::string> MovedPaths::other_places(std::string_view usual) const 
   for (const Move& move : moves_) {
     const bool moves_whole = is_within(usual, move.usual);
     const bool moves_part = is_within(move.usual, usual);
-    if (!moves_whole && !moves_part) continue;
+    if (move.is_cache || (!moves_whole && !moves_part)) continue;
     const std::string_view rest = moves_whole ? usual.substr(move.usual.size()) : "";
     const std::string place = normal_path("." + std::string(rest), move.path);
     if (!is_too_wide(place)) {
@@ -116,6 +152,23 @@ std::vector<std::string> MovedPaths::other_places(std::string_view usual) const 
     }
     for (const std::string_view name : split_words(move.secrets_inside))
       places.push_back(child_path(place, name));
+  }
+  return places;
+}
+
+std::vector<std::string> MovedPaths::other_places_to_grant(std::string_view usual) const {
+  std::vector<std::string> places;
+  const auto add_if_moved = [&](std::string_view from, const std::string& to, bool is_cache) {
+    const bool moves_whole = is_within(usual, from);
+    if (!moves_whole && !(is_cache && is_within(from, usual))) return;
+    const std::string_view rest = moves_whole ? usual.substr(from.size()) : "";
+    std::string place = normal_path("." + std::string(rest), to);
+    if (!is_too_wide(place)) places.push_back(std::move(place));
+  };
+  for (const Move& move : moves_) add_if_moved(move.usual, move.path, move.is_cache);
+  if (site_.platform == plan::Platform::macos) {
+    for (const auto& [from, to] : macos_places)
+      add_if_moved(from, child_path(site_.home, to), false);
   }
   return places;
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 // The variables that tell programs to keep their files somewhere else. The base profile names the
-// usual places, and each of its protections holds at the moved place too.
+// usual places, and each of its protections holds at the moved place too. So do the standard
+// library's grants.
 
 #include <string>
 #include <string_view>
@@ -21,12 +22,15 @@ class MovedPaths {
 
   // Where else this user keeps `usual`, which is written as in the base profile.
   std::vector<std::string> other_places(std::string_view usual) const;
+  // The same, but never a secret that merely lies inside it.
+  std::vector<std::string> other_places_to_grant(std::string_view usual) const;
 
  private:
   struct Move {
     std::string_view usual;
     std::string_view secrets_inside;
     std::string path;
+    bool is_cache = false;
   };
 
   bool is_too_wide(const std::string& path) const;

@@ -156,16 +156,23 @@ class EntryWriter {
     return style_ == PathStyle::windows && rule.path.starts_with('/');
   }
 
+  // A user's own rule means the path that it names.
+  std::vector<std::string> other_places_of(const policy::PathRule& rule) const {
+    if (rule.standing == Standing::protection) return moved_.other_places(rule.path);
+    const bool is_standard_grant = access::is_written(rule.standing) &&
+                                   rule.decision == Decision::allow &&
+                                   rule.call.source->is_embedded();
+    return is_standard_grant ? moved_.other_places_to_grant(rule.path) : std::vector<std::string>{};
+  }
+
   void add_rule(const policy::PathRule& rule, const policy::Policy& source) {
     const std::optional<Standing> standing = standing_under(rule, rule.when, launch_.conditions);
     if (!standing || is_foreign(rule)) return;
     const bool is_protection = *standing == Standing::protection;
     std::vector<PathPattern> patterns = patterns_of(rule.path);
-    if (is_protection) {
-      for (std::string& place : moved_.other_places(rule.path)) {
-        PathPattern moved{.root = std::move(place)};
-        if (!contains(patterns, moved)) patterns.push_back(std::move(moved));
-      }
+    for (std::string& place : other_places_of(rule)) {
+      PathPattern moved{.root = std::move(place)};
+      if (!contains(patterns, moved)) patterns.push_back(std::move(moved));
     }
     if (patterns.empty()) return;
 
@@ -175,6 +182,8 @@ class EntryWriter {
                     .rule = describe(rule, summary(rule, source))};
     if (entry.decision == Decision::prompt && launch_.approved_paths.contains(entry.rule->summary))
       entry.decision = Decision::allow;
+    entry.is_scratch = rule.is_scratch;
+    if (rule.is_scratch) entry.access = {Access::read};
     entry.reads_as_empty = is_protection && is_listed(files_read_as_empty, rule.path);
     for (const std::string& text : rule.unless)
       std::ranges::move(patterns_of(text), std::back_inserter(entry.unless));

@@ -52,6 +52,9 @@ Prepared Execution::prepare() {
   attempt_->sandbox = session ? exec::session_sandbox(abilities_, session->entrance())
                               : exec::lone_sandbox(abilities_);
   work_.site.temporary_folder = attempt_->sandbox->temporary_folder();
+  find_layer_store(*attempt_);
+  work_.launch.layer_obstacles =
+      attempt_->layer_store.empty() ? std::nullopt : exec::layer_obstacles(attempt_->layer_store);
   attempt_->plan = make_plan(work_.policy, work_.site, work_.launch);
 
   const recipe::Abilities abilities = attempt_->sandbox->abilities();
@@ -65,6 +68,20 @@ Prepared Execution::prepare() {
   return prepared;
 }
 
+// Before the Plan is made, so that the state folder is there to be hidden.
+void Execution::find_layer_store(Attempt& attempt) const {
+  const recipe::Abilities abilities = attempt.sandbox->abilities();
+  const bool can_make_layers = work_.site.platform == plan::Platform::gnu_linux &&
+                               abilities.mounts && abilities.own_namespaces && abilities.overlays;
+  if (!can_make_layers || std::ranges::none_of(work_.policy.paths, &policy::PathRule::is_scratch))
+    return;
+  if (attempt.session) {
+    attempt.layer_store = attempt.session->layer_store();
+  } else if ((attempt.own_layers = exec::LayerStore::take(work_.site.home))) {
+    attempt.layer_store = attempt.own_layers->path();
+  }
+}
+
 bool Execution::start() {
   try {
     apply(*attempt_);
@@ -72,16 +89,34 @@ bool Execution::start() {
   } catch (const exec::CannotStart&) {
     if (++failures_ == most_attempts) throw;
   }
-  // If every probe works, a file may have gone since the Plan was made.
   const plan::Plan failed = std::move(attempt_->plan);
+  // A session's command may have left a layer in a state that no mount can be made on.
+  for (const recipe::Layer& layer : attempt_->recipe.layers)
+    exec::retire(attempt_->layer_store, layer);
+  const bool had_layers = !attempt_->recipe.layers.empty();
   attempt_.reset();
+  // If every probe works, a file may have gone since the Plan was made.
   abilities_ = exec::probed_abilities(abilities_, failed);
+  // Doing without layers only takes rights away, so that needs no probe.
+  if (had_layers && failures_ > 1) abilities_.overlays = false;
   return false;
+}
+
+std::string Execution::weaker_than_hoped() const {
+  const Attempt& attempt = *attempt_;
+  const bool shares_gateway =
+      attempt.session && attempt.session->entrance().sharing == recipe::Sharing::namespaces;
+  if (!shares_gateway || attempt.sandbox->listener() != nullptr || attempt.plan.hosts.is_closed())
+    return {};
+  return "without seccomp's listener, a session cannot tell whose a connection is, so no host can "
+         "be reached";
 }
 
 void Execution::apply(Attempt& attempt) {
   exec::Sandbox& sandbox = *attempt.sandbox;
-  attempt.recipe = recipe::make_recipe(attempt.plan, sandbox.survey(attempt.plan), work_.wishes);
+  recipe::Machine machine = sandbox.survey(attempt.plan);
+  machine.layer_store = attempt.layer_store;
+  attempt.recipe = recipe::make_recipe(attempt.plan, machine, work_.wishes);
   for (const std::string& folder : attempt.recipe.folders_to_make) host::make_folders(folder);
   // From here on there is a process, so a signal must wait for it rather than end us.
   exec::HeldSignals& signals = attempt.signals.emplace();

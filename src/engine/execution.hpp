@@ -11,6 +11,7 @@
 #include <string>
 
 #include "compile/compile.hpp"
+#include "exec/common/layer_store.hpp"
 #include "exec/common/sandbox.hpp"
 #include "supervisor/session/link.hpp"
 #include "supervisor/supervisor.hpp"
@@ -49,6 +50,8 @@ class Execution {
   bool start();
 
   // These are for a command that has started.
+  // What only the start could show to be weaker; empty if nothing.
+  std::string weaker_than_hoped() const;
   const plan::Plan& plan() const { return attempt_->plan; }
   exec::Sandbox& sandbox() { return *attempt_->sandbox; }
   supervisor::Supervisor& supervisor() { return attempt_->supervisor.value(); }
@@ -57,6 +60,8 @@ class Execution {
  private:
   // Each member needs those above it.
   struct Attempt {
+    std::optional<exec::LayerStore> own_layers;
+    std::string layer_store;  // that one's, or the session's; empty for none
     plan::Plan plan;
     recipe::Recipe recipe;
     std::optional<exec::HeldSignals> signals;
@@ -68,6 +73,7 @@ class Execution {
     supervisor::Network& network() { return session ? *session : *own_network; }
   };
 
+  void find_layer_store(Attempt& attempt) const;
   void apply(Attempt& attempt);
 
   Work work_;

@@ -42,6 +42,18 @@ Grade grade_entry(const Plan& plan, const access::PathEntry& entry) {
   return grade;
 }
 
+Grade grade_scratch(const Plan& plan, const access::PathEntry& entry) {
+  const std::string& folder = entry.pattern.root;
+  const Place* place = plan.place_of(folder);
+  if (place != nullptr && place->can(access::Access::write)) return {};
+  const bool is_covered_in_part = std::ranges::any_of(
+      plan.scratch_folders, [&](const std::string& part) { return is_within(part, folder); });
+  return {Fidelity::stricter,
+          is_covered_in_part
+              ? "a layer cannot cover a mount, so only the folders beside it have one"
+              : "it is read-only, since only `run` makes a layer, with Linux's overlays"};
+}
+
 }  // namespace
 
 Grade worse(const Grade& first, const Grade& second) {
@@ -58,6 +70,14 @@ FidelityReport grade_rules(const Plan& plan,
   FidelityReport report;
   for (const PlannedRule& rule : rules_of(plan)) {
     Grade given = grade(rule);
+    // To a back end it is a grant of reading, and to say so would claim too much or too little.
+    const bool is_scratch = !rule.paths.empty() && rule.paths[0]->is_scratch;
+    if (is_scratch &&
+        (given.fidelity != Fidelity::not_enforced || plan.platform == Platform::windows)) {
+      if (rule.paths[0]->unless.empty() || plan.platform == Platform::windows) given = {};
+      for (const access::PathEntry* entry : rule.paths)
+        given = worse(given, grade_scratch(plan, *entry));
+    }
     report.push_back({rule.rule, given.fidelity, std::move(given.reason)});
   }
   return report;

@@ -27,6 +27,9 @@ enum class Backing : std::uint8_t {
   host,       // the host's own file
   created,    // a folder granted for writing that the executor makes first
   temporary,  // the private, empty temporary folder (Linux), or a restricted name inside it
+  // Writes go to a layer that is dropped afterwards. If it is missing, it appears when it is
+  // needed.
+  scratch,
 };
 
 // A path that a rule names. Its rights hold beneath it, down to the next place.
@@ -80,6 +83,8 @@ struct Plan {
   std::vector<WatchedPattern> watched_patterns;
   // The Git folder in which a command could make a submodule; empty if there is none.
   std::string watched_git_folder;
+  // Each folder that has a layer of its own, or would for a command with no real grant there.
+  std::vector<std::string> scratch_folders;
   std::vector<Link> links;  // on the way to what is granted
 
   access::Hosts hosts;

@@ -34,15 +34,17 @@ Json array_of(const std::vector<Item>& items, const Describe& describe) {
 
 std::string to_json(const Plan& plan) {
   constexpr std::string_view kinds[] = {"missing", "file", "folder", "link", "socket", "device"};
-  constexpr std::string_view backings[] = {"host", "created", "temporary"};
+  constexpr std::string_view backings[] = {"host", "created", "temporary", "scratch"};
   Json out = {
       {"version", 1},      {"platform", name_of(plan.platform)},    {"workspace", plan.workspace},
       {"home", plan.home}, {"working_folder", plan.working_folder}, {"command", plan.command}};
   out["read_default"] = name_of(access::Join().result(plan.files.read_fallback()));
   out["paths"] = array_of(plan.files.entries(), [](const access::PathEntry& entry) {
-    return describe_entry(entry, {{"path", entry.pattern.text()},
-                                  {"access", entry.access.names()},
-                                  {"unless", texts_of(entry.unless)}});
+    Json fields = describe_entry(entry, {{"path", entry.pattern.text()},
+                                         {"access", entry.access.names()},
+                                         {"unless", texts_of(entry.unless)}});
+    if (entry.is_scratch) fields["scratch"] = true;
+    return fields;
   });
   out["places"] = array_of(plan.places, [&](const Place& place) {
     return Json{{"path", place.path},

@@ -23,6 +23,7 @@ Supervisor::Supervisor(const plan::Plan& plan, const recipe::Recipe& recipe, exe
       network_(network),
       signals_(signals),
       sweep_(plan),
+      scratch_(plan, recipe, sandbox),
       guards_(recipe.guards) {
   sandbox.start(signals);
   network.begin();
@@ -76,8 +77,7 @@ bool Supervisor::take_turn(int input) {
 
   if (sources[from_mounts].revents != 0) guard_again();
   if ((sources[from_listener].revents & POLLIN) != 0) {
-    if (std::optional<plan::Event> event = notices_->answer_one())
-      events_.push_back(std::move(*event));
+    answer_call();
   } else if (sources[from_listener].revents != 0) {
     has_hung_up_ = has_news = true;
   }
@@ -89,9 +89,15 @@ bool Supervisor::take_turn(int input) {
   return input >= 0 && (sources[from_input].revents != 0 || is_time);
 }
 
+void Supervisor::answer_call() {
+  if (std::optional<plan::Event> event = notices_.value().answer_one())
+    events_.push_back(std::move(*event));
+}
+
 void Supervisor::attend_to_command() {
   if (must_end_) sandbox_.close();
   std::optional<exec::Ending> ending = sandbox_.take_ending();
+  if (ending) scratch_.retire_written_layers(notices_.has_value());
   has_ended_ = has_ended_ || ending.has_value();
   if (has_ended_ && !sandbox_.has_processes()) {
     finish();

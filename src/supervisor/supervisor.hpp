@@ -12,6 +12,7 @@
 #include "plan/events.hpp"
 #include "supervisor/network.hpp"
 #include "supervisor/notices.hpp"
+#include "supervisor/scratch.hpp"
 #include "supervisor/sweep.hpp"
 
 namespace vaultc::supervisor {
@@ -39,6 +40,7 @@ class Supervisor {
 
   // True if `input` may have something to read.
   bool take_turn(int input);
+  void answer_call();
   void attend_to_command();
   void look_at_files();
   void guard_again();
@@ -50,6 +52,7 @@ class Supervisor {
   Network& network_;
   exec::HeldSignals& signals_;
   Sweep sweep_;
+  ScratchFolders scratch_;
   std::vector<recipe::Guard> guards_;
   std::optional<Notices> notices_;
 

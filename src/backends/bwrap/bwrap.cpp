@@ -47,6 +47,7 @@ Kind hidden_kind(const Place& place) {
 Kind kind_for(const Place& place) {
   const Access needed = place.kind == FileKind::socket ? Access::connect : Access::read;
   if (!place.can(needed)) return hidden_kind(place);
+  if (place.backing == plan::Backing::scratch) return Kind::scratch;
   return place.can(Access::write) ? Kind::writable : Kind::read_only;
 }
 
@@ -67,7 +68,8 @@ class Layout {
     if (around == Kind::processes) return add_in_proc(place);
 
     Kind kind = kind_for(place);
-    const bool is_reachable = shows_host(kind);
+    if (kind == Kind::scratch && place.kind != FileKind::folder) return;
+    const bool is_reachable = shows_host(kind) || kind == Kind::scratch;
     if (around == Kind::devices && is_reachable) {
       if (is_standard_device(place.path) || !is_granted_device(place)) return;
       kind = Kind::device;
@@ -184,7 +186,11 @@ void add_arguments(std::vector<std::string>& out, const Mount& mount, const Opti
       if (path != "/")
         out.insert(out.end(), {"--perms", mount.has_children ? "0111" : "0000", "--tmpfs", path});
       return;
-    case Kind::temporary: out.insert(out.end(), {"--perms", "1777", "--tmpfs", path}); return;
+    case Kind::scratch: return bind("--bind", mount.source);
+    case Kind::temporary:
+      if (!mount.source.empty()) return bind("--bind", mount.source);
+      out.insert(out.end(), {"--perms", "1777", "--tmpfs", path});
+      return;
     case Kind::devices: out.insert(out.end(), {"--dev", path}); return;
     case Kind::processes:
       if (!options.fresh_proc) return bind("--ro-bind", path);
@@ -269,13 +275,10 @@ bool is_stageable(const Mount& mount) {
 
 std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount> mounts,
                                    const Options& options) {
-  std::vector<std::string> out = {"--unshare-user",
-                                  "--unshare-pid",
-                                  "--unshare-ipc",
-                                  "--unshare-uts",
-                                  "--die-with-parent",
-                                  "--cap-drop",
-                                  "ALL"};
+  std::vector<std::string> out = {"--unshare-user", "--unshare-pid", "--unshare-ipc",
+                                  "--unshare-uts"};
+  if (options.dies_with_parent) out.emplace_back("--die-with-parent");
+  out.insert(out.end(), {"--cap-drop", "ALL"});
   if (options.own_network) out.emplace_back("--unshare-net");
   for (const Mount& mount : mounts) {
     if (!options.staged || !is_stageable(mount)) add_arguments(out, mount, options);

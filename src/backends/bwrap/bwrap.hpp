@@ -28,11 +28,13 @@ struct Mount {
     processes,
     link,
     private_file,
+    scratch,  // a layer over the host's folder, which the caller has mounted at `source`
   };
 
   Kind kind = Kind::read_only;
   std::string path;
   std::string target;          // of a link
+  std::string source;          // of a layer, or of a temporary folder that is not a new one
   int descriptor = -1;         // holds a private file's content
   bool may_be_absent = false;  // the Plan is for another machine
   bool on_host_tree = false;   // its parent shows the host's files
@@ -51,6 +53,7 @@ struct Options {
   bool fresh_proc = true;
   // The kernel's settings in `/proc` yield to root's id alone, with no capability.
   bool may_be_root = true;
+  bool dies_with_parent = true;
   bool own_network = true;  // false where the caller has made the network namespace
   // The caller has made those `on_host_tree` itself: bubblewrap takes only so many arguments.
   bool staged = false;

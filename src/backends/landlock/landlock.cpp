@@ -17,6 +17,8 @@ std::uint64_t handled_rights(int abi) {
          (abi >= 5 ? right::control_device : 0) | (abi >= 9 ? right::reach_socket : 0);
 }
 
+}  // namespace
+
 std::uint64_t rights_for(Access access) {
   switch (access) {
     case Access::read: return right::read_file;
@@ -28,6 +30,8 @@ std::uint64_t rights_for(Access access) {
   }
   return 0;
 }
+
+namespace {
 
 // Whether `place`, which lacks an access that its parent has, can be left out of the grant.
 bool can_carve(const Place& place, const Place& parent, Access access, const Options& options) {
@@ -43,10 +47,10 @@ void add_grants(Rights& rights, const plan::Plan& plan, Access access, const Opt
   std::map<std::string, std::set<std::string>> carved;
   for (const Place& place : plan.places) {
     const Place* parent = plan.parent_of(place);
-    // Without mounts, `/dev/shm` and the terminals are the host's.
-    const bool is_shared = !options.under_mounts &&
-                           (place.path == "/dev/shm" || place.path == "/dev/pts") &&
-                           access == Access::write;
+    // Without mounts, `/dev/shm`, the terminals and a scratch folder are the host's.
+    const bool is_private_by_mounts = place.path == "/dev/shm" || place.path == "/dev/pts" ||
+                                      place.backing == plan::Backing::scratch;
+    const bool is_shared = !options.under_mounts && is_private_by_mounts && access == Access::write;
     const Place* outer = grant_of.contains(parent) ? grant_of.at(parent) : nullptr;
     if (outer == nullptr && place.can(access) && !is_shared) grant_of[&place] = &place;
     if (outer == nullptr) continue;

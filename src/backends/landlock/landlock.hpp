@@ -52,6 +52,8 @@ struct Options {
   bool under_mounts = false;  // bubblewrap hides what must be hidden, and owns the network
 };
 
+std::uint64_t rights_for(access::Access access);
+
 Ruleset compile(const plan::Plan& plan, const Options& options = {});
 plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options = {});
 

@@ -20,6 +20,7 @@ struct Abilities {
   bool fresh_proc = true;
   bool own_namespaces = true;  // vaultc may make some itself, which the gateway needs
   bool nftables = true;
+  bool overlays = true;  // for scratch layers
   bool seccomp = true;
   int landlock_abi = landlock::newest_abi;
 

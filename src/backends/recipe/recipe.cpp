@@ -41,6 +41,30 @@ std::vector<Guard> guards_among(std::span<const bwrap::Mount> mounts) {
   return guards;
 }
 
+// After the mounts are laid out, and before they become arguments.
+void add_sources(Recipe& recipe, const plan::Plan& plan, const Machine& machine) {
+  using Kind = bwrap::Mount::Kind;
+  recipe.layer_store = machine.layer_store;
+  for (bwrap::Mount& mount : recipe.mounts) {
+    if (mount.path == plan.temporary_folder) mount.source = machine.shared_temporary_folder;
+    if (mount.kind != Kind::scratch) continue;
+    mount.source =
+        merged_folder(machine.layer_store, recipe.layers.emplace_back(layer_for(mount.path)));
+  }
+  for (bwrap::Mount& mount : recipe.mounts) {
+    // Staging must not hide the layers before bubblewrap has taken them.
+    if (mount.kind == Kind::hidden_folder && !recipe.layers.empty() &&
+        is_within(machine.layer_store, mount.path))
+      mount.has_children = true;
+  }
+  for (const plan::Place& place : plan.places) {
+    const bool is_awaited =
+        place.backing == plan::Backing::scratch && place.kind == FileKind::missing;
+    if (is_awaited && plan.parent_of(place)->backing != plan::Backing::scratch)
+      recipe.later_layers.push_back(layer_for(place.path));
+  }
+}
+
 void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
                 const Wishes& wishes) {
   recipe.private_files = private_files(machine, recipe.network);
@@ -49,12 +73,15 @@ void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
         {.path = child_path(own_files_folder, file.path), .content = file.content});
   bwrap::Options options{.fresh_proc = machine.abilities.fresh_proc,
                          .may_be_root = machine.may_be_root,
+                         // `init` ends them itself, when whoever then supervises them has gone.
+                         .dies_with_parent = machine.sharing == Sharing::nothing,
                          .own_network = recipe.network == Network::closed,
                          .hidden_sockets = machine.host_sockets};
   int descriptor = first_private_descriptor;
   for (const PrivateFile& file : recipe.private_files)
     options.private_files.push_back({.path = file.path, .descriptor = descriptor++});
   recipe.mounts = bwrap::mounts(plan, options);
+  add_sources(recipe, plan, machine);
   recipe.guards = guards_among(recipe.mounts);
   recipe.has_read_only_proc = machine.may_be_root || !machine.abilities.fresh_proc;
   if (machine.sharing == Sharing::namespaces) return;
@@ -98,6 +125,13 @@ void open_to_session(Confinement& confinement, const plan::Plan& plan) {
         {.path = plan.temporary_folder, .rights = landlock::right::reach_socket});
 }
 
+void open_later_layers(Confinement& confinement, std::span<const Layer> layers) {
+  for (const Layer& layer : layers) confinement.later_layers.push_back(layer.name);
+  for (const access::Access access :
+       {access::Access::read, access::Access::write, access::Access::execute})
+    confinement.later_rights |= landlock::rights_for(access) & confinement.ruleset.value().handled;
+}
+
 void add_linux_layers(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
                       const Wishes& wishes) {
   const Abilities& abilities = machine.abilities;
@@ -109,11 +143,20 @@ void add_linux_layers(Recipe& recipe, const plan::Plan& plan, const Machine& mac
   if (recipe.confinement.ruleset && abilities.mounts && !wishes.temporary_files.empty())
     recipe.confinement.ruleset->rules.push_back(
         {.path = std::string(own_files_folder), .rights = landlock::right::read_file});
+  if (recipe.confinement.ruleset) open_later_layers(recipe.confinement, recipe.later_layers);
   if (machine.sharing == Sharing::namespaces) open_to_session(recipe.confinement, plan);
   if (abilities.seccomp) add_filters(recipe.confinement, plan, abilities, wishes.notices);
 }
 
 }  // namespace
+
+Layer layer_for(const std::string& folder) {
+  return {.folder = folder, .name = format_text("{:016x}", std::hash<std::string>{}(folder))};
+}
+
+std::string merged_folder(const std::string& layer_store, const Layer& layer) {
+  return format_text("{}/used/{}/merged", layer_store, layer.name);
+}
 
 Recipe make_recipe(const plan::Plan& plan, const Machine& machine, const Wishes& wishes) {
   Recipe recipe{.abilities = machine.abilities,

@@ -41,6 +41,7 @@ struct Machine {
 
   std::string bubblewrap;               // its path
   std::string shared_temporary_folder;  // on the host, for `Sharing::temporary_folder`
+  std::string layer_store;  // the folder on disk that holds this launch's, or session's, layers
   bool may_be_root = true;
   std::vector<std::string> host_sockets;  // only where Landlock cannot keep them out
   std::string host_name;
@@ -62,6 +63,14 @@ struct Wishes {
   std::vector<PrivateFile> temporary_files;
 };
 
+// A scratch folder's layer. Its `name` is the same for each command of a session.
+struct Layer {
+  std::string folder;
+  std::string name;
+};
+
+Layer layer_for(const std::string& folder);
+
 // What the command's process does to itself before it becomes the command.
 struct Confinement {
   std::vector<std::string> command;
@@ -70,6 +79,9 @@ struct Confinement {
   // The ruleset also lets it reach each Unix socket that its session has bound. One that was bound
   // by a relative name is looked for in these folders. None for a command that shares no network.
   std::vector<std::string> socket_folders;
+  // It may also write the layers of these names, which are mounted when they are first needed.
+  std::vector<std::string> later_layers;
+  std::uint64_t later_rights = 0;
   std::string filter;            // BPF; empty for none
   std::string listening_filter;  // used instead where a listener can be had; empty for none
 };
@@ -97,6 +109,9 @@ struct Recipe {
   std::vector<nftables::Redirect> redirects;
   std::vector<bwrap::Mount> mounts;
   std::vector<Guard> guards;
+  std::string layer_store;
+  std::vector<Layer> layers;
+  std::vector<Layer> later_layers;  // their folders are missing
   bool has_read_only_proc = false;
   bool stages_mounts = false;  // see `bwrap::Options::staged`
   std::vector<PrivateFile> private_files;
@@ -105,6 +120,9 @@ struct Recipe {
   // macOS.
   std::string profile;
 };
+
+// Where a lone sandbox's overlay is mounted, for bubblewrap to take it from.
+std::string merged_folder(const std::string& layer_store, const Layer& layer);
 
 Recipe make_recipe(const plan::Plan& plan, const Machine& machine, const Wishes& wishes = {});
 

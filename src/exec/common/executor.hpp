@@ -27,6 +27,9 @@ recipe::Abilities hoped_for_abilities(const Withheld& withheld);
 // After `CannotStart`: those of `hoped_for` that real probes show to work.
 recipe::Abilities probed_abilities(recipe::Abilities hoped_for, const plan::Plan& plan);
 
+// What no scratch layer in `store` can cover. Nothing if there can be no layer at all.
+std::optional<std::vector<std::string>> layer_obstacles(const std::string& store);
+
 struct Probe {
   std::string layer;
   bool works = false;

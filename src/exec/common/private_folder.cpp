@@ -3,11 +3,11 @@
 #include <unistd.h>
 
 #include <cstdlib>
-#include <filesystem>
 
 #include "base/diagnostic.hpp"
 #include "host/disk.hpp"
 #include "host/environment.hpp"
+#include "host/remove_tree.hpp"
 
 namespace vaultc::exec {
 
@@ -21,9 +21,6 @@ PrivateFolder::PrivateFolder() {
   throw_system_error("make a temporary folder");
 }
 
-PrivateFolder::~PrivateFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
+PrivateFolder::~PrivateFolder() { host::remove_tree(path_); }
 
 }  // namespace vaultc::exec

@@ -68,6 +68,11 @@ class Sandbox {
   // For every process of the command, if that can be done.
   virtual void guard(const std::string& path, bool hides_it) = 0;
 
+  // Puts the host's folder `plain` over `folder`, for every process. False if that cannot be done.
+  virtual bool add_layer(const std::string& /*plain*/, const std::string& /*folder*/) {
+    return false;
+  }
+
   // Whether anything that the command started still runs.
   virtual bool has_processes() const = 0;
   // Ends all of them, and waits for that. `take_ending` and the listener's `status` still work.

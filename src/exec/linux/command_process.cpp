@@ -2,11 +2,13 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/diagnostic.hpp"
 #include "base/json.hpp"
 #include "exec/common/child.hpp"
+#include "exec/common/layer_store.hpp"
 #include "exec/linux/bound_sockets.hpp"
 #include "exec/linux/confine.hpp"
 #include "exec/linux/inner_messages.hpp"
@@ -20,7 +22,33 @@ int open_handle(const char* path, int flags) {
   return handle;
 }
 
+std::vector<OpenGrant> grants_by_descriptor(const recipe::Confinement& confinement,
+                                            const Descriptor& ready_layers) {
+  std::vector<OpenGrant> grants;
+  if (!confinement.socket_folders.empty()) {
+    for (Descriptor& socket : open_bound_sockets(confinement.socket_folders))
+      grants.push_back({.file = std::move(socket), .rights = landlock::right::reach_socket});
+  }
+  for (const std::string& name : confinement.later_layers) {
+    const auto open_it = [&] {
+      return Descriptor(openat(ready_layers.get(), name.c_str(), O_PATH | O_CLOEXEC));
+    };
+    Descriptor folder = open_it();
+    if (!folder) {
+      mkdirat(ready_layers.get(), name.c_str(), S_IRWXU);
+      folder = open_it();
+    }
+    grants.push_back({.file = std::move(folder), .rights = confinement.later_rights});
+  }
+  return grants;
+}
+
 }  // namespace
+
+Descriptor open_ready_layers(const recipe::Recipe& recipe) {
+  if (recipe.later_layers.empty()) return {};
+  return Descriptor(open(ready_folders(recipe.layer_store).c_str(), O_PATH | O_CLOEXEC));
+}
 
 Handles Handles::in(Message message) {
   return {.root = message.take_descriptor(0),
@@ -30,7 +58,7 @@ Handles Handles::in(Message message) {
 }
 
 void become_command(const recipe::Confinement& confinement, std::span<const int> blocked_signals,
-                    const Channel& channel) {
+                    const Descriptor& ready_layers, const Channel& channel) {
   // Or `/proc/self` would be closed to us, and our memory to the listener.
   prctl(PR_SET_DUMPABLE, 1);
   // Before Landlock, which may not let them be opened.
@@ -38,9 +66,8 @@ void become_command(const recipe::Confinement& confinement, std::span<const int>
                               open_handle("/proc/self/mountinfo", O_RDONLY)};
   seal_descriptors();
   forgo_privileges();
-  std::vector<Descriptor> sockets;
-  if (!confinement.socket_folders.empty()) sockets = open_bound_sockets(confinement.socket_folders);
-  if (confinement.ruleset) apply_landlock(*confinement.ruleset, sockets);
+  if (confinement.ruleset)
+    apply_landlock(*confinement.ruleset, grants_by_descriptor(confinement, ready_layers));
 
   // The filter goes in last, so that nothing here depends on what it allows.
   Descriptor listener;

@@ -20,9 +20,13 @@ struct Handles {
   static Handles in(Message message);
 };
 
+// The layer store's `ready` folder, if the command has later layers.
+Descriptor open_ready_layers(const recipe::Recipe& recipe);
+
 // Confines this process, says `started`, and execs. Throws if it cannot be confined.
 [[noreturn]] void become_command(const recipe::Confinement& confinement,
-                                 std::span<const int> blocked_signals, const Channel& channel);
+                                 std::span<const int> blocked_signals,
+                                 const Descriptor& ready_layers, const Channel& channel);
 
 // Runs `work` in a forked process. If it throws, that is said on `channel`, as `failed`.
 [[noreturn]] void finish_inner_child(const Channel& channel, const std::function<void()>& work);

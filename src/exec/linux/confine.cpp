@@ -82,7 +82,7 @@ void forgo_privileges() {
     throw_system_error("drop privileges");
 }
 
-void apply_landlock(const landlock::Ruleset& ruleset, std::span<const Descriptor> sockets) {
+void apply_landlock(const landlock::Ruleset& ruleset, std::span<const OpenGrant> more) {
   constexpr std::uint64_t binding_and_connecting_tcp = 0b11;
   constexpr std::uint64_t abstract_sockets_and_signals = 0b11;
   const RulesetAttributes attributes{
@@ -102,7 +102,7 @@ void apply_landlock(const landlock::Ruleset& ruleset, std::span<const Descriptor
         allow_path(made, child_path(rule.path, entry.name), rule.rights);
     });
   }
-  for (const Descriptor& socket : sockets) allow_open_file(made, socket.get(), right::reach_socket);
+  for (const OpenGrant& grant : more) allow_open_file(made, grant.file.get(), grant.rights);
   allow_standard_streams(made, ruleset.handled);
   if (syscall(SYS_landlock_restrict_self, made.get(), 0) != 0) throw_system_error("apply Landlock");
 }

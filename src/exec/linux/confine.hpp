@@ -14,8 +14,13 @@ namespace vaultc::exec {
 int kernel_landlock_abi();
 
 void forgo_privileges();
-// `sockets` may be reached too.
-void apply_landlock(const landlock::Ruleset& ruleset, std::span<const Descriptor> sockets = {});
+// For what has no path in the sandbox that can be relied on.
+struct OpenGrant {
+  Descriptor file;
+  std::uint64_t rights = 0;
+};
+
+void apply_landlock(const landlock::Ruleset& ruleset, std::span<const OpenGrant> more = {});
 void apply_seccomp(std::string_view filter);
 // Gives the descriptor on which notifications arrive. Where there can be none, it gives nothing and
 // applies nothing: on an old kernel, or under a container's or another vaultc's listener.

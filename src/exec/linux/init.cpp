@@ -151,13 +151,16 @@ void run_init(const Channel& channel, const Channel& socket_channel) {
   dup2(start->take_descriptor(0).get(), STDERR_FILENO);
   const Instructions instructions = decode_instructions(*start);
 
+  Descriptor ready_layers = start->take_descriptor(1);
+
   const pid_t command = fork();
   if (command < 0) throw_system_error("start the command");
   if (command == 0) {
     finish_inner_child(channel, [&] {
-      become_command(instructions.confinement, instructions.blocked_signals, channel);
+      become_command(instructions.confinement, instructions.blocked_signals, ready_layers, channel);
     });
   }
+  ready_layers.reset();
   // Whoever reads the command's output must see its end when the command closes it.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) close(stream);
   Init(channel, socket_channel, command, instructions.keeps_leftovers).attend();

@@ -31,6 +31,8 @@ std::string encode_instructions(const Instructions& instructions) {
   const recipe::Confinement& confinement = instructions.confinement;
   Json fields = {{"command", confinement.command},
                  {"environment", confinement.environment},
+                 {"later_layers", confinement.later_layers},
+                 {"later_rights", confinement.later_rights},
                  {"filter", confinement.filter},
                  {"listening_filter", confinement.listening_filter},
                  {"blocked_signals", instructions.blocked_signals},
@@ -43,6 +45,8 @@ Instructions decode_instructions(const Message& message) {
   const Json fields = message.fields();
   Instructions instructions{.confinement = {.command = fields.at("command"),
                                             .environment = fields.at("environment"),
+                                            .later_layers = fields.at("later_layers"),
+                                            .later_rights = fields.at("later_rights"),
                                             .filter = fields.at("filter"),
                                             .listening_filter = fields.at("listening_filter")},
                             .blocked_signals = fields.at("blocked_signals"),

@@ -5,6 +5,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "exec/linux/overlays.hpp"
 #include "exec/linux/processes.hpp"
 #include "exec/linux/session_tree.hpp"
 #include "exec/linux/spawn.hpp"
@@ -16,6 +17,7 @@ namespace vaultc::exec {
 JoinedSandbox::JoinedSandbox(const recipe::Abilities& abilities, const Entrance& entrance)
     : abilities_{.fresh_proc = entrance.fresh_proc,
                  .nftables = entrance.nftables,
+                 .overlays = abilities.overlays,
                  .seccomp = abilities.seccomp,
                  .landlock_abi = abilities.landlock_abi},
       entrance_(entrance) {}
@@ -35,6 +37,7 @@ NetworkAccess JoinedSandbox::create(const recipe::Recipe& recipe) {
   const bool needs_user_namespace = !recipe.confinement.ruleset;
   const Ids ids = Ids::own();
   Pipe birth = make_pipe();
+  const Descriptor ready_layers = open_ready_layers(recipe);
 
   // We stay outside, and only a child is born into a process namespace. So a go-between enters the
   // session, and starts the command's process as ours.
@@ -42,6 +45,7 @@ NetworkAccess JoinedSandbox::create(const recipe::Recipe& recipe) {
     finish_inner_child(channel.inner, [&] {
       if (setns(entrance_.first_process.get(), CLONE_NEWNS | session_namespaces) != 0)
         throw_system_error("enter the session");
+      Descriptor layers_lock = mount_layers_in_store(recipe);
       const pid_t child =
           fork_with(CLONE_PARENT | CLONE_NEWNS | (needs_user_namespace ? CLONE_NEWUSER : 0));
       if (child != 0) {
@@ -50,8 +54,9 @@ NetworkAccess JoinedSandbox::create(const recipe::Recipe& recipe) {
       }
       channel.outer.close();
       birth.write_end.reset();
+      layers_lock.reset();
       if (needs_user_namespace) map_ids(ids);
-      prepare_and_become_command(channel.inner);
+      prepare_and_become_command(ready_layers, channel.inner);
     });
   });
   wait_for(go_between);
@@ -65,7 +70,8 @@ NetworkAccess JoinedSandbox::create(const recipe::Recipe& recipe) {
   return {};
 }
 
-void JoinedSandbox::prepare_and_become_command(const Channel& channel) const {
+void JoinedSandbox::prepare_and_become_command(const Descriptor& ready_layers,
+                                               const Channel& channel) const {
   const Descriptor own(open("/proc/self/ns/mnt", O_RDONLY | O_CLOEXEC));
   const int identity = own.get();
   channel.send(Inner::ready, {}, {&identity, 1});
@@ -74,8 +80,8 @@ void JoinedSandbox::prepare_and_become_command(const Channel& channel) const {
   const std::optional<Message> start = channel.receive();
   if (!start) return;
   command_.enter_group();
-  become_command(recipe_->confinement,
-                 start->fields().at("blocked_signals").get<std::vector<int>>(), channel);
+  const std::vector<int> blocked_signals = start->fields().at("blocked_signals");
+  become_command(recipe_->confinement, blocked_signals, ready_layers, channel);
 }
 
 void JoinedSandbox::start(const HeldSignals& signals) {

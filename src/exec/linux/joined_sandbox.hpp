@@ -44,7 +44,7 @@ class JoinedSandbox final : public LinuxSandbox {
  private:
   // Throws `CannotStart` if the process fails, or ends, before it says this.
   Message await(Inner wanted) const;
-  void prepare_and_become_command(const Channel& channel) const;
+  void prepare_and_become_command(const Descriptor& ready_layers, const Channel& channel) const;
 
   recipe::Abilities abilities_;
   const Entrance& entrance_;

@@ -1,6 +1,7 @@
 #include "exec/linux/linux_sandbox.hpp"
 
 #include "exec/linux/mounting.hpp"
+#include "exec/linux/overlays.hpp"
 #include "exec/linux/seccomp_listener.hpp"
 
 namespace vaultc::exec {
@@ -13,6 +14,10 @@ bool LinuxSandbox::is_unguarded(const std::string& path) const {
 
 void LinuxSandbox::guard(const std::string& path, bool hides_it) {
   guard_in(handles_.mount_namespace, path, hides_it);
+}
+
+bool LinuxSandbox::add_layer(const std::string& plain, const std::string& folder) {
+  return mount_plain_layer(handles_.mount_namespace, plain, folder);
 }
 
 void LinuxSandbox::take_handles(Message started, const recipe::Recipe& recipe) {

@@ -12,6 +12,7 @@ class LinuxSandbox : public Sandbox {
   int mount_news() const override;
   bool is_unguarded(const std::string& path) const override;
   void guard(const std::string& path, bool hides_it) override;
+  bool add_layer(const std::string& plain, const std::string& folder) override;
 
  protected:
   // From the `started` message.

@@ -7,6 +7,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
+
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "exec/common/child.hpp"
@@ -14,6 +16,7 @@
 #include "exec/linux/doors.hpp"
 #include "exec/linux/init.hpp"
 #include "exec/linux/mounting.hpp"
+#include "exec/linux/overlays.hpp"
 #include "exec/linux/processes.hpp"
 #include "exec/linux/spawn.hpp"
 #include "exec/linux/survey.hpp"
@@ -35,10 +38,12 @@ namespace {
 
   // bubblewrap drops the rights to set up a network before it starts anything of ours.
   const bool has_gateway = recipe.network != recipe::Network::closed;
-  if (has_gateway || recipe.stages_mounts)
-    enter_new_namespaces((has_gateway ? CLONE_NEWNET : 0) |
-                         (recipe.stages_mounts ? CLONE_NEWNS : 0));
+  // With a new user namespace, the kernel lets no mount of ours spread back to the host.
+  const bool has_own_mounts = recipe.stages_mounts || !recipe.layers.empty();
+  if (has_gateway || has_own_mounts)
+    enter_new_namespaces((has_gateway ? CLONE_NEWNET : 0) | (has_own_mounts ? CLONE_NEWNS : 0));
   if (has_gateway) open_doors(recipe.network, recipe.redirects, channel);
+  mount_layers_for_bubblewrap(recipe);
   if (recipe.stages_mounts) stage_mounts(recipe.mounts);
 
   seal_descriptors();
@@ -130,8 +135,9 @@ void LoneSandbox::start(const HeldSignals& signals) {
                            .blocked_signals = signals.originally_blocked(),
                            .keeps_leftovers = sessions_folder_.has_value()});
   await(Inner::ready);
-  const int error_stream = STDERR_FILENO;
-  channel_.send(Inner::start, instructions, {&error_stream, 1});
+  const Descriptor ready = open_ready_layers(*recipe_);
+  const std::array descriptors = {STDERR_FILENO, ready.get()};
+  channel_.send(Inner::start, instructions, std::span(descriptors).first(ready ? 2 : 1));
   has_processes_ = true;
   take_handles(await(Inner::started), *recipe_);
 }

@@ -101,8 +101,6 @@ void make_read_only(int mount) {
 }
 
 void stage_mounts(std::span<const bwrap::Mount> mounts) {
-  if (mount(nullptr, "/", nullptr, MS_REC | MS_SLAVE, nullptr) != 0)
-    throw_system_error("detach the mounts");
   const Descriptor root = open_own("/");
   const Descriptor null_device = open_own("/dev/null");
   for (const bwrap::Mount& wanted : mounts) {
@@ -113,6 +111,10 @@ void stage_mounts(std::span<const bwrap::Mount> mounts) {
     if (wanted.path == "/" && wanted.kind == MountKind::read_only &&
         !change_mount(root.get(), {.attr_set = MOUNT_ATTR_RDONLY}, Depth::all_beneath))
       throw_system_error("protect /");
+  }
+  for (const bwrap::Mount& wanted : mounts) {
+    if (wanted.kind == MountKind::scratch)
+      make_writable(open_without_links(root.get(), wanted.source).get());
   }
   // bubblewrap writes its own id maps there.
   change_mount(open_own("/proc").get(), {.attr_clr = MOUNT_ATTR_RDONLY}, Depth::this_mount);

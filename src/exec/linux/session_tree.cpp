@@ -12,6 +12,7 @@
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "exec/linux/mounting.hpp"
+#include "exec/linux/overlays.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -137,7 +138,7 @@ class RootBuilder {
     const auto from_host = [&](std::uint64_t attributes) {
       return copy_of_tree(must_open(host_.get(), mount.path).get(), attributes);
     };
-    const auto from_store = [&](const char* path, std::uint64_t attributes) {
+    const auto from_store = [&](const std::string& path, std::uint64_t attributes) {
       return copy_of_tree(must_open(store_.get(), path).get(), attributes);
     };
     switch (mount.kind) {
@@ -149,7 +150,11 @@ class RootBuilder {
       case Mount::Kind::hidden_folder:
         if (!mount.has_children) return cover_for(FileKind::folder, -1);
         return new_tmpfs(mount.path == "/" ? "0755" : "0111");
-      case Mount::Kind::temporary: return from_store("/tmp", 0);
+      case Mount::Kind::scratch:
+        return from_store(place_in_store(recipe::layer_for(mount.path)), 0);
+      // A folder further down, on the way to a restricted name, is the shared one too.
+      case Mount::Kind::temporary:
+        return copy_of_tree(make_if_missing(store_.get(), mount.path, FileKind::folder).get(), 0);
       case Mount::Kind::devices: return from_store("/dev", 0);
       case Mount::Kind::processes:
         return from_store("/proc",

@@ -4,6 +4,7 @@
 //
 //   /host                the host's files
 //   /tmp, /dev, /proc    what the commands share
+//   /layers              the scratch layers, which they share too
 //   /own, /new           where one command's private files and its root are put together
 //
 // A command copies that namespace, builds its root from the store as bubblewrap would, and drops

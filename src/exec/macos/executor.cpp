@@ -36,6 +36,8 @@ std::unique_ptr<Sandbox> session_sandbox(const recipe::Abilities&, const Entranc
 // The socket's folder is the user's alone, and each profile closes it.
 bool is_our_peer(const Channel&) { return true; }
 
+std::optional<std::vector<std::string>> layer_obstacles(const std::string&) { return std::nullopt; }
+
 std::vector<Probe> probe() {
   const std::vector<std::string> trial = {SANDBOX_EXEC, "-p", "(version 1)(allow default)",
                                           "/usr/bin/true"};

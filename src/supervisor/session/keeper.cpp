@@ -9,6 +9,7 @@
 #include <set>
 
 #include "base/json.hpp"
+#include "exec/common/layer_store.hpp"
 #include "host/disk.hpp"
 #include "host/environment.hpp"
 #include "supervisor/network.hpp"
@@ -49,7 +50,9 @@ class Keeper {
   Keeper(SetUp set_up, Descriptor listener)
       : set_up_(std::move(set_up)),
         listener_(std::move(listener)),
-        space_(exec::create_shared_space(set_up_.abilities)) {}
+        space_(exec::create_shared_space(set_up_.abilities)) {
+    if (has_namespaces()) layers_ = exec::LayerStore::take(set_up_.home);
+  }
 
   void serve(exec::Channel first) {
     allow_many_descriptors();
@@ -60,7 +63,7 @@ class Keeper {
   }
 
  private:
-  bool shares_network() const { return space_->entrance().sharing == recipe::Sharing::namespaces; }
+  bool has_namespaces() const { return space_->entrance().sharing == recipe::Sharing::namespaces; }
 
   void take_turn() {
     enum Fixed : std::size_t { from_listener, from_space, from_gateway, count };
@@ -114,7 +117,11 @@ class Keeper {
       last_client_ = last_client_ % gateway::client_mark_mask + 1;
     } while (connections_.contains(last_client_));
     limit_patience(channel, seconds_of_patience);
-    send_welcome(channel, set_up_.session, last_client_, is_first, space_->entrance());
+    send_welcome(channel, set_up_.session,
+                 {.client = last_client_,
+                  .is_first = is_first,
+                  .layer_store = layers_ ? layers_->path() : ""},
+                 space_->entrance());
     connections_[last_client_].channel = std::move(channel);
   }
 
@@ -135,7 +142,7 @@ class Keeper {
       case Talk::enter: admit(id, connection, entry_in(message)); return true;
       case Talk::answer:
         if (gateway::Gateway* gateway =
-                shares_network() ? gateway_.get() : connection.own_gateway.get())
+                has_namespaces() ? gateway_.get() : connection.own_gateway.get())
           gateway->answer(message.fields().at("question"), message.fields().at("approved"));
         return true;
       case Talk::catch_up:
@@ -151,7 +158,7 @@ class Keeper {
   void admit(ClientId id, Connection& connection, Entry entry) {
     connection.command = entry.command;
     connection.identity = std::move(entry.identity);
-    if (shares_network()) {
+    if (has_namespaces()) {
       if (!gateway_) gateway_ = new_gateway(space_->take_network_access(), entry, true);
       gateway_->admit(id, std::move(entry.hosts));
       for (const std::uint16_t port : entry.ports) {
@@ -214,7 +221,7 @@ class Keeper {
       if (connection.command) shutdown(connection.channel.descriptor(), SHUT_WR);
     }
     gateway_.reset();
-    if (shares_network()) space_.reset();
+    if (has_namespaces()) space_.reset();
     for (auto& [id, connection] : connections_) {
       while (connection.command && connection.channel.receive()) continue;
       connection.own_gateway.reset();
@@ -224,17 +231,18 @@ class Keeper {
 
   // While we listen, nobody takes our socket for a stale one. But the user may have removed it.
   void remove_socket() {
-    if (host::real_disk().status(set_up_.socket).inode == socket_inode_)
-      unlink(set_up_.socket.c_str());
+    if (host::real_disk().status(socket_).inode == socket_inode_) unlink(socket_.c_str());
     listener_.reset();
   }
 
   SetUp set_up_;
+  std::string socket_ = socket_of(set_up_.session, set_up_.home);
   Descriptor listener_;
-  std::uint64_t socket_inode_ = host::real_disk().status(set_up_.socket).inode;
+  std::uint64_t socket_inode_ = host::real_disk().status(socket_).inode;
   exec::HeldSignals signals_;
   // Last to close, so that whoever asked for the end hears of it only when all is over.
   std::map<ClientId, Connection> connections_;
+  std::optional<exec::LayerStore> layers_;
   std::unique_ptr<exec::SharedSpace> space_;
   std::unique_ptr<gateway::Gateway> gateway_;
   std::set<std::uint16_t> ports_;

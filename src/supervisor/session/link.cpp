@@ -22,12 +22,13 @@ constexpr int seconds_to_wait_for_keeper = 20;
 constexpr int attempts_to_join = 3;
 
 exec::Channel connect_or_start(const SetUp& set_up) {
-  if (exec::Channel channel = connect_to(set_up.socket)) return channel;
-  const std::string folder(parent_path(set_up.socket));
+  const std::string socket = socket_of(set_up.session, set_up.home);
+  if (exec::Channel channel = connect_to(socket)) return channel;
+  const std::string folder(parent_path(socket));
   host::make_folders(folder, 0700);
   const Descriptor lock = host::lock(folder);
-  if (exec::Channel channel = connect_to(set_up.socket)) return channel;
-  return start_keeper(set_up, listen_at(set_up.socket));
+  if (exec::Channel channel = connect_to(socket)) return channel;
+  return start_keeper(set_up, listen_at(socket));
 }
 
 Error session_error(const SessionName& session, std::string_view trouble) {
@@ -63,10 +64,8 @@ std::vector<std::pair<SessionName, exec::Channel>> reach_sessions(const std::str
 
 SessionLink::SessionLink(const SessionName& session, const std::string& home,
                          const recipe::Abilities& abilities) {
-  const SetUp set_up{.session = session,
-                     .socket = socket_of(session, home),
-                     .abilities = abilities,
-                     .idle_seconds = idle_time.count()};
+  const SetUp set_up{
+      .session = session, .home = home, .abilities = abilities, .idle_seconds = idle_time.count()};
   std::optional<exec::Message> greeting;
   for (int attempt = 0; !greeting; ++attempt) {
     if (attempt == attempts_to_join) throw session_error(session, "its keeper does not answer");
@@ -82,6 +81,7 @@ SessionLink::SessionLink(const SessionName& session, const std::string& home,
   if (session_in(*greeting) != session)
     throw session_error(session, "another session has its socket");
   welcome_ = welcome_in(*greeting);
+  entrance_ = entrance_in(*greeting);
 }
 
 void SessionLink::enter(const plan::Plan& plan, std::string command,

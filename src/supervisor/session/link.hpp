@@ -17,7 +17,8 @@ class SessionLink final : public Network {
   SessionLink(const SessionName& session, const std::string& home,
               const recipe::Abilities& abilities);
 
-  const exec::Entrance& entrance() const { return welcome_.entrance; }
+  const exec::Entrance& entrance() const { return entrance_; }
+  const std::string& layer_store() const { return welcome_.layer_store; }
   // Whether this command started the session.
   bool is_first() const { return welcome_.is_first; }
 
@@ -41,6 +42,7 @@ class SessionLink final : public Network {
 
   exec::Channel channel_;
   Welcome welcome_;
+  exec::Entrance entrance_;
   const plan::Plan* plan_ = nullptr;
   std::optional<std::vector<std::uint16_t>> ports_;  // all of the session's, once we are admitted
   std::vector<plan::Event> events_;

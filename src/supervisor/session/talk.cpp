@@ -107,7 +107,7 @@ SessionName session_from(const Json& fields) {
 void send_set_up(const exec::Channel& channel, const SetUp& set_up) {
   channel.send(Talk::set_up, encode_fields({{"name", set_up.session.name},
                                             {"workspace", set_up.session.workspace},
-                                            {"socket", set_up.socket},
+                                            {"home", set_up.home},
                                             {"mounts", set_up.abilities.mounts},
                                             {"fresh_proc", set_up.abilities.fresh_proc},
                                             {"nftables", set_up.abilities.nftables},
@@ -117,22 +117,23 @@ void send_set_up(const exec::Channel& channel, const SetUp& set_up) {
 SetUp set_up_in(const exec::Message& message) {
   const Json fields = message.fields();
   return {.session = session_from(fields),
-          .socket = fields.at("socket"),
+          .home = fields.at("home"),
           .abilities = {.mounts = fields.at("mounts"),
                         .fresh_proc = fields.at("fresh_proc"),
                         .nftables = fields.at("nftables")},
           .idle_seconds = fields.at("idle_seconds")};
 }
 
-void send_welcome(const exec::Channel& channel, const SessionName& session,
-                  gateway::ClientId client, bool is_first, const exec::Entrance& entrance) {
+void send_welcome(const exec::Channel& channel, const SessionName& session, const Welcome& welcome,
+                  const exec::Entrance& entrance) {
   const int first_process = entrance.first_process.get();
   channel.send(Talk::welcome,
                encode_fields({{"version", talk_version},
                               {"name", session.name},
                               {"workspace", session.workspace},
-                              {"client", client},
-                              {"is_first", is_first},
+                              {"client", welcome.client},
+                              {"is_first", welcome.is_first},
+                              {"layer_store", welcome.layer_store},
                               {"sharing", entrance.sharing},
                               {"fresh_proc", entrance.fresh_proc},
                               {"nftables", entrance.nftables},
@@ -140,15 +141,20 @@ void send_welcome(const exec::Channel& channel, const SessionName& session,
                std::span(&first_process, entrance.first_process ? 1 : 0));
 }
 
-Welcome welcome_in(exec::Message& message) {
+Welcome welcome_in(const exec::Message& message) {
   const Json fields = message.fields();
   return {.client = fields.at("client"),
           .is_first = fields.at("is_first"),
-          .entrance = {.sharing = fields.at("sharing"),
-                       .fresh_proc = fields.at("fresh_proc"),
-                       .nftables = fields.at("nftables"),
-                       .temporary_folder = fields.at("temporary_folder"),
-                       .first_process = message.take_descriptor(0)}};
+          .layer_store = fields.at("layer_store")};
+}
+
+exec::Entrance entrance_in(exec::Message& welcome) {
+  const Json fields = welcome.fields();
+  return {.sharing = fields.at("sharing"),
+          .fresh_proc = fields.at("fresh_proc"),
+          .nftables = fields.at("nftables"),
+          .temporary_folder = fields.at("temporary_folder"),
+          .first_process = welcome.take_descriptor(0)};
 }
 
 bool send_entry(const exec::Channel& channel, const Entry& entry) {

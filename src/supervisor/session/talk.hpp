@@ -44,7 +44,7 @@ struct SessionName {
 
 struct SetUp {
   SessionName session;
-  std::string socket;  // its path
+  std::string home;
   recipe::Abilities abilities;
   std::int64_t idle_seconds = 0;
 };
@@ -52,7 +52,7 @@ struct SetUp {
 struct Welcome {
   gateway::ClientId client = 0;
   bool is_first = false;
-  exec::Entrance entrance;
+  std::string layer_store;  // empty if it has none
 };
 
 struct Entry {
@@ -75,9 +75,10 @@ struct Description {
 void send_set_up(const exec::Channel& channel, const SetUp& set_up);
 SetUp set_up_in(const exec::Message& message);
 
-void send_welcome(const exec::Channel& channel, const SessionName& session,
-                  gateway::ClientId client, bool is_first, const exec::Entrance& entrance);
-Welcome welcome_in(exec::Message& message);
+void send_welcome(const exec::Channel& channel, const SessionName& session, const Welcome& welcome,
+                  const exec::Entrance& entrance);
+Welcome welcome_in(const exec::Message& message);
+exec::Entrance entrance_in(exec::Message& welcome);
 
 bool send_entry(const exec::Channel& channel, const Entry& entry);
 Entry entry_in(exec::Message& message);
