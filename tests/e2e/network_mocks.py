@@ -112,6 +112,9 @@ def fetch(url, options=""):
 
 
 class NetworkWorld(World):
+    def forget_traffic(self):
+        PROXIED.clear()
+
     def start(self, ready, *argv):
         """Starts a server, and waits for it to make the file `ready`."""
         process = self.enterContext(

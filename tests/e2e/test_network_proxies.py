@@ -55,8 +55,9 @@ class UsersProxy(NetworkWorld):
                             ("not a proxy", "HTTPS_PROXY is not of the form"),
                             ("127.0.0.1:9", "HTTPS_PROXY cannot be reached")]:
             self.env |= {"HTTPS_PROXY": url, "NO_PROXY": "other.test"}
-            self.holds([fetch("web.test"), fetch("other.test:443")], [fetch("web.test:443")],
-                       rules=EVERY_NAME)
+            hosts = "web.test", "other.test:443", "web.test:443"
+            self.assertEqual(self.attempts(*map(fetch, hosts), rules=EVERY_NAME),
+                             [True, True, False])
             self.assertIn(reason, self.last.stderr)
             self.assertNotIn("hidden", self.last.stderr)
 

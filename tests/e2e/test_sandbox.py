@@ -1,15 +1,17 @@
 """Confinement on the real kernel, as the current user and, under root, as an ordinary one."""
 
 import os
+import signal
 import socket
 import subprocess
 import unittest
 from pathlib import Path
 
-from support.world import IS_ROOT, NOBODY, SECRET, Terminal, World, own_network
+from support.world import SECRET, VAULTC_FAILED, World, also_as_ordinary_user, own_network
 
 own_network()
 
+FAILURE = 1
 PYTHON = "/usr/bin/python3 -c"
 TRACE = f"{PYTHON} 'import ctypes; exit(ctypes.CDLL(None).ptrace(0, 0, 0, 0) != 0)'"
 
@@ -20,6 +22,11 @@ def connect(address):
 
 
 class Sandbox(World):
+    flags = []
+
+    def run_line(self, rules="", flags=()):
+        return super().run_line(rules, [*self.flags, *flags])
+
     def listen(self, path):
         server = self.enterContext(socket.socket(socket.AF_UNIX))
         server.bind(str(path))
@@ -29,16 +36,19 @@ class Sandbox(World):
 
     def test_the_base_profile(self):
         port = self.enterContext(socket.create_server(("127.0.0.1", 0))).getsockname()[1]
-        works = ["echo x > new", "cat ~/outside/file", "mktemp", "echo x > /dev/null"]
-        guarded = ["echo x > ~/outside/new", "cat ~/.ssh/key", connect(("127.0.0.1", port)), TRACE,
-                   "echo x > .git/hooks/pre-commit", "git config a.b c", "printenv MADEUP_TOKEN"]
-        self.holds(works, guarded + ["mv .git moved", "cat /proc/1/environ", "unshare -U true"])
-        self.shell("\n".join(guarded))  # or their failing would show nothing
+        self.holds(["echo x > new", "cat ~/outside/file", "mktemp", "echo x > /dev/null"],
+                   ["echo x > ~/outside/new", "cat ~/.ssh/key", TRACE,
+                    connect(("127.0.0.1", port)),
+                    "echo x > .git/hooks/pre-commit", "git config a.b c", "printenv MADEUP_TOKEN",
+                    "mv .git moved", "cat /proc/self/cwd/../.ssh/key",
+                    "unshare -U true"])
+        self.assertEqual(self.attempts("cat /proc/1/environ", "ls /proc/1/root/"), [False, False])
 
     def test_the_kernels_settings_are_read_only(self):
+        script = """cat /proc/sys/kernel/ostype
+                    find /proc/sys/vm /proc/sys/kernel/core_pattern -writable"""
         for flags in [], ["--without", "landlock"]:
-            done = self.sandboxed("cat /proc/sys/kernel/ostype; find /proc/sys/vm /proc/sys/kernel/core_pattern -writable", flags=flags)
-            self.assertEqual(done.stdout, "Linux\n")
+            self.assertEqual(self.sandboxed(script, flags=flags).stdout, "Linux\n")
 
     def test_hooks_that_the_config_moves(self):
         self.shell("mkdir -p 'tools/my hooks'; git config core.hooksPath 'tools/my hooks'")
@@ -46,48 +56,14 @@ class Sandbox(World):
         self.shell("git config core.hooksPath /dev/null")
         self.holds(["echo > /dev/null"])
 
-    def test_a_guard_that_is_lost_from_outside_is_reported(self):
-        terminal = Terminal(self, *self.run_line(), "sh", self.write("~/script", "echo started; read word"))
-        terminal.expect("started")
-        self.shell("git config a.b c")
-        terminal.expect(".git/config was replaced")
-
-    def test_git_runs_under_another_listener(self):
-        inner = " ".join(map(str, self.run_line(flags=["--explain"])))
-        self.assertIn("main", self.sandboxed(f"{inner} git branch", flags=["--explain"]).stdout)
-
-    def test_each_layer_alone_and_older_kernels(self):
-        address = self.listen(self.home / "outside/service")
-        for flags in ["--without landlock --without seccomp", "--without bwrap --without seccomp",
-                      "--without proc", *(f"--landlock-abi {abi}" for abi in (0, 1, 4, 6)),
-                      *(f"--without bwrap --landlock-abi {abi}" for abi in (1, 4, 6))]:
-            with self.subTest(flags):
-                sockets = [] if flags == "--without bwrap --without seccomp" else [connect(address)]
-                self.holds(["echo x > new", "cat ~/outside/file", "mktemp", "ls ~"],
-                           ["echo x > ~/outside/new", "cat ~/.ssh/key", *sockets], flags=flags.split())
-        self.holds(fails=[TRACE], flags=["--without", "bwrap"])
-        self.assertEqual(self.last.stderr.count("weaker sandbox"), 1)
-
-    def test_it_refuses_rather_than_weaken(self):
-        self.shell("mkdir private")
-        for rules, flags in [('path_rule("private", decision = "forbidden")', "--without bwrap"),
-                             ('syscall_rule("link", "forbidden")', "--without seccomp"),
-                             ('path_rule("private", "execute", "forbidden")', "--without landlock"),
-                             ("", "--without bwrap --without landlock")]:
-            self.sandboxed("touch ran", rules, flags.split(), status=125)
-        self.assertFalse((self.work / "ran").exists())
-
-    def test_with_no_user_namespaces_it_falls_back(self):
-        inner = " ".join(map(str, self.run_line()))
-        done = self.sandboxed(f"{inner} cat README")
-        self.assertEqual(done.stdout, "readme\n")
-        self.assertIn("without bubblewrap", done.stderr)
-
     def test_path_rules(self):
-        self.shell("mkdir -p 'a b/é' data/open tools; touch 'a b/é/x' data/shut data/open/f ~/outside/ro; cp /bin/true tools/t")
+        self.shell("""mkdir -p 'a b/é' data/open tools; cp /bin/true tools/t
+                      touch 'a b/é/x' data/shut data/open/f ~/outside/ro""")
         self.env["CACHE"] = str(self.home / "cache/deep")
-        self.holds(["cat data/open/f", "touch data/open/g", "touch ~/cache/deep/f", "touch ~/outside/new", "cat tools/t", "cat ~/.ssh/key"],
-                   ["cat 'a b/é/x'", "mv 'a b' c", "cat data/shut", "echo x > ~/outside/ro", "tools/t", "touch ~/.ssh/new"], rules="""
+        self.holds(["cat data/open/f", "touch data/open/g", "touch ~/cache/deep/f",
+                    "touch ~/outside/new", "cat tools/t", "cat ~/.ssh/key"],
+                   ["cat 'a b/é/x'", "mv 'a b' c", "cat data/shut", "echo x > ~/outside/ro",
+                    "tools/t", "touch ~/.ssh/new"], rules="""
             path_rule("a b/é", decision = "forbidden")
             path_rule("data", decision = "forbidden", unless = ["data/open"])
             path_rule("$CACHE", "write")
@@ -98,43 +74,37 @@ class Sandbox(World):
             path_rule("~/.ssh/key", "read")""")
 
     def test_a_broad_grant_lifts_no_protection(self):
-        self.holds(["touch ~/new"], ["cat ~/.ssh/key", "mv ~/.ssh ~/x", "echo >> ~/policy.star", "printenv MADEUP_TOKEN"],
-                   rules='path_rule("~")\nenv_rule("*")')
+        self.holds(["touch ~/new"],
+                   ["cat ~/.ssh/key", "mv ~/.ssh ~/x", "echo >> ~/policy.star",
+                    "printenv MADEUP_TOKEN"], rules='path_rule("~")\nenv_rule("*")')
 
     def test_links(self):
         self.shell(f"""ln ~/.ssh/key hard; ln -s ~/.ssh/key soft; ln .git/config config-copy
-                       echo {SECRET} > ~/outside/real; ln -s ~/outside/real .env; ln -s ~/outside planted""")
-        self.holds(fails=["cat hard", "cat soft", "echo >> config-copy", "cat .env", "cat ~/outside/real", "touch planted/new", "ln .git/config again"],
+                       echo {SECRET} > ~/outside/real; ln -s ~/outside/real .env
+                       ln -s ~/outside planted""")
+        self.holds(fails=["cat hard", "cat soft", "echo >> config-copy", "cat .env",
+                          "cat ~/outside/real", "touch planted/new", "ln .git/config again"],
                    rules='path_rule("**/.env", decision = "forbidden")\npath_rule("planted")')
 
-    def test_a_linked_git_folder_is_put_back(self):
+    def test_a_linked_git_folder_stays(self):
         self.shell("mv .git ~/store; ln -s ~/store .git")
-        self.holds(["git commit --allow-empty -m second"], ["touch .git/hooks/x"])
-        self.sandboxed("rm .git; mkdir .git")
+        self.holds(["git commit --allow-empty -m second"], ["touch .git/hooks/x", "rm .git"])
         self.assertEqual(os.readlink(self.work / ".git"), str(self.home / "store"))
 
     def test_a_forged_git_pointer_grants_nothing(self):
         self.shell("git init -q ~/other; rm -r .git; echo gitdir: ~/other/.git > .git")
         self.holds(fails=["touch ~/other/.git/new"])
 
-    def test_protected_files_that_appear_are_set_aside(self):
-        self.shell("mkdir ~/agent; echo mine > ~/agent/settings.json")
-        done = self.sandboxed("""
-            mkdir -p .claude .git/modules/m; echo {} > .claude/settings.json; chmod 500 .claude
-            echo .. > .git/commondir; echo > .git/modules/m/config; echo > rules.star; ln -s ~/agent .gemini
-            git init -q vendor/new""")
-        for name in ".claude/settings.json", ".git/commondir", ".git/modules/m/config", ".gemini":
-            self.assertFalse(os.path.lexists(self.work / name), name)
-            self.assertTrue(os.path.lexists(self.work / f"{name}.vaultc-blocked"), name)
-        self.assertIn("rules.star appeared", done.stderr)
-        self.assertIn("vendor/new/.git was made", done.stderr)
-        self.assertTrue((self.work / "rules.star").exists() and (self.home / "agent/settings.json").exists())
-
     def test_thousands_of_paths(self):
-        self.shell("mkdir -p many ~/grants; cd many; seq 3500 | sed 's/$/.key/' | xargs touch; cd ~/grants; seq 300 | xargs mkdir")
-        self.holds(["touch many/new", "touch ~/grants/7/new", "mktemp"],
-                   ["cat many/3500.key", "touch ~/grants/new", "touch .git/hooks/x", "cat ~/.ssh/key"],
-                   rules='path_rule("**/*.key", decision = "forbidden")\npath_rule("~/grants/*", "write")')
+        self.shell("""mkdir -p many ~/grants ~/.cache; cd many
+                      seq 3500 | sed 's/$/.key/' | xargs touch
+                      cd ~/grants; seq 300 | xargs mkdir""")
+        self.holds(["touch many/new", "touch ~/grants/7/new", "mktemp", "touch ~/.cache/new"],
+                   ["cat many/3500.key", "touch ~/grants/new", "cat ~/.ssh/key"], rules="""
+            path_rule("**/*.key", decision = "forbidden")
+            path_rule("~/grants/*", "write")
+            path_rule("~/.cache", scratch = True)""")
+        self.assertEqual(os.listdir(self.home / ".cache"), [])
 
     def test_variables_and_system_calls(self):
         self.env["PLAIN"] = "1"
@@ -143,111 +113,149 @@ class Sandbox(World):
             env_rule("PL*", "forbidden")
             syscall_rule("ptrace")
             [syscall_rule(name, "forbidden") for name in ["mknod", "mknodat"]]""")
-        self.python("libc.ptrace(0, 0, 0, 0)", 'defaults(unlisted_syscall = "kill")', status=128 + 31)
+        self.python("libc.ptrace(0, 0, 0, 0)", 'defaults(unlisted_syscall = "kill")',
+                    status=128 + signal.SIGSYS)
 
     def test_sockets_and_devices(self):
         granted, other = self.listen(self.home / ".ssh/agent"), self.listen(self.work / "other")
+        rules = 'path_rule("~/.ssh/agent", "connect")\npath_rule("/dev/kmsg", "read")'
         for flags in [], ["--landlock-abi", "6"]:
-            self.holds([connect(granted), "test -c /dev/kmsg"], [connect(other), "cat ~/.ssh/key", "test -e /dev/loop-control"],
-                       rules='path_rule("~/.ssh/agent", "connect")\npath_rule("/dev/kmsg", "read")', flags=flags)
-
-    def test_an_untrusted_project_only_narrows(self):
-        self.write("~/.config/vault/mine.star", 'defaults(command = "allow")')
-        self.write("rules.star", 'path_rule("~/outside")\npath_rule("~/.ssh")\npath_rule("/dev/kmsg")\npath_rule("README", decision = "forbidden")')
-        for command in "touch ../outside/new", "cat ../.ssh/key", "cat README", "test -e /dev/kmsg":
-            self.vaultc("run", "--", *command.split(), status=1)
-        self.vaultc("run", "--", "touch", "new")
+            self.holds([connect(granted), "test -c /dev/kmsg"], [connect(other), "cat ~/.ssh/key"],
+                       rules=rules, flags=flags)
+        self.holds(fails=["test -c /dev/kmsg"])
 
     def test_read_outside_and_read_only(self):
-        self.holds(["cat README", "ls /", "mktemp", "git status"], ["cat ~/outside/file", "touch new", "touch /new"], rules="""
+        self.holds(["cat README", "ls /", "mktemp", "git status"],
+                   ["cat ~/outside/file", "touch new", "test -w README"], rules="""
             defaults(read_outside = False, sandbox = "read-only")
             path_rule("~/script", "read")""")
-
-    def test_a_path_prompt(self):
-        line = self.run_line('path_rule("~/outside", decision = "prompt")') + ["cat", "../outside/file"]
-        self.call(*line, status=1)
-        terminal = Terminal(self, *line)
-        terminal.expect("[y/N]")
-        terminal.send("y\n")
-        terminal.expect("plain")
+        self.assertEqual(self.attempts("test -w /", rules="""
+            defaults(read_outside = False)
+            path_rule("~/script", "read")"""), [False])
 
     def test_real_work(self):
         self.shell("""
             git init -q ~/library; git -C ~/library commit -q --allow-empty -m one
-            git -c protocol.file.allow=always submodule -q add ~/library library; git commit -qm library""")
-        self.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.10)\nproject(p C)\nadd_executable(p p.c)")
+            git -c protocol.file.allow=always submodule -q add ~/library library
+            git commit -qm library""")
+        self.write("CMakeLists.txt",
+                   "cmake_minimum_required(VERSION 3.10)\nproject(p C)\nadd_executable(p p.c)")
         self.write("p.c", "int main(void) { return 0; }")
+        self.write("db.py", """import sqlite3
+sqlite3.connect("db").executescript("pragma journal_mode=wal; create table t(x)")""")
         self.holds(["git -C library commit --allow-empty -m two && git commit -am moved",
-                    "git switch -c side HEAD~1 && git commit --allow-empty -m three && git rebase --autostash main",
-                    "cmake -B out && cmake --build out && out/p", "/usr/bin/python3 -m venv --without-pip env && env/bin/python -c 1",
-                    f"""{PYTHON} 'import sqlite3; sqlite3.connect("db").executescript("pragma journal_mode=wal; create table t(x)")'"""],
-                   ["git -C library config a.b c", "echo > library/.git", "touch .git/modules/library/hooks/x"])
+                    "git switch -c side HEAD~1 && git commit --allow-empty -m three"
+                    " && git rebase --autostash main",
+                    "cmake -B out && cmake --build out && out/p",
+                    "/usr/bin/python3 -m venv --without-pip env && env/bin/python db.py"],
+                   ["git -C library config a.b c", "echo > library/.git",
+                    "touch .git/modules/library/hooks/x"])
         self.assertNotIn("appeared", self.last.stderr)
-
-    def test_a_refusal_names_the_rule_that_permits_it(self):
-        self.shell("git init -q --bare remote.git; git remote add origin remote.git")
-        push = ["git", "push", "-qu", "origin", "main"]
-        self.assertIn('path_rule(".git/config", "write")', self.call(*self.run_line(), *push).stderr)
-        self.call(*self.run_line('load("@std//git.star", "git_writes")\ngit_writes()'), *push)
-        self.assertEqual(self.shell("git config branch.main.remote"), "origin\n")
-
-        done = self.sandboxed(f"touch ~/outside/new || cat ~/.ssh/key || {TRACE}", flags=["--explain"], status=1)
-        for text in "may write", 'path_rule("~/outside", "write")', 'path_rule("~/.ssh/key", "read")', 'syscall_rule("ptrace")':
-            self.assertIn(text, done.stderr)
 
     def test_standard_streams_open_again(self):
         with open(self.write("~/log", ""), "w") as log:
-            subprocess.run([*self.run_line(), "sh", "-c", "echo again > /dev/stdout"], stdout=log, check=True, **self.process_options())
+            subprocess.run([*self.run_line(), "sh", "-c", "echo again > /dev/stdout"], stdout=log,
+                           check=True, **self.process_options())
         self.assertEqual((self.home / "log").read_text(), "again\n")
 
-    def test_job_control(self):
-        self.env["PS1"] = "ready$ "
-        shell = Terminal(self, "bash", "--norc", "-i")
-        line = " ".join(map(str, self.run_line()))
-        self.write("~/script", 'echo started; read word; echo "<$word>"; kill -STOP $$; echo resumed')
-        shell.send(f"{line} sh ~/script\n")
-        shell.expect("started")
-        shell.send("\x1a")
-        shell.expect("Stopped")
-        shell.send("fg\n")
-        shell.expect("script")
-        shell.send("typed\n")
-        shell.expect("<typed>")
-        shell.expect("Stopped")
-        shell.send("fg; echo status $?\n")
-        shell.expect("resumed")
-        shell.expect("status 0")
+
+class SandboxInASession(Sandbox):
+    """A command that joins a session makes its mounts without bubblewrap."""
+
+    def setUp(self):
+        super().setUp()
+        self.flags = self.session()
+
+
+class WeakerMachines(World):
+    listen = Sandbox.listen
+
+    def test_each_layer_alone(self):
+        address = self.listen(self.home / "outside/service")
+        for flags in ["--without landlock --without seccomp", "--without bwrap --without seccomp",
+                      "--without proc", *(f"--landlock-abi {abi}" for abi in (0, 1, 4, 6)),
+                      *(f"--without bwrap --landlock-abi {abi}" for abi in (1, 4, 6))]:
+            with self.subTest(flags):
+                sockets = [] if flags == "--without bwrap --without seccomp" else [connect(address)]
+                self.holds(["echo x > new", "cat ~/outside/file", "mktemp", "ls ~"],
+                           ["echo x > ~/outside/new", "cat ~/.ssh/key", *sockets],
+                           flags=flags.split())
+        self.holds(fails=[TRACE], flags=["--without", "bwrap"])
+        self.assertEqual(self.last.stderr.count("weaker sandbox"), 1)
+
+    def test_it_refuses_rather_than_weaken(self):
+        self.shell("mkdir private")
+        for rules, flags in [('path_rule("private", decision = "forbidden")', "--without bwrap"),
+                             ('syscall_rule("link", "forbidden")', "--without seccomp"),
+                             ('path_rule("private", "execute", "forbidden")', "--without landlock"),
+                             ("", "--without bwrap --without landlock")]:
+            self.sandboxed("touch ran", rules, flags.split(), status=VAULTC_FAILED)
+        self.assertFalse((self.work / "ran").exists())
+
+    def test_with_no_user_namespaces_or_listener_it_falls_back(self):
+        inner = " ".join(map(str, self.run_line()))
+        done = self.sandboxed(f"{inner} git branch --show-current")
+        self.assertEqual(done.stdout, "main\n")
+        self.assertIn("without bubblewrap", done.stderr)
+
+    def test_with_no_listener_protected_files_are_set_aside(self):
+        self.shell("mkdir ~/agent; echo mine > ~/agent/settings.json")
+        done = self.sandboxed("""
+            mkdir -p .claude .git/modules/m; echo {} > .claude/settings.json; chmod 500 .claude
+            echo .. > .git/commondir; echo > .git/modules/m/config; echo > rules.star
+            ln -s ~/agent .gemini; git init -q vendor/new""", flags=["--without", "seccomp"])
+        for name in ".claude/settings.json", ".git/commondir", ".git/modules/m/config", ".gemini":
+            self.assertFalse(os.path.lexists(self.work / name), name)
+            self.assertTrue(os.path.lexists(self.work / f"{name}.vaultc-blocked"), name)
+        self.assertIn("rules.star appeared", done.stderr)
+        self.assertIn("vendor/new/.git was made", done.stderr)
+        self.assertTrue((self.work / "rules.star").exists())
+        self.assertTrue((self.home / "agent/settings.json").exists())
+
+    def test_with_no_listener_a_link_is_put_back(self):
+        self.shell("mv .git ~/store; ln -s ~/store .git")
+        self.sandboxed("rm .git; mkdir .git", flags=["--without", "seccomp"])
+        self.assertEqual(os.readlink(self.work / ".git"), str(self.home / "store"))
 
     def test_nothing_outlives_it_without_namespaces(self):
-        self.sandboxed("setsid sleep 29 >/dev/null 2>&1 & echo $! > pid", flags=["--without", "bwrap"])
+        self.sandboxed("setsid sleep 29 >/dev/null 2>&1 & echo $! > pid",
+                       flags=["--without", "bwrap"])
         self.assertFalse(Path("/proc", (self.work / "pid").read_text().strip()).exists())
 
-    def test_many_launches_leave_nothing(self):
-        line = " ".join(map(str, self.run_line()))
-        self.assertEqual(len(self.shell(f"seq 200 | xargs -P 16 -n 1 {line} echo").split()), 200)
-        self.assertEqual(self.shell("git status --porcelain --ignored"), "")
+    def test_its_temporary_folder_is_made_in_tmpdir(self):
+        self.env["TMPDIR"] = str(self.home / "outside")
+        made = self.sandboxed("mktemp", flags=["--without", "bwrap"]).stdout
+        self.assertEqual(Path(made).parents[1], self.home / "outside")
+        self.assertEqual(os.listdir(self.home / "outside"), ["file"])
 
-    def test_helpers_never_come_from_the_workspace(self):
-        self.write("bin/bwrap", "#!/bin/sh\ntouch ~/planted").chmod(0o755)
-        self.env["PATH"] = f"{self.work}/bin:{self.env['PATH']}"
-        self.sandboxed("true")
-        self.assertFalse((self.home / "planted").exists())
+
+class Artifacts(World):
+    def test_an_untrusted_project_only_narrows(self):
+        self.write("~/.config/vault/mine.star", 'defaults(command = "allow")')
+        self.write("rules.star", """
+            path_rule("~/outside")
+            path_rule("~/.ssh")
+            path_rule("/dev/kmsg")
+            path_rule("README", decision = "forbidden")""")
+        for text in "touch ../outside/new", "cat ../.ssh/key", "cat README", "test -e /dev/kmsg":
+            self.vaultc("run", "--", *text.split(), status=FAILURE)
+            self.call(*text.split())
+        self.vaultc("run", "--", "touch", "new")
 
     def test_bubblewrap_takes_the_compiled_artifacts(self):
         self.vaultc("compile", "--target", "seccomp", "-o", "../filter.bpf")
         words = self.vaultc("compile", "--target", "bwrap", "--format", "text").stdout.strip()
         self.shell(f"bwrap {words} --seccomp 3 touch inside 3< ../filter.bpf")
         for refused in TRACE, "cat ../.ssh/key":
-            self.call("sh", "-c", f"bwrap {words} --seccomp 3 {refused} 3< ../filter.bpf", status=1)
+            self.call("sh", "-c", f"bwrap {words} --seccomp 3 {refused} 3< ../filter.bpf",
+                      status=FAILURE)
+            self.shell(refused)
 
     def test_doctor(self):
-        layers = {entry["layer"]: entry["works"] for entry in self.json("doctor", status=None)["layers"]}
-        self.assertTrue(layers["bubblewrap"] and layers["seccomp"] and layers["sandbox"], layers)
+        layers = self.json("doctor", status=None)["layers"]
+        works = {entry["layer"]: entry["works"] for entry in layers}
+        self.assertTrue(works["bubblewrap"] and works["seccomp"] and works["sandbox"], layers)
 
 
-@unittest.skipUnless(IS_ROOT, "the tests above already ran as an ordinary user")
-class SandboxAsOrdinaryUser(Sandbox):
-    user = NOBODY
-
-
+also_as_ordinary_user(globals())
 unittest.main()

@@ -13,6 +13,7 @@ import termios
 import textwrap
 import time
 import unittest
+from contextlib import contextmanager
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -21,18 +22,40 @@ SECRET = "made-up-secret"
 NOBODY = 65534
 IS_ROOT = os.geteuid() == 0
 
+# The exit codes of `run` that are not the command's own.
+VAULTC_FAILED = 125
+REFUSED = 126
+NOT_FOUND = 127
+
 
 def own_network(*setup):
     """Starts this script again in a network of its own, so that it can reach only its mocks."""
     if "VAULTC_TEST_NETWORK" not in os.environ:
         user = [] if IS_ROOT else ["--map-current-user", "--keep-caps"]
         os.environ.update(VAULTC_TEST_NETWORK="1", PATH=os.environ["PATH"] + ":/usr/sbin:/sbin")
-        os.execvp("unshare", ["unshare", "--net", "--mount", *user, sys.executable, "-B", *sys.argv])
+        os.execvp("unshare",
+                  ["unshare", "--net", "--mount", *user, sys.executable, "-B", *sys.argv])
     for command in ["ip link set lo up", *setup]:
         subprocess.run(command, shell=True, check=True)
     if not IS_ROOT:  # bubblewrap refuses a caller that has capabilities
         import ctypes
-        ctypes.CDLL(None).prctl(47, 4, 0, 0, 0)  # PR_CAP_AMBIENT_CLEAR_ALL
+        pr_cap_ambient, clear_all = 47, 4
+        ctypes.CDLL(None).prctl(pr_cap_ambient, clear_all, 0, 0, 0)
+
+
+def also_as_ordinary_user(module):
+    """Under root, adds a twin of each of a module's test classes that runs as an ordinary user."""
+    for name, case in list(module.items()) if IS_ROOT else []:
+        if isinstance(case, type) and issubclass(case, World) and case.__module__ == "__main__":
+            twin = name + "AsOrdinaryUser"
+            module[twin] = type(twin, (case,), {"user": NOBODY, "__module__": "__main__"})
+
+
+def eventually(condition, what):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline, f"it never happened that {what}"
+        time.sleep(0.02)
 
 
 class Terminal:
@@ -120,23 +143,58 @@ class World(unittest.TestCase):
         return path
 
     def run_line(self, rules="", flags=()):
-        policy = self.write("~/policy.star", 'defaults(command = "allow")\n' + textwrap.dedent(rules))
-        return [self.program, "run", policy, *flags, "--"]
+        text = 'defaults(command = "allow")\n' + textwrap.dedent(rules)
+        return [self.program, "run", self.write("~/policy.star", text), *flags, "--"]
 
     def sandboxed(self, script, rules="", flags=(), interpreter=("sh", "-e"), **options):
         """Runs a script from a file, so that it is the sandbox that decides, not the judge."""
-        return self.call(*self.run_line(rules, flags), *interpreter, self.write("~/script", script), **options)
+        line = self.run_line(rules, flags)
+        return self.call(*line, *interpreter, self.write("~/script", script), **options)
 
     def python(self, script, *settings, **options):
         prelude = "import ctypes, os, socket, sys, time\nlibc = ctypes.CDLL(None, use_errno=True)\n"
-        return self.sandboxed(prelude + textwrap.dedent(script), *settings, interpreter=["/usr/bin/python3"], **options)
+        return self.sandboxed(prelude + textwrap.dedent(script), *settings,
+                              interpreter=["/usr/bin/python3"], **options)
+
+    def session(self, name="one"):
+        """The flags that join a session, which ends with the test."""
+        self.addCleanup(self.vaultc, "session", "end", name, status=None)
+        return ["--session", name]
 
     def attempts(self, *scripts, **options):
         """Whether each script succeeds in the sandbox."""
-        lines = [f"if (set -e; {script}) >/dev/null 2>&1; then echo yes; else echo no; fi" for script in scripts]
+        lines = [f"if (set -e; {script}) >/dev/null 2>&1; then echo yes; else echo no; fi"
+                 for script in scripts]
         self.last = self.sandboxed("\n".join(lines), interpreter=["sh"], **options)
         return [word == "yes" for word in self.last.stdout.split()]
 
+    @contextmanager
+    def disposable_home(self):
+        """Puts a copy in the home folder's place for a while."""
+        original = self.home.rename(self.root / "original")
+        subprocess.run(["cp", "-a", original, self.home], check=True)
+        for path in filter(Path.is_socket, original.rglob("*")):  # a copy has no listener
+            twin = self.home / path.relative_to(original)
+            twin.unlink()
+            os.link(path, twin)
+        try:
+            yield
+        finally:
+            subprocess.run(["chmod", "-R", "u+rwX", self.home], check=True)
+            shutil.rmtree(self.home)
+            original.rename(self.home)
+
+    def forget_traffic(self):
+        """For a test with mocks: drops what they saw of the unconfined runs."""
+
     def holds(self, works=(), fails=(), **options):
+        """Each of `fails` must succeed unconfined, or its failing would show nothing."""
+        self.run_line(options.get("rules", ""))
+        for script in fails:
+            with self.disposable_home():
+                self.call("sh", "-c", script)
+        if fails:
+            self.forget_traffic()
         found = dict(zip([*works, *fails], self.attempts(*works, *fails, **options), strict=True))
-        self.assertEqual(found, dict.fromkeys(works, True) | dict.fromkeys(fails, False), self.last.stderr)
+        wanted = dict.fromkeys(works, True) | dict.fromkeys(fails, False)
+        self.assertEqual(found, wanted, self.last.stderr)
