@@ -1,6 +1,7 @@
 #include "cli/file_news_output.hpp"
 
 #include "base/format.hpp"
+#include "base/text.hpp"
 
 namespace vaultc::cli {
 
@@ -24,6 +25,23 @@ std::string text_of(const plan::FileNews& news) {
              "there";
     case What::guard_lost:
       return news.path + " was replaced and cannot be guarded again, so the command was ended";
+    case What::config_refused:
+      return format_text("the change to {} was refused, since {}; ask the user to make it",
+                         news.path, news.detail);
+    case What::not_replaced:
+      return format_text(
+          "Git could not change the protected {}; to finish, ask the user to run the command "
+          "outside the sandbox or, if Git went on, `git restore {}` (or to delete the file, if it "
+          "is no longer tracked)",
+          news.path, shell_quote(news.path));
+    case What::hidden_but_tracked:
+      return format_text(
+          "{} is hidden but tracked, so Git takes it for changed; name the files to add, or ask "
+          "the user to run `git rm -r --cached {}`",
+          news.path, shell_quote(news.path));
+    case What::runs_later:
+      return format_text("changed, and may later run outside the sandbox: {}{}", news.path,
+                         news.detail.empty() ? "" : ", " + news.detail);
   }
   return {};
 }

@@ -4,6 +4,8 @@
 
 #include "base/text.hpp"
 #include "engine/always.hpp"
+#include "engine/git_hidden_files.hpp"
+#include "engine/git_policy_files.hpp"
 #include "engine/sessions.hpp"
 #include "exec/common/child.hpp"
 #include "host/process.hpp"
@@ -22,6 +24,12 @@ recipe::Wishes wishes_for(const LaunchRequest& request, const judge::Verdict& ve
   return wishes;
 }
 
+bool may_stage_everything(const judge::CommandVerdict& command) {
+  const std::vector<std::string_view> words = split_words(command.text);
+  const auto stages = [](std::string_view word) { return is_listed("add commit stash", word); };
+  return contains(words, "git") && std::ranges::any_of(words, stages);
+}
+
 }  // namespace
 
 Launch::Launch(const Engine& engine, LaunchRequest request)
@@ -33,7 +41,8 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
                                : engine.judge().command(request_.command)),
       compiled_{.command = request_.command,
                 .conditions = verdict_.conditions,
-                .published_ports = request_.published_ports},
+                .published_ports = request_.published_ports,
+                .replaceable_files = files_that_git_may_replace(engine, verdict_)},
       is_permitted_(verdict_.decision == access::Decision::allow) {
   if (request_.script) compiled_.command = {"bash", "-c", "--", *request_.script};
   audit_.record(Decided{.decision = verdict_.decision, .rules = deciding_rules(verdict_)});
@@ -74,13 +83,24 @@ void Launch::answer_path(const access::RuleRef& rule, bool approved) {
   if (approved) compiled_.approved_paths.insert(rule->summary);
 }
 
+recipe::Wishes Launch::make_wishes() {
+  recipe::Wishes wishes = wishes_for(request_, verdict_);
+  const compile::Site& site = engine_.site();
+  if (!may_hide_in_workspace(engine_.policy(), site)) return wishes;
+  const plan::Plan plan = make_plan(engine_.policy(), site, compiled_);
+  make_git_ignore_hidden_files(plan, site, wishes);
+  if (std::ranges::any_of(verdict_.commands, may_stage_everything))
+    early_news_ = hidden_tracked_files(plan, site);
+  return wishes;
+}
+
 Prepared Launch::prepare() {
   if (!is_permitted_) throw Error("internal", "a command that may not run was about to");
   if (!execution_)
     execution_.emplace(Work{.policy = engine_.policy(),
                             .site = engine_.site(),
                             .launch = compiled_,
-                            .wishes = wishes_for(request_, verdict_),
+                            .wishes = make_wishes(),
                             .withheld = request_.withheld,
                             .session = request_.session ? std::optional(session_name(
                                                               *request_.session, engine_.project()))
@@ -90,6 +110,11 @@ Prepared Launch::prepare() {
 }
 
 std::optional<plan::Event> Launch::next_event(int input) {
+  if (!early_news_.empty()) {
+    plan::FileNews news = std::move(early_news_.back());
+    early_news_.pop_back();
+    return news;
+  }
   std::optional<plan::Event> event = execution_.value().supervisor().next(input);
   if (!event) return event;
   if (const auto* refused = std::get_if<plan::HostRefused>(&*event))

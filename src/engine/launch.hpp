@@ -70,6 +70,8 @@ class Launch {
   void leave_rest_to_background();
 
  private:
+  recipe::Wishes make_wishes();
+
   const Engine& engine_;
   LaunchRequest request_;
   std::string text_;
@@ -78,6 +80,7 @@ class Launch {
   compile::Launch compiled_;
   bool is_permitted_ = false;
   std::optional<Execution> execution_;
+  std::vector<plan::FileNews> early_news_;  // known before the command starts
 };
 
 }  // namespace vaultc::engine

@@ -44,17 +44,22 @@ std::optional<std::string> find_work_tree(const Disk& disk, std::string start) {
   return start;
 }
 
+std::optional<std::string> pointed_git_folder(const Disk& disk, const std::string& work_tree) {
+  constexpr std::string_view key = "gitdir:";
+  const Resolved dot_git = resolve(disk, child_path(work_tree, ".git"), work_tree);
+  const std::string pointer = dot_git.kind == FileKind::file ? disk.read_start(dot_git.path) : "";
+  if (!pointer.starts_with(key)) return std::nullopt;
+  return follow(disk, pointer.substr(key.size()), work_tree);
+}
+
 std::optional<GitLayout> git_layout(const Disk& disk, const std::string& work_tree) {
   const Resolved dot_git = resolve(disk, child_path(work_tree, ".git"), work_tree);
   if (dot_git.kind == FileKind::folder) {
     if (!dot_git.links.empty() && !is_git_folder(disk, dot_git.path)) return std::nullopt;
     return GitLayout{dot_git.path, dot_git.path};
   }
-  constexpr std::string_view key = "gitdir:";
-  const std::string pointer = dot_git.kind == FileKind::file ? disk.read_start(dot_git.path) : "";
-  if (!pointer.starts_with(key)) return std::nullopt;
-  const std::string folder = follow(disk, pointer.substr(key.size()), work_tree);
-  if (!is_git_folder(disk, folder)) return std::nullopt;
+  const std::string folder = pointed_git_folder(disk, work_tree).value_or("");
+  if (folder.empty() || !is_git_folder(disk, folder)) return std::nullopt;
 
   const std::string back = disk.read_start(child_path(folder, "gitdir"));
   if (!back.empty() && base_name(parent_path(folder)) == "worktrees" &&

@@ -19,6 +19,9 @@ struct GitLayout {
 // The nearest folder at or above `start` that holds a `.git`.
 std::optional<std::string> find_work_tree(const Disk& disk, std::string start);
 
+// What the work tree's `.git` file names, with links resolved. Anyone may have written it.
+std::optional<std::string> pointed_git_folder(const Disk& disk, const std::string& work_tree);
+
 // The Git folders of a work tree, with links resolved. These become writable, so a `.git` file
 // counts only if its target is a Git folder that points back to this work tree.
 std::optional<GitLayout> git_layout(const Disk& disk, const std::string& work_tree);

@@ -29,10 +29,21 @@ class SourceFinder {
     return std::move(sources_);
   }
 
+  std::vector<std::string> find_excludes(const GitCheckout& checkout) && {
+    const std::string folder = variable("XDG_CONFIG_HOME").value_or("");
+    Reading reading{
+        .excludes_files = {(folder.empty() ? user_.home + "/.config" : folder) + "/git/ignore"}};
+    read_shared_levels(reading);
+    for (const std::string& file : checkout.config_files) read(file, 0, reading);
+    for (std::string& file : reading.excludes_files) file = absolute(file, checkout.work_tree);
+    return std::move(reading.excludes_files);
+  }
+
  private:
   struct Reading {
     std::set<std::string> hook_folders;  // a relative one is in each work tree
     std::map<std::string, int> depths;   // the least at which each file was read
+    std::vector<std::string> excludes_files;
   };
 
   std::optional<std::string> variable(const std::string& name) const {
@@ -99,6 +110,10 @@ class SourceFinder {
   void apply(std::string_view name, const std::string& value, const std::string& folder, int depth,
              Reading& reading) {
     if (value.empty()) return;
+    if (name == "core.excludesfile") {
+      if (depth == 0) reading.excludes_files.clear();
+      reading.excludes_files.push_back(expanded(value));
+    }
     if (name == "core.hookspath") reading.hook_folders.insert(expanded(value));
     if (name == "include.path" || (name.starts_with("includeif.") && name.ends_with(".path")))
       include(absolute(expanded(value), folder), depth + 1, reading);
@@ -114,6 +129,11 @@ class SourceFinder {
 GitSources git_sources(const Disk& disk, const GitUser& user,
                        const std::vector<GitCheckout>& checkouts) {
   return SourceFinder(disk, user).find(checkouts);
+}
+
+std::vector<std::string> git_excludes_files(const Disk& disk, const GitUser& user,
+                                            const GitCheckout& checkout) {
+  return SourceFinder(disk, user).find_excludes(checkout);
 }
 
 }  // namespace vaultc::host

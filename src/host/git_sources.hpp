@@ -37,4 +37,8 @@ struct GitSources {
 GitSources git_sources(const Disk& disk, const GitUser& user,
                        const std::vector<GitCheckout>& checkouts);
 
+// The file that `core.excludesFile` names, or Git's default, and then any that an include names.
+std::vector<std::string> git_excludes_files(const Disk& disk, const GitUser& user,
+                                            const GitCheckout& checkout);
+
 }  // namespace vaultc::host

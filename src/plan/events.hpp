@@ -34,6 +34,10 @@ struct FileNews {
     link_put_back,
     nested_repository,  // was made or configured
     guard_lost,         // it was replaced and cannot be guarded again, so the command was ended
+    config_refused,     // a change to Git's config; `detail` is why
+    not_replaced,       // by Git, since it is protected
+    hidden_but_tracked,
+    runs_later,  // and was changed; `detail` names any others
   };
 
   What what = What::appeared;

@@ -1,8 +1,16 @@
 #include "supervisor/notices.hpp"
 
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <array>
 #include <cerrno>
 
+#include "base/descriptor.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
 #include "plan/protections.hpp"
+#include "supervisor/later_files.hpp"
 
 namespace vaultc::supervisor {
 namespace {
@@ -14,6 +22,7 @@ using exec::LastLink;
 
 // Past this many, a path may be reported again.
 constexpr std::size_t most_remembered_paths = 10'000;
+constexpr std::size_t most_news_told = 20;
 
 bool exists(const Found& found) { return found.status.kind != FileKind::missing; }
 
@@ -49,6 +58,16 @@ access::RuleRef restricting_rule(const plan::Plan& plan, const std::string& path
 // A new repository has to make its own config and hooks, so it is only reported.
 bool is_new_repository(const plan::Watch& watch) {
   return watch.response == plan::Watch::Response::report && base_name(watch.path) == ".git";
+}
+
+// A program can call itself anything, so this only chooses what is said.
+bool is_made_by_git(const Call& call) {
+  constexpr std::size_t name_size_limit = 64;
+  const Descriptor name(
+      open(format_text("/proc/{}/comm", call.thread).c_str(), O_RDONLY | O_CLOEXEC));
+  std::array<char, name_size_limit> text{};
+  return read(name.get(), text.data(), text.size() - 1) > 0 &&
+         std::string_view(text.data()) == "git\n";
 }
 
 }  // namespace
@@ -101,15 +120,17 @@ std::optional<plan::Event> Notices::answer_change(const Call& call) {
     return std::nullopt;
   }
 
-  std::optional<plan::PathRefused> refused =
-      guard_against(target, kind_made_by(call.kind, target, source));
+  if (const std::optional<GitWork::Outcome> outcome = git_.take_over(call, target, source))
+    return conclude_git_work(call, target, *outcome);
+
+  const FileKind kind = kind_made_by(call.kind, target, source);
+  std::optional<plan::PathRefused> refused = guard_against(target, kind);
+  // A second name would be a way to write a file that has no mount on it yet.
+  if (!refused && call.kind == Call::Kind::make_file && exists(source))
+    refused = guard_against(source, source.status.kind);
   if (!refused && is_rename) refused = guard_against_moving(call, source, target);
   if (!refused && call.swaps) refused = guard_against_moving(call, target, source);
-  if (refused) {
-    suspicion_.note_attempt_on_protected_name();
-    listener_.conclude(call, plan_.files.allowed(refused->path).has(Access::read) ? EROFS : EACCES);
-    return if_new(std::move(refused));
-  }
+  if (refused) return refuse_change(call, std::move(*refused));
 
   refused = refusal_of(target, Access::write);
   if (!refused && is_rename) refused = refusal_of(source, Access::write);
@@ -118,21 +139,66 @@ std::optional<plan::Event> Notices::answer_change(const Call& call) {
       (is_rename || call.kind == Call::Kind::make_link) && source.status.kind != FileKind::file &&
       !plan_.watched_git_folder.empty() && is_within(target.path, plan_.watched_git_folder);
   if (may_carry_a_submodule) suspicion_.doubt();
+  if (!refused && call.kind != Call::Kind::remove && call.kind != Call::Kind::make_folder) {
+    git_.note_write(target.path);
+    if (exists(source)) git_.note_write(source.path);
+    note_later_files(call, target, kind);
+  }
   listener_.let_through(call);
   return if_new(std::move(refused));
+}
+
+std::optional<plan::Event> Notices::conclude_git_work(const Call& call, const Found& target,
+                                                      const GitWork::Outcome& outcome) {
+  const bool is_refused = !outcome.objection.empty();
+  listener_.conclude(call, is_refused ? EROFS : outcome.error);
+  if (!is_refused) return std::nullopt;
+  tell({.what = plan::FileNews::What::config_refused,
+        .path = target.path,
+        .detail = shorten(outcome.objection)});
+  return if_new(guard_against(target, FileKind::file));
+}
+
+std::optional<plan::Event> Notices::refuse_change(const Call& call, plan::PathRefused refused) {
+  suspicion_.note_attempt_on_protected_name();
+  const bool is_readable = plan_.files.allowed(refused.path).has(Access::read);
+  const bool is_in_work_tree =
+      is_within(refused.path, plan_.workspace) && !has_text(refused.path + "/", "/.git/");
+  if (is_in_work_tree && is_made_by_git(call))
+    tell({.what = plan::FileNews::What::not_replaced, .path = refused.path});
+  listener_.conclude(call, is_readable ? EROFS : EACCES);
+  return if_new(std::move(refused));
+}
+
+void Notices::note_later_files(const Call& call, const Found& target, FileKind kind) {
+  std::vector<std::string>& noted = suspicion_.deeds().later_files;
+  if (noted.size() >= most_remembered_paths) return;
+  if (runs_later(plan_.workspace, target.path)) {
+    noted.push_back(target.path);
+  } else if (kind != FileKind::file && can_make_a_name(call.kind)) {
+    std::ranges::move(later_files_beneath(plan_.workspace, target.path), std::back_inserter(noted));
+  }
+}
+
+void Notices::tell(plan::FileNews news) {
+  if (told_.size() < most_news_told && told_.emplace(news.path, news.detail).second)
+    suspicion_.deeds().news.push_back(std::move(news));
 }
 
 void Notices::expect_outcome(const Call& call, const Found& target, bool should_work) {
   // An empty folder runs nothing, and whatever goes into it takes another call.
   if (!can_make_a_name(call.kind) || call.kind == Call::Kind::make_folder) return;
-  if (should_work && (!exists(target) || call.kind == Call::Kind::rename)) {
+  if (should_work && !exists(target)) {
     suspicion_.expect_new_file(call, target);
+  } else if (should_work && call.kind == Call::Kind::rename) {
+    suspicion_.expect_replacement(call, target);
   } else if (target.status.kind != FileKind::device) {
     suspicion_.expect_no_change(call);
   }
 }
 
 std::optional<plan::PathRefused> Notices::guard_against(const Found& target, FileKind kind) const {
+  if (kind == FileKind::file && git_.is_released(target.path)) return std::nullopt;
   access::RuleRef rule = plan::protection_against(plan_, target.path, kind);
   for (const plan::Watch& watch : plan_.watches) {
     if (!rule && !is_new_repository(watch) && target.path == watch.path) rule = watch.rule;

@@ -10,6 +10,7 @@
 #include "exec/common/listener.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
+#include "supervisor/git/git_work.hpp"
 #include "supervisor/network.hpp"
 #include "supervisor/suspicion.hpp"
 
@@ -18,7 +19,11 @@ namespace vaultc::supervisor {
 class Notices {
  public:
   Notices(const plan::Plan& plan, exec::Listener& listener, Network& network)
-      : plan_(plan), listener_(listener), network_(network), suspicion_(listener) {}
+      : plan_(plan),
+        listener_(listener),
+        network_(network),
+        suspicion_(listener),
+        git_(plan, suspicion_.deeds()) {}
 
   // Answers the call that is waiting, and gives what there is to report of it.
   std::optional<plan::Event> answer_one();
@@ -29,6 +34,12 @@ class Notices {
   std::optional<plan::Event> refuse_call(const exec::Call& call);
   std::optional<plan::Event> explain_use(const exec::Call& call, access::Access access);
   std::optional<plan::Event> answer_change(const exec::Call& call);
+  std::optional<plan::Event> conclude_git_work(const exec::Call& call, const exec::Found& target,
+                                               const GitWork::Outcome& outcome);
+  std::optional<plan::Event> refuse_change(const exec::Call& call, plan::PathRefused refused);
+  void note_later_files(const exec::Call& call, const exec::Found& target, FileKind kind);
+  // Leaves it for the next sweep to report, unless it has been.
+  void tell(plan::FileNews news);
   void expect_outcome(const exec::Call& call, const exec::Found& target, bool should_work);
 
   // The refusal that putting a `kind` at `target`, or removing what is there, must meet.
@@ -45,6 +56,8 @@ class Notices {
   exec::Listener& listener_;
   Network& network_;
   Suspicion suspicion_;
+  GitWork git_;
+  std::set<std::pair<std::string, std::string>> told_;
   std::set<std::pair<std::string, access::Access>> reported_paths_;
   std::set<std::string_view> reported_calls_;
 };

@@ -40,9 +40,18 @@ void Suspicion::expect_new_file(const exec::Call& call, const exec::Found& targe
 }
 
 // A race needs a second thread, or else so many tries that one has been seen.
+bool Suspicion::could_race(const exec::Call& call) const {
+  return has_attempted_ || listener_.has_other_threads(call);
+}
+
+void Suspicion::expect_replacement(const exec::Call& call, const exec::Found& target) {
+  has_made_names_ = true;
+  if (could_race(call)) expect_new_file(call, target);
+}
+
 void Suspicion::expect_no_change(const exec::Call& call) {
   has_made_names_ = true;
-  if (has_attempted_ || listener_.has_other_threads(call)) open_.push_back({.thread = call.thread});
+  if (could_race(call)) open_.push_back({.thread = call.thread});
 }
 
 Blame Suspicion::blame() {

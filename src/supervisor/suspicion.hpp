@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "exec/common/listener.hpp"
+#include "supervisor/deeds.hpp"
 
 namespace vaultc::supervisor {
 
@@ -29,6 +30,8 @@ class Suspicion {
   void settle_before(const exec::Call& call);
   // A call that can make a name is let through, and should put a new file at `target`.
   void expect_new_file(const exec::Call& call, const exec::Found& target);
+  // The same for a rename over a file, which may rightly fail: `mv` first asks not to replace it.
+  void expect_replacement(const exec::Call& call, const exec::Found& target);
   // The same for one that should leave every name as it is, so that nothing can confirm it.
   void expect_no_change(const exec::Call& call);
   // One that may carry protected names with it.
@@ -39,6 +42,8 @@ class Suspicion {
   Blame blame();
   void begin_round();
 
+  Deeds& deeds() { return deeds_; }
+
  private:
   struct Expectation {
     pid_t thread = 0;
@@ -47,10 +52,12 @@ class Suspicion {
     bool is_from_last_round = false;
   };
 
+  bool could_race(const exec::Call& call) const;
   void drop_fulfilled();
 
   const exec::Listener& listener_;
   std::vector<Expectation> open_;  // at most one for each thread
+  Deeds deeds_;
   bool has_made_names_ = false;
   bool has_attempted_ = false;
   bool has_recent_doubt_ = false;

@@ -9,10 +9,12 @@
 
 #include "base/descriptor.hpp"
 #include "base/format.hpp"
+#include "base/git_names.hpp"
 #include "base/text.hpp"
 #include "host/git_folders.hpp"
 #include "host/globs.hpp"
 #include "plan/protections.hpp"
+#include "supervisor/real_folder.hpp"
 
 namespace vaultc::supervisor {
 namespace {
@@ -23,25 +25,14 @@ const host::Disk& disk() { return host::real_disk(); }
 
 bool is_present(const std::string& path) { return disk().status(path).kind != FileKind::missing; }
 
+bool is_empty_file(const std::string& path) {
+  struct stat status {};
+  return lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+}
+
 bool is_out_of_sight(const std::string& path) {
   struct stat status {};
   return lstat(path.c_str(), &status) != 0 && errno == EACCES;
-}
-
-// Follows no link, so that a running command cannot steer a rename to a file outside.
-Descriptor open_real_folder(std::string_view path) {
-  Descriptor folder(open("/", O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-#ifdef O_PATH
-  constexpr int mode = O_PATH;
-#else
-  constexpr int mode = O_RDONLY;
-#endif
-  for (const std::string_view name : split(path.substr(1), '/')) {
-    if (!name.empty())
-      folder.reset(openat(folder.get(), std::string(name).c_str(),
-                          mode | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC));
-  }
-  return folder;
 }
 
 // The first link on the way to `path`, the folder that we cannot enter, or `path` itself.
@@ -56,6 +47,18 @@ bool put_link_back(const plan::Watch& watch) {
   const Descriptor folder = open_real_folder(parent_path(watch.path));
   const std::string name(base_name(watch.path));
   return symlinkat(watch.link_target.c_str(), folder.get(), name.c_str()) == 0;
+}
+
+// A linked work tree's folder can be removed and made anew. With another `commondir`, or with none
+// and a config of its own, it would steer the Git that runs in that work tree.
+std::vector<std::string> control_files_of_work_tree(const std::string& folder) {
+  if (disk().status(folder).kind == FileKind::link) return {folder};
+  std::vector<std::string> found;
+  for (const std::string_view name : split_words(git_control_names)) {
+    std::string path = child_path(folder, name);
+    if (is_present(path)) found.push_back(std::move(path));
+  }
+  return found;
 }
 
 }  // namespace
@@ -80,8 +83,11 @@ std::set<std::string> Sweep::pattern_matches() const {
       found.insert(path);
   });
   if (!plan_.watched_git_folder.empty()) {
-    for (const std::string& path :
-         host::inner_git_folders(disk(), plan_.watched_git_folder).control_files) {
+    host::InnerGitFolders inner = host::inner_git_folders(disk(), plan_.watched_git_folder);
+    for (const std::string& folder : inner.worktrees)
+      std::ranges::move(control_files_of_work_tree(folder),
+                        std::back_inserter(inner.control_files));
+    for (const std::string& path : inner.control_files) {
       if (plan::guards_submodule_file(plan_, path)) found.insert(path);
     }
   }
@@ -109,16 +115,56 @@ Swept Sweep::look(Suspicion* suspicion) {
   std::erase_if(watched_, [&](const Watched& watched) {
     return has_changed(watched) && !deal_with(watched, blame(), swept);
   });
+  Deeds none;
+  Deeds& deeds = suspicion != nullptr ? suspicion->deeds() : none;
+  std::ranges::move(std::exchange(deeds.news, {}), std::back_inserter(swept.news));
+  for (const std::string& path : std::exchange(deeds.removed, {})) known_matches_.erase(path);
+  check_made_configs(deeds, swept);
+  report_later_files(std::exchange(deeds.later_files, {}), swept);
+
   for (const std::string& path : pattern_matches()) {
-    if (known_matches_.contains(path)) continue;
+    if (known_matches_.contains(path) || deeds.made_configs.contains(path)) continue;
+    const bool was_written = deeds.control_files.contains(path) ||
+                             deeds.control_files.contains(plan_.watched_git_folder);
+    // Git makes a work tree's `commondir` a moment before it fills it.
+    if (was_written && base_name(path) == "commondir" && is_empty_file(path)) continue;
     const bool is_the_commands =
-        blame() == Blame::likely && plan_.platform != plan::Platform::macos;
+        (was_written || blame() == Blame::likely) && plan_.platform != plan::Platform::macos;
     if (is_the_commands && set_aside(path, swept)) continue;
     known_matches_.insert(path);
     adopt(path, swept);
   }
   if (suspicion != nullptr) suspicion->begin_round();
   return swept;
+}
+
+void Sweep::check_made_configs(Deeds& deeds, Swept& swept) const {
+  for (auto next = deeds.made_configs.begin(); next != deeds.made_configs.end();) {
+    auto& [path, made] = *next;
+    // One that was replaced is a new file like any other.
+    const bool is_ours = disk().status(path).inode == made.inode;
+    const bool is_intact = is_ours && disk().read_up_to(path, made.text.size() + 1) == made.text;
+    if (is_ours && !is_intact) set_aside(path, swept);
+    // Git first changes the file's mode, to learn whether modes work here.
+    if (is_intact && !made.is_guarded && has_text(made.text, "filemode")) {
+      made.is_guarded = true;
+      adopt(path, swept);
+    }
+    next = is_intact ? std::next(next) : deeds.made_configs.erase(next);
+  }
+}
+
+void Sweep::report_later_files(const std::vector<std::string>& paths, Swept& swept) {
+  constexpr std::size_t most_named = 4;
+  std::vector<std::string> fresh;
+  for (const std::string& path : paths) {
+    if (is_present(path) && reported_later_files_.insert(path).second) fresh.push_back(path);
+  }
+  if (fresh.empty()) return;
+  const std::size_t named = std::min(fresh.size(), most_named);
+  std::string others = join(std::span(fresh).subspan(1, named - 1), ", ");
+  if (named < fresh.size()) others += format_text(" and {} more", fresh.size() - named);
+  swept.news.push_back({.what = What::runs_later, .path = fresh[0], .detail = std::move(others)});
 }
 
 bool Sweep::deal_with(const Watched& watched, Blame blame, Swept& swept) {

@@ -42,12 +42,16 @@ class Sweep {
   // False if the name needs no more watching.
   bool deal_with(const Watched& watched, Blame blame, Swept& swept);
   std::set<std::string> pattern_matches() const;
+  // Guards each new submodule's config, or sets it aside if it is no longer as we wrote it.
+  void check_made_configs(Deeds& deeds, Swept& swept) const;
+  void report_later_files(const std::vector<std::string>& paths, Swept& swept);
   void adopt(const std::string& path, Swept& swept) const;
   bool set_aside(const std::string& path, Swept& swept) const;
 
   const plan::Plan& plan_;
   std::vector<Watched> watched_;
   std::set<std::string> known_matches_;
+  std::set<std::string> reported_later_files_;
   std::chrono::nanoseconds started_ = std::chrono::system_clock::now().time_since_epoch();
 };
 

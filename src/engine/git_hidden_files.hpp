@@ -1,0 +1,27 @@
+#pragma once
+
+// Lets Git work beside hidden files. In the sandbox a hidden file is a device, at which `git add
+// -A` and `git stash -u` give up. So each repository that holds one is told to ignore it.
+//
+// Git takes one file of excludes, so ours begins with the user's. It is named by an include, which
+// Git passes over where there are no mounts to provide it.
+
+#include <vector>
+
+#include "backends/recipe/recipe.hpp"
+#include "compile/site.hpp"
+#include "plan/events.hpp"
+#include "policy/policy.hpp"
+
+namespace vaultc::engine {
+
+// False if no rule can hide anything in the workspace, which is known without a Plan.
+bool may_hide_in_workspace(const policy::Policy& policy, const compile::Site& site);
+
+void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::Site& site,
+                                  recipe::Wishes& wishes);
+
+// Ignoring does nothing for these.
+std::vector<plan::FileNews> hidden_tracked_files(const plan::Plan& plan, const compile::Site& site);
+
+}  // namespace vaultc::engine
