@@ -139,10 +139,10 @@ std::optional<plan::Event> Notices::answer_change(const Call& call) {
       (is_rename || call.kind == Call::Kind::make_link) && source.status.kind != FileKind::file &&
       !plan_.watched_git_folder.empty() && is_within(target.path, plan_.watched_git_folder);
   if (may_carry_a_submodule) suspicion_.doubt();
-  if (!refused && call.kind != Call::Kind::remove && call.kind != Call::Kind::make_folder) {
+  if (call.kind != Call::Kind::remove && call.kind != Call::Kind::make_folder) {
     git_.note_write(target.path);
     if (exists(source)) git_.note_write(source.path);
-    note_later_files(call, target, kind);
+    if (!refused) note_later_files(call, target, kind);
   }
   listener_.let_through(call);
   return if_new(std::move(refused));
@@ -230,6 +230,7 @@ std::optional<plan::PathRefused> Notices::guard_against_moving(const Call& call,
 std::optional<plan::PathRefused> Notices::refusal_of(const Found& target, Access access) const {
   const bool is_beyond_the_plan = target.is_through_proc || is_within(target.path, "/proc");
   if (is_beyond_the_plan || plan_.place_of(target.path)->can(access)) return std::nullopt;
+  if (git_.is_released(target.path)) return std::nullopt;
   return plan::PathRefused{.access = access,
                            .path = target.path,
                            .kind = target.status.kind,

@@ -143,6 +143,7 @@ class ProtectedFiles(World):
         self.assertNotIn("more", (self.work / "rules.star").read_text())
 
     def test_the_way_to_finish_is_named(self):
+        self.shell("git switch -q other; git rm -qr .vault; git commit -qm less; git switch -q -")
         done = self.sandboxed("git switch other", status=None)
         self.assertIn(f"git restore {self.work}/rules.star", done.stderr)
         self.shell("git restore rules.star; grep more rules.star")
