@@ -126,7 +126,7 @@ std::optional<plan::Event> Notices::answer_change(const Call& call) {
   const FileKind kind = kind_made_by(call.kind, target, source);
   std::optional<plan::PathRefused> refused = guard_against(target, kind);
   // A second name would be a way to write a file that has no mount on it yet.
-  if (!refused && call.kind == Call::Kind::make_file && exists(source))
+  if (!refused && suspicion_.deeds().made_configs.contains(source.path))
     refused = guard_against(source, source.status.kind);
   if (!refused && is_rename) refused = guard_against_moving(call, source, target);
   if (!refused && call.swaps) refused = guard_against_moving(call, target, source);

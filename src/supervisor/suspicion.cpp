@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <thread>
+#include <utility>
 
 namespace vaultc::supervisor {
 namespace {
@@ -65,7 +66,9 @@ Blame Suspicion::blame() {
 
 void Suspicion::begin_round() {
   drop_fulfilled();
-  has_recent_doubt_ = std::erase_if(open_, std::mem_fn(&Expectation::is_from_last_round)) > 0;
+  const bool has_unfulfilled =
+      std::erase_if(open_, std::mem_fn(&Expectation::is_from_last_round)) > 0;
+  has_recent_doubt_ = std::exchange(has_new_doubt_, false) || has_unfulfilled;
   for (Expectation& expected : open_) expected.is_from_last_round = true;
 }
 

@@ -35,7 +35,7 @@ class Suspicion {
   // The same for one that should leave every name as it is, so that nothing can confirm it.
   void expect_no_change(const exec::Call& call);
   // One that may carry protected names with it.
-  void doubt() { has_recent_doubt_ = has_made_names_ = true; }
+  void doubt() { has_recent_doubt_ = has_new_doubt_ = has_made_names_ = true; }
   void note_attempt_on_protected_name() { has_attempted_ = true; }
 
   // For what has appeared since the last `begin_round`.
@@ -61,6 +61,8 @@ class Suspicion {
   bool has_made_names_ = false;
   bool has_attempted_ = false;
   bool has_recent_doubt_ = false;
+  // It outlasts its round, since the kernel may act on the call only after the sweep has looked.
+  bool has_new_doubt_ = false;
 };
 
 }  // namespace vaultc::supervisor
