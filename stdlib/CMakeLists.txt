@@ -12,3 +12,7 @@ add_executable(compile_programs compile_programs.cpp)
 target_link_libraries(compile_programs PRIVATE vaultc_parser vaultc_eval)
 vaultc_tables(program_tables stdlib/programs.inc
   GENERATOR compile_programs INPUT private/programs.star)
+
+add_executable(compile_modules compile_modules.cpp)
+target_link_libraries(compile_modules PRIVATE vaultc_parser vaultc_stdlib)
+vaultc_tables(tree_tables stdlib/trees.inc GENERATOR compile_modules)

@@ -11,4 +11,12 @@ vaultc_is_static(is_static)
 if(is_static)
   target_sources(vaultc PRIVATE allocator.cpp)
   target_link_options(vaultc PRIVATE -static-pie -Wl,--gc-sections)
+  # ANTLR's archive would bring in its XPath lexer, which nothing calls, and build that lexer's
+  # tables at every start. These are the only references to it.
+  foreach(symbol IN ITEMS
+      _ZN6antlr44tree5xpath5XPath8evaluateEPNS0_9ParseTreeE
+      _ZN6antlr44tree5xpath5XPathC1EPNS_6ParserERKNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE
+      _ZTVN6antlr44tree5xpath5XPathE)
+    target_link_options(vaultc PRIVATE LINKER:--wrap=${symbol},--defsym=__wrap_${symbol}=abort)
+  endforeach()
 endif()

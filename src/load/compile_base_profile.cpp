@@ -1,10 +1,8 @@
 // Runs at build time: evaluates private/base.star, and writes the constant tables that
 // base_profile.cpp includes. What the tables cannot hold stops the build, or it would be lost.
 
-#include <cstdio>
-#include <fstream>
-
 #include "base/format.hpp"
+#include "base/table_writer.hpp"
 #include "base/text.hpp"
 #include "load/loader.hpp"
 
@@ -32,7 +30,7 @@ class Tables {
   }
 
   std::string source_text() const {
-    return "constexpr char text_table[] = R\"text(" + text_ + ")text\";\n" + source_ +
+    return "constexpr char text_table[] = " + string_literal(text_) + ";\n" + source_ +
            "constexpr Slice exception_table[] = {" + join(exceptions_, ", ") + "};\n" +
            "constexpr MadePathRule path_table[] = {\n" + paths_ + "};\n" +
            "constexpr MadeRule variable_table[] = {\n" + variables_ + "};\n";
@@ -78,17 +76,14 @@ class Tables {
   std::string variables_;
 };
 
+std::string base_tables() {
+  load::Loader loader;
+  loader.add_embedded("private/base.star", policy::Standing::base);
+  return Tables(loader.policy()).source_text();
+}
+
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (count != 2) return EXIT_FAILURE;
-  try {
-    load::Loader loader;
-    loader.add_embedded("private/base.star", policy::Standing::base);
-    const std::string tables = Tables(loader.policy()).source_text();
-    return (std::ofstream(arguments[1]) << tables).flush() ? EXIT_SUCCESS : EXIT_FAILURE;
-  } catch (const Error& error) {
-    std::fputs(render(error.diagnostic()).c_str(), stderr);
-    return EXIT_FAILURE;
-  }
+  return count == 2 ? write_tables(arguments[1], base_tables) : EXIT_FAILURE;
 }

@@ -3,6 +3,8 @@
 #include <span>
 #include <string_view>
 
+#include "ast/packed.hpp"
+
 namespace vaultc::load {
 
 struct EmbeddedModule {
@@ -14,5 +16,7 @@ struct EmbeddedModule {
 std::span<const EmbeddedModule> embedded_modules();
 // Null if there is none.
 const EmbeddedModule* find_embedded(std::string_view name);
+// Its lean text, as it was parsed when vaultc was built.
+ast::Packed lean_tree(const EmbeddedModule& module);
 
 }  // namespace vaultc::load

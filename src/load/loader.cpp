@@ -105,9 +105,10 @@ const eval::Module& Loader::load_embedded(const std::string& name) {
                 suggest(name, known));
   }
   const std::string full_name = std::string(std_prefix) + name;
-  return run(full_name, full_name, [&] {
-    return std::string(options_.check_embedded_examples ? embedded->text : embedded->lean_text);
-  });
+  if (options_.check_embedded_examples)
+    return run(full_name, full_name, [&] { return std::string(embedded->text); });
+  return run(
+      full_name, full_name, [&] { return std::string(embedded->lean_text); }, lean_tree(*embedded));
 }
 
 const eval::Module& Loader::load(const Source& from, const std::string& name) {
@@ -132,7 +133,8 @@ const eval::Module& Loader::load(const Source& from, const std::string& name) {
 }
 
 const eval::Module& Loader::run(const std::string& key, const std::string& name,
-                                const std::function<std::string()>& read) {
+                                const std::function<std::string()>& read,
+                                std::optional<ast::Packed> tree) {
   const auto [entry, is_new] = by_key_.emplace(key, nullptr);
   if (entry->second != nullptr) return *entry->second;
   chain_.push_back(name);
@@ -149,8 +151,13 @@ const eval::Module& Loader::run(const std::string& key, const std::string& name,
   if ((bytes_read_ += source.text().size()) > source_size_limit)
     throw file_error(name, "limit", "the policy's files are larger than 32 MiB together");
   if (is_absolute(key)) draft_.policy.files[key] = &source;
-  parser::Parser parser(source);
-  entry->second = &interpreter_.run([&] { return parser.next(); });
+  if (tree) {
+    ast::Unpacker unpacker(*tree, source);
+    entry->second = &interpreter_.run([&] { return unpacker.next(); });
+  } else {
+    parser::Parser parser(source);
+    entry->second = &interpreter_.run([&] { return parser.next(); });
+  }
   chain_.pop_back();
   modules_.push_back({&source, entry->second});
   return *entry->second;

@@ -5,11 +5,13 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "ast/packed.hpp"
 #include "load/assertions.hpp"
 #include "load/reader.hpp"
 #include "load/rule_builtins.hpp"
@@ -64,9 +66,10 @@ class Loader {
   void begin(const std::string& name, policy::Standing standing, Reader& reader);
   const eval::Module& load(const Source& from, const std::string& name);
   const eval::Module& load_embedded(const std::string& name);
-  // `key` is the file's real path, or a name that no file has.
+  // `key` is the file's real path, or a name that no file has. `tree` saves parsing the text.
   const eval::Module& run(const std::string& key, const std::string& name,
-                          const std::function<std::string()>& read);
+                          const std::function<std::string()>& read,
+                          std::optional<ast::Packed> tree = {});
   void try_examples();
 
   LoadOptions options_;

@@ -1,11 +1,8 @@
 // Runs at build time, and writes the constant tables that default_filters.cpp includes.
 
-#include <cstdio>
-#include <fstream>
-
 #include "backends/seccomp/library/library.hpp"
-#include "base/diagnostic.hpp"
 #include "base/format.hpp"
+#include "base/table_writer.hpp"
 
 namespace {
 
@@ -53,12 +50,5 @@ std::string filter_tables() {
 }  // namespace
 
 int main(int count, char** arguments) {
-  if (count != 2) return EXIT_FAILURE;
-  try {
-    const std::string tables = filter_tables();
-    return (std::ofstream(arguments[1]) << tables).flush() ? EXIT_SUCCESS : EXIT_FAILURE;
-  } catch (const Error& error) {
-    std::fputs(render(error.diagnostic()).c_str(), stderr);
-    return EXIT_FAILURE;
-  }
+  return count == 2 ? write_tables(arguments[1], filter_tables) : EXIT_FAILURE;
 }
