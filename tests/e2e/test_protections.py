@@ -71,6 +71,11 @@ class Protections(World):
         self.shell("test -f .mcp.json; test -f .claude/settings.json")
         self.assertEqual(os.readlink(self.work / "opencode.json"), "two")
 
+    def test_the_settings_that_init_writes_stay(self):
+        self.meanwhile(f"{self.program} init --agent claude", work="echo $n > log; sleep 0.01")
+        self.shell("grep vaultc .claude/settings*.json; test -f rules.star")
+        self.assertEqual(self.shell("find . -name '*.vaultc-blocked*'"), "")
+
     def test_a_closed_folder_stays(self):
         self.shell("mkdir .claude; chmod 0 .claude")
         self.sandboxed("touch new")
