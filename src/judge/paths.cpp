@@ -37,6 +37,7 @@ class PathFinder {
  public:
   PathFinder(const Trace& trace, const Surroundings& surroundings)
       : trace_(trace),
+        disk_(*surroundings.disk),
         checks_operands_(surroundings.unconfined),
         tmpdir_(trace.may_change_tmpdir ? std::nullopt : surroundings.tmpdir),
         found_{.workspace = surroundings.workspace} {}
@@ -89,8 +90,27 @@ class PathFinder {
     add_in_each_folder(PathUse::Kind::redirection, target.text, access, folders);
   }
 
+  // The `status` of `git status`, which spares most hooks the table of paths. Some programs take a
+  // file in that place, so there must be none.
+  bool is_only_a_subcommand(const shell::Word& word, const Layer& layer) const {
+    const auto is_this_word = [&](const programs::Operand& operand) {
+      return operand.word == &word && operand.parent != nullptr;
+    };
+    const auto has_it_first = [&](const programs::Reading& reading) {
+      return !reading.operands.empty() && is_this_word(reading.operands[0]);
+    };
+    const auto lacks_file = [&](FolderId folder) {
+      return disk_.status(child_path(trace_.folders.path(folder), word.text)).kind ==
+             FileKind::missing;
+    };
+    return word.is_known() && is_identifier(word.text) &&
+           std::ranges::all_of(layer.invocation->readings(), has_it_first) &&
+           std::ranges::all_of(layer.folders.known, lacks_file);
+  }
+
   void add_operands(const Layer& layer) {
     for (const shell::Word& word : layer.words.subspan(1)) {
+      if (is_only_a_subcommand(word, layer)) continue;
       add_operand(word.text, layer.folders);
       // A path may follow `=` or `@`, as in `--file=PATH` and `curl -d @PATH`.
       const std::size_t mark = word.text.find_last_of("=@");
@@ -131,6 +151,7 @@ class PathFinder {
   }
 
   const Trace& trace_;
+  const host::Disk& disk_;
   bool checks_operands_;
   std::optional<std::string> tmpdir_;
   PathUses found_;

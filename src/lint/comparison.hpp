@@ -32,16 +32,18 @@ struct Comparison {
             policy::Decision old_decision, policy::Decision new_decision);
   void doubt(const policy::Rule& rule, const std::string& summary);
 
-  // The rules of one kind that only one side has. `text` gives a rule's meaning.
-  template <typename Rule, typename Text>
+  // The rules of one kind that only one side has. `meaning` gives a key for what a rule says.
+  template <typename Rule, typename Meaning>
   std::vector<Changed<Rule>> changed(std::vector<Rule> policy::Policy::*rules,
-                                     const Text& text) const {
-    std::unordered_map<std::string, Changed<Rule>> by_text;
+                                     const Meaning& meaning) const {
+    using Key = std::invoke_result_t<Meaning, const Rule&, const policy::Policy&>;
+    std::unordered_map<Key, Changed<Rule>> by_meaning;
+    by_meaning.reserve((before.*rules).size());
     std::vector<const Changed<Rule>*> order;
     for (const policy::Policy* side : {&before, &after}) {
       for (const Rule& rule : side->*rules) {
-        const auto [entry, is_new] =
-            by_text.try_emplace(text(rule, *side), Changed<Rule>{.rule = &rule, .side = side});
+        const auto [entry, is_new] = by_meaning.try_emplace(
+            meaning(rule, *side), Changed<Rule>{.rule = &rule, .side = side});
         if (is_new) order.push_back(&entry->second);
         if (entry->second.side != side) entry->second.rule = nullptr;
       }

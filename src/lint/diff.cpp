@@ -9,6 +9,45 @@
 namespace vaultc::lint {
 namespace {
 
+// What a command rule says, as a key. Writing every rule out as text would cost more than the rest
+// of a comparison.
+struct CommandMeaning {
+  const policy::CommandRule* rule = nullptr;
+
+  bool operator==(const CommandMeaning& other) const {
+    return rule->decision == other.rule->decision && rule->pattern == other.rule->pattern &&
+           rule->unless == other.rule->unless;
+  }
+};
+
+std::size_t hash_of(const policy::Pattern& pattern, std::size_t hash) {
+  constexpr std::size_t multiplier = 31;
+  const auto mix = [&](std::string_view text) {
+    hash = hash * multiplier + std::hash<std::string_view>()(text);
+  };
+  for (const policy::Element& element : pattern.elements) {
+    hash = hash * multiplier + static_cast<std::size_t>(element.kind);
+    for (const std::string& word : element.literals) mix(word);
+    for (const policy::Wildcard& wildcard : element.wildcards) mix(wildcard.text());
+  }
+  return hash;
+}
+
+}  // namespace
+}  // namespace vaultc::lint
+
+template <>
+struct std::hash<vaultc::lint::CommandMeaning> {
+  std::size_t operator()(const vaultc::lint::CommandMeaning& meaning) const {
+    std::size_t all = vaultc::lint::hash_of(meaning.rule->pattern, 0);
+    for (const auto& exception : meaning.rule->unless) all = vaultc::lint::hash_of(exception, all);
+    return all;
+  }
+};
+
+namespace vaultc::lint {
+namespace {
+
 using policy::CommandRule;
 using policy::Decision;
 using policy::Policy;
@@ -58,7 +97,7 @@ class CommandComparer {
 
   void run() {
     const auto meaning = [](const CommandRule& rule, const Policy&) {
-      return summary(rule) + (rule.pattern.ignore_case ? "i" : "");
+      return CommandMeaning{&rule};
     };
     const auto changed = both_.changed(&Policy::commands, meaning);
     const bool has_new_default = differs({"any-other-command"});

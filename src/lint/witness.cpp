@@ -175,16 +175,18 @@ struct CommandSpace::Scope {
   }
 };
 
-void CommandSpace::add(const CommandRule& rule) {
-  const auto file_under = [&](const std::string& key) {
-    Group& group = by_program_[key];
-    group.rules.push_back(&rule);
-    group.by_decision[rule.decision].push_back(&rule);
-  };
-  const Element& first = rule.pattern.elements[0];
-  if (!is_literal(first)) file_under("");
-  for (const std::string& program : first.literals) file_under(programs::program_key(program));
-  budget_ += budget_from_each_rule;
+void CommandSpace::group_rules() {
+  for (const CommandRule* rule : std::exchange(ungrouped_, {})) {
+    const auto file_under = [&](const std::string& key) {
+      Group& group = by_program_[key];
+      group.rules.push_back(rule);
+      group.by_decision[rule->decision].push_back(rule);
+    };
+    const Element& first = rule->pattern.elements[0];
+    if (!is_literal(first)) file_under("");
+    for (const std::string& program : first.literals) file_under(programs::program_key(program));
+    budget_ += budget_from_each_rule;
+  }
 }
 
 bool CommandSpace::spend(std::size_t cost) {
@@ -209,6 +211,7 @@ CommandSpace::Rules CommandSpace::candidates(Group& group, const Command& words)
 
 // Whether one plain rule takes care of the instance and of all that may follow it.
 bool CommandSpace::is_settled(const Search& search, const Command& instance) {
+  group_rules();
   const Pattern& pattern = search.rule.pattern;
   const bool is_plain = is_literal(pattern) && !pattern.ignore_case;
   const auto settles = [&](const CommandRule* other) {

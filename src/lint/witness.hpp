@@ -71,7 +71,7 @@ class CommandSpace {
   explicit CommandSpace(std::string home) : home_(std::move(home)) {}
 
   // Every rule is added before the first search.
-  void add(const policy::CommandRule& rule);
+  void add(const policy::CommandRule& rule) { ungrouped_.push_back(&rule); }
   Witnesses search(const Search& search);
 
  private:
@@ -85,6 +85,7 @@ class CommandSpace {
   };
   struct Scope;
 
+  void group_rules();
   Rules candidates(Group& group, const Command& words);
   bool is_settled(const Search& search, const Command& instance);
   // Nothing if the budget runs out.
@@ -93,6 +94,7 @@ class CommandSpace {
   bool spend(std::size_t cost);
 
   std::string home_;
+  Rules ungrouped_;                          // most searches end before they need another rule
   std::map<std::string, Group> by_program_;  // the key is empty for rules on any program
   std::size_t budget_ = 20'000'000;          // each rule adds to it
 };

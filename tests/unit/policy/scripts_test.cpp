@@ -6,6 +6,7 @@
 #include "judge/command_rules.hpp"
 #include "judge/judge.hpp"
 #include "load/loader.hpp"
+#include "support/scratch_folder.hpp"
 
 using namespace vaultc;
 
@@ -110,4 +111,18 @@ TEST_CASE_FIXTURE(Bench, "the rules can be matched against bare arguments") {
   const std::vector<judge::RuleMatch> matches = rules.matching(arguments);
   REQUIRE(matches.size() == 1);
   CHECK(matches[0].rule->pattern.spells("publish"));
+}
+
+TEST_CASE_FIXTURE(Bench, "a subcommand is a path to rule on only if there is such a file") {
+  const testing::ScratchFolder folder;
+  const judge::Judge unconfined(loader->policy(),
+                                {.working_folder = folder.path(), .unconfined = true});
+  const auto questions = [&](const char* script) {
+    return unconfined.assess_script(script).paths.questions.size();
+  };
+  CHECK(questions("git status") == 0);
+  CHECK(questions("git add status") == 1);
+  CHECK(questions("cat status") == 1);
+  folder.write("status");
+  CHECK(questions("git status") == 1);
 }
