@@ -75,6 +75,13 @@ access::Ruling Engine::judge_path(const std::string& path, access::Access access
   return ruling;
 }
 
+bool Engine::writes_to_scratch(const std::string& path,
+                               const policy::Conditions& conditions) const {
+  const std::string real = host::resolve(*site_.disk, path, site_.workspace).path;
+  return file_table(conditions).writes_to_scratch(real) &&
+         judge_path(path, access::Access::read, conditions).decision == access::Decision::allow;
+}
+
 access::Ruling Engine::judge_host(const std::string& endpoint,
                                   const policy::Conditions& conditions) const {
   const std::optional<access::Endpoint> parsed = access::Endpoint::parse(endpoint);

@@ -35,6 +35,8 @@ class Engine {
   // `path` may be relative to the working folder. Links are followed.
   access::Ruling judge_path(const std::string& path, access::Access access,
                             const policy::Conditions& conditions = {}) const;
+  // Whether a sandbox would let the write through to a scratch layer. `path` is absolute.
+  bool writes_to_scratch(const std::string& path, const policy::Conditions& conditions) const;
   bool is_in_users_temporary_folder(const std::string& path) const;
   // Throws for text that is not HOST:PORT.
   access::Ruling judge_host(const std::string& endpoint,

@@ -55,8 +55,14 @@ judge::PathAnswer WholeJudge::answer(const judge::PathQuestion& question,
                                      const policy::Conditions& conditions) const {
   judge::PathAnswer found{.ruling = engine_.judge_path(question.path, question.access, conditions)};
   if (question.access != access::Access::write) return found;
-  found.is_temporary =
-      engine_.options().unconfined && engine_.is_in_users_temporary_folder(question.path);
+  if (engine_.options().unconfined) {
+    found.is_temporary = engine_.is_in_users_temporary_folder(question.path);
+    return found;
+  }
+  const bool is_merely_not_granted =
+      found.ruling.decision != access::Decision::allow && found.ruling.rules.empty();
+  if (is_merely_not_granted && engine_.writes_to_scratch(question.path, conditions))
+    return {.ruling = {.decision = access::Decision::allow}, .is_temporary = true};
   return found;
 }
 

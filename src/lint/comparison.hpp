@@ -30,6 +30,8 @@ struct Comparison {
   // True if the decisions differ.
   bool note(Change::Kind kind, const std::string& subject, const Command& argv,
             policy::Decision old_decision, policy::Decision new_decision);
+  // Unless it has been noted already.
+  void note(Change change);
   void doubt(const policy::Rule& rule, const std::string& summary);
 
   // The rules of one kind that only one side has. `meaning` gives a key for what a rule says.

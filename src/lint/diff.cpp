@@ -208,18 +208,22 @@ std::string_view name_of(Change::Kind kind) {
 bool Comparison::note(Change::Kind kind, const std::string& subject, const Command& argv,
                       Decision old_decision, Decision new_decision) {
   if (old_decision == new_decision) return false;
-  const std::string key = format_text("{} {} {} {}", name_of(kind), subject, name_of(old_decision),
-                                      name_of(new_decision));
-  // What differs for every command is not repeated for each.
-  if (!noted.contains(key) && noted.insert(key + (argv.empty() ? "" : shell_join(argv))).second) {
-    difference.changes.push_back({.kind = kind,
-                                  .subject = subject,
-                                  .argv = argv,
-                                  .old_value = std::string(name_of(old_decision)),
-                                  .new_value = std::string(name_of(new_decision)),
-                                  .is_looser = new_decision < old_decision});
-  }
+  note({.kind = kind,
+        .subject = subject,
+        .argv = argv,
+        .old_value = std::string(name_of(old_decision)),
+        .new_value = std::string(name_of(new_decision)),
+        .is_looser = new_decision < old_decision});
   return true;
+}
+
+void Comparison::note(Change change) {
+  const std::string key = format_text("{} {} {} {}", name_of(change.kind), change.subject,
+                                      change.old_value, change.new_value);
+  // What differs for every command is not repeated for each.
+  if (!noted.contains(key) &&
+      noted.insert(key + (change.argv.empty() ? "" : shell_join(change.argv))).second)
+    difference.changes.push_back(std::move(change));
 }
 
 void Comparison::doubt(const policy::Rule& rule, const std::string& summary) {

@@ -33,6 +33,21 @@ Change::Kind kind_of(Access access) {
   return Change::Kind::connect;
 }
 
+// From the loosest to the strictest.
+enum class Outcome : std::uint8_t { allow, scratch, prompt, forbidden };
+
+std::string text_of(Outcome outcome) {
+  constexpr const char* names[] = {"allow", "scratch", "prompt", "forbidden"};
+  return names[static_cast<std::size_t>(outcome)];
+}
+
+Outcome outcome_of(const access::Files& files, std::string_view path, Access access) {
+  const policy::Decision decision = files.decide(path, access).decision;
+  if (decision == policy::Decision::allow) return Outcome::allow;
+  if (access == Access::write && files.writes_to_scratch(path)) return Outcome::scratch;
+  return decision == policy::Decision::prompt ? Outcome::prompt : Outcome::forbidden;
+}
+
 // One policy's path rules, in one view.
 class PathSide {
  public:
@@ -123,7 +138,7 @@ class PathComparer {
   void compare(const access::Files& before, const access::Files& after, const Paths& paths,
                const Command& command) {
     const auto change = [&](std::string_view path, Access access) {
-      return std::pair(before.decide(path, access).decision, after.decide(path, access).decision);
+      return std::pair(outcome_of(before, path, access), outcome_of(after, path, access));
     };
     for (const std::string& path : paths) {
       const bool has_parent = path != other_path && path != "/";
@@ -133,7 +148,13 @@ class PathComparer {
         // What only follows from reading, or from the folder above, is not news.
         if (access == Access::execute && here == change(path, Access::read)) continue;
         if (has_parent && here == change(parent_path(path), access)) continue;
-        differs_ |= both_.note(kind_of(access), path, command, here.first, here.second);
+        differs_ = true;
+        both_.note({.kind = kind_of(access),
+                    .subject = path,
+                    .argv = command,
+                    .old_value = text_of(here.first),
+                    .new_value = text_of(here.second),
+                    .is_looser = here.second < here.first});
       }
     }
   }

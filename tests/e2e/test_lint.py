@@ -331,6 +331,15 @@ class ScratchAndPorts(Review):
         self.finds([self.SCRATCH, 'path_rule("~/outside/sub", when = ["make"])'])
         self.finds([self.SCRATCH, self.SCRATCH], (2, "redundant"))
 
+    def test_a_scratch_write_lies_between_none_and_a_real_one(self):
+        def writing(old, new):
+            return [(change["old"], change["new"], change["looser"])
+                    for change in self.diff(old, new, DIFFERENT)["other_changes"]]
+
+        self.assertEqual(writing([], [self.SCRATCH]), [("forbidden", "scratch", True)])
+        self.assertEqual(writing([self.SCRATCH], [self.REAL]), [("scratch", "allow", True)])
+        self.assertEqual(writing([self.REAL], [self.SCRATCH]), [("allow", "scratch", False)])
+
     def test_a_published_port_is_looser(self):
         self.assertEqual(self.loosened([], ["publish_port(3000)"]), [("port", "3000")])
         self.assertEqual(self.loosened(["publish_port(3000)"], []), [])

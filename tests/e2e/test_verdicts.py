@@ -102,6 +102,14 @@ class MixedScripts(Verdicts):
             self.rules = TOOLS + self.GRANT + more
             self.assertEqual(self.checked("a; b"), [wanted], more)
 
+    def test_a_redirection_into_a_scratch_folder_asks_only_where_it_would_last(self):
+        self.rules += self.SCRATCH + 'path_rule("~/outside/kept", "write", "forbidden")\n'
+        self.shell("ln -s ~/.gitconfig ~/outside/link")
+        self.assertEqual(self.hooked("echo > ~/outside/new", "--sandbox"), "allow")
+        self.assertEqual(self.hooked("echo > ~/outside/new"), "ask")
+        self.assertEqual(self.hooked("echo > ~/outside/kept", "--sandbox"), "deny")
+        self.assertNotEqual(self.hooked("echo > ~/outside/link", "--sandbox"), "allow")
+
     def test_an_edit_that_adds_the_scratch_folder_does_not_end_the_question(self):
         self.write("rules.star", TOOLS + self.GRANT)
         self.vaultc("trust", "--yes")
