@@ -91,8 +91,7 @@ std::size_t fix_text(const std::string& name, std::string& text, const Settings&
 
 }  // namespace
 
-std::size_t fix_file(const std::string& name, Settings settings) {
-  settings.tracked_files = nullptr;  // no edit comes of those
+std::size_t fix_file(const std::string& name, const Settings& settings) {
   std::string text = host::read_file(name, load::source_size_limit);
   std::size_t total = 0;
   std::size_t trials_left = trial_limit;

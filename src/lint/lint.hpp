@@ -23,8 +23,6 @@ struct Settings {
   std::string target;
   // Set with a target: what its platform enforces.
   std::function<plan::FidelityReport(const policy::Policy&)> fidelity;
-  // If set, gives the files in the workspace that Git tracks, by absolute path.
-  std::function<std::vector<std::string>()> tracked_files;
 };
 
 // In order of place. A file that does not load has that as its one finding.

@@ -15,7 +15,6 @@
 #include "host/files.hpp"
 #include "host/terminal.hpp"
 #include "lint/fix.hpp"
-#include "lint/tracked_files.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -77,7 +76,6 @@ lint::Settings settings_for(const Arguments& arguments) {
   engine::Options options = engine_options(arguments);
   lint::Settings settings{.site = engine::find_site(options),
                           .target = arguments.value("target").value_or("")};
-  settings.tracked_files = [site = settings.site] { return lint::tracked_files(site.workspace); };
   if (settings.target.empty()) return settings;
   options.platform = platform_of(settings.target);
   settings.fidelity = [site = engine::foreign_site(options),
