@@ -21,7 +21,7 @@ void Object::weigh(std::size_t bytes) {
   constexpr std::size_t own_size = 128;
   heap_->bytes_ += bytes + own_size - weight_;
   weight_ = bytes + own_size;
-  require_room(0);
+  if (heap_->bytes_ > memory_limit) require_room(0);
 }
 
 void Object::destroy() {

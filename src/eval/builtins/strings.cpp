@@ -38,7 +38,9 @@ bool is_alphabetic(char32_t code) {
 bool is_decimal(char32_t code) { return category_of(code) == UTF8PROC_CATEGORY_ND; }
 bool is_alphanumeric(char32_t code) { return is_alphabetic(code) || is_decimal(code); }
 bool is_blank(char32_t code) {
-  return (code >= '\t' && code <= '\r') || code == 0x85 ||
+  constexpr char32_t next_line = 0x85;  // the first that is not ASCII
+  if (code < next_line) return code == ' ' || (code >= '\t' && code <= '\r');
+  return code == next_line ||
          (category_of(code) >= UTF8PROC_CATEGORY_ZS && category_of(code) <= UTF8PROC_CATEGORY_ZP);
 }
 
