@@ -3,22 +3,23 @@
 #include <sys/wait.h>
 
 #include <csignal>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/file_news_output.hpp"
 #include "cli/output.hpp"
-#include "engine/advice.hpp"
 
 namespace vaultc::cli {
 namespace {
 
 constexpr std::size_t most_refusals_said = 5;
+constexpr std::size_t most_refusals_counted = 10'000;
 constexpr std::size_t most_programs_named = 4;
 
-void say_refusal(const std::string& subject, const std::string& reason, const std::string& remedy) {
-  notify(format_text("refused {}: {}{}", subject, reason,
-                     remedy.empty() ? "" : "; to permit it: " + remedy));
+void say_refusal(const std::string& subject, const engine::Advice& advice) {
+  notify(format_text("refused {}: {}{}", subject, advice.reason,
+                     advice.remedy.empty() ? "" : "; to permit it: " + advice.remedy));
 }
 
 std::string_view verb_for(access::Access access) {
@@ -31,47 +32,65 @@ std::string_view verb_for(access::Access access) {
   return {};
 }
 
-std::string reason_for(const access::RuleRef& rule) {
-  if (!rule) return "no rule grants it";
-  return rule->is_written() ? "it is restricted by " + rule->place()
-                            : "the base profile protects it";
-}
-
 }  // namespace
 
-void EventOutput::say_if_new(const std::string& subject, const std::string& reason,
-                             const std::string& remedy) {
-  const bool is_new = groups_.insert(remedy.empty() ? reason : remedy).second;
-  if (is_new && (says_all_ || groups_.size() <= most_refusals_said))
-    say_refusal(subject, reason, remedy);
+void EventOutput::say_if_new(const Refusal& refusal, Groups& groups) {
+  const bool is_full = groups.size() == most_refusals_counted;
+  const bool is_new = is_full || groups.insert(refusal.advice.group).second;
+  if (!is_new) return;
+  if (says_all_ || groups.size() <= most_refusals_said) {
+    say_refusal(refusal.subject, refusal.advice);
+  } else if (!std::exchange(has_said_there_are_more_, true)) {
+    // The count comes at the end, which for a server is far off.
+    notify("more is being refused, and will only be counted");
+  }
+}
+
+void EventOutput::count_the_rest(const Groups& groups, std::string_view what) const {
+  if (says_all_ || groups.size() <= most_refusals_said) return;
+  notify(format_text("and {}{} more {}; --explain shows them all",
+                     groups.size() == most_refusals_counted ? "at least " : "",
+                     groups.size() - most_refusals_said, what));
+}
+
+void EventOutput::weigh(Refusal refusal, Groups& groups) {
+  using Weight = engine::Advice::Weight;
+  if (refusal.advice.weight == Weight::probe) return;
+  if (refusal.advice.weight == Weight::refusal || says_all_) {
+    say_if_new(refusal, groups);
+  } else if (doubtful_.size() < most_refusals_said) {
+    doubtful_.push_back(std::move(refusal));
+  }
 }
 
 void EventOutput::say(const plan::PathRefused& refused) {
-  const engine::Advice advice = engine::advice_on(refused, plan_);
-  if (advice.is_worth_saying)
-    say_if_new(format_text("{} {}", verb_for(refused.access), refused.path),
-               reason_for(refused.rule), advice.remedy);
+  weigh({.subject = format_text("{} {}", verb_for(refused.access), refused.path),
+         .advice = adviser_.on(refused)},
+        others_);
 }
 
 void EventOutput::say(const plan::CallRefused& refused) {
-  const engine::Advice advice = engine::advice_on(refused);
-  if (advice.is_worth_saying)
-    say_if_new("the system call " + refused.name,
-               refused.rule ? "it is forbidden by " + refused.rule->place()
-                            : "the base profile leaves it out",
-               advice.remedy);
+  weigh({.subject = "the system call " + refused.name, .advice = adviser_.on(refused)}, others_);
 }
 
-void EventOutput::say(const plan::HostRefused& refused) const {
-  say_refusal(subject_of(refused), reason_of(refused), remedy_of(refused));
+void EventOutput::say(const plan::HostRefused& refused) {
+  using Cause = plan::HostRefused::Cause;
+  const Refusal refusal{.subject = subject_of(refused), .advice = adviser_.on(refused)};
+  if (refused.cause == Cause::gateway_failed || refused.cause == Cause::too_many_to_report) {
+    say_refusal(refusal.subject, refusal.advice);
+  } else {
+    weigh(refusal, hosts_);
+  }
 }
 
 void EventOutput::say(const plan::FileNews& news) const { notify(text_of(news)); }
 
-void EventOutput::say(const plan::CommandEnded& ended) const {
-  if (!says_all_ && groups_.size() > most_refusals_said)
-    notify(format_text("and {} more kinds of refusal; --explain shows them all",
-                       groups_.size() - most_refusals_said));
+void EventOutput::say(const plan::CommandEnded& ended) {
+  if (WIFEXITED(ended.wait_status) && WEXITSTATUS(ended.wait_status) != 0) {
+    for (const Refusal& refusal : doubtful_) say_if_new(refusal, others_);
+  }
+  count_the_rest(others_, "kinds of refusal");
+  count_the_rest(hosts_, "refused hosts");
   if (WIFSIGNALED(ended.wait_status) && WTERMSIG(ended.wait_status) == SIGSYS)
     notify("the command was killed for a system call that the policy does not list");
   // A command that was interrupted had no chance to tidy up.

@@ -4,29 +4,45 @@
 
 #include <set>
 #include <string>
+#include <vector>
 
+#include "engine/advice.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
 
 namespace vaultc::cli {
 
-// Refusals with the same way forward are said once, and only the first few ways are.
+// Refusals with the same way forward are said once. Only the first few are, of hosts and of the
+// rest, so that neither crowds the other out; the others are counted.
 class EventOutput {
  public:
-  EventOutput(const plan::Plan& plan, bool says_all) : plan_(plan), says_all_(says_all) {}
+  EventOutput(const plan::Plan& plan, bool says_all)
+      : adviser_(plan, host::Environment::of_process()), says_all_(says_all) {}
 
   void say(const plan::PathRefused& refused);
   void say(const plan::CallRefused& refused);
-  void say(const plan::HostRefused& refused) const;
+  void say(const plan::HostRefused& refused);
   void say(const plan::FileNews& news) const;
-  void say(const plan::CommandEnded& ended) const;
+  void say(const plan::CommandEnded& ended);
 
  private:
-  void say_if_new(const std::string& subject, const std::string& reason, const std::string& remedy);
+  using Groups = std::set<std::string>;
 
-  const plan::Plan& plan_;
+  struct Refusal {
+    std::string subject;
+    engine::Advice advice;
+  };
+
+  void weigh(Refusal refusal, Groups& groups);
+  void say_if_new(const Refusal& refusal, Groups& groups);
+  void count_the_rest(const Groups& groups, std::string_view what) const;
+
+  engine::Adviser adviser_;
   bool says_all_;
-  std::set<std::string> groups_;
+  Groups hosts_;
+  Groups others_;
+  std::vector<Refusal> doubtful_;  // said if the command fails
+  bool has_said_there_are_more_ = false;
 };
 
 }  // namespace vaultc::cli

@@ -2,7 +2,10 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/needed_tools.hpp"
+#include "engine/path_lore.hpp"
 #include "host/files.hpp"
+#include "host/git_index.hpp"
 #include "host/process.hpp"
 #include "programs/remotes.hpp"
 
@@ -67,6 +70,30 @@ std::vector<std::string> registries_in(std::string_view answer, bool is_settings
   return hosts;
 }
 
+// Hiding a file that is in the history keeps no secret, and Git could not check it out.
+std::vector<std::string> tracked_env_files(const compile::Site& site) {
+  std::vector<std::string> found = host::tracked_files(*site.disk, site.workspace);
+  std::erase_if(found, [](const std::string& path) { return !("/" + path).ends_with("/.env"); });
+  return found;
+}
+
+std::string rule_on_env_files(const std::vector<std::string>& tracked) {
+  if (tracked.empty())
+    return R"(path_rule("**/.env", decision = "forbidden", justification = "This holds secrets."))";
+  std::string exceptions;
+  for (const std::string& path : tracked)
+    exceptions += format_text("        {},\n", starlark_quote(literal_pattern(path)));
+  return format_text(R"(path_rule(
+    "**/.env",
+    decision = "forbidden",
+    justification = "This holds secrets.",
+    # Git tracks these, so they are in the history anyway.
+    unless = [
+{}    ],
+))",
+                     exceptions);
+}
+
 }  // namespace
 
 std::string starter_policy(const compile::Site& site) {
@@ -87,16 +114,24 @@ std::string starter_policy(const compile::Site& site) {
             : "Its caches, and the registry that it is set up for.",
         toolchain.module, starlark_list(registries), toolchain.everyday);
   }
-  return "# Which commands run, ask first or are refused, and what they may touch.\n# After a "
-         "change: vaultc test && vaultc trust\n" +
-         loads + "\n# Read-only commands run; the rest ask first.\ncautious()\n" + rules + R"(
-path_rule("**/.env", decision = "forbidden", justification = "This holds secrets.")
+  const std::vector<std::string> tracked = tracked_env_files(site);
+  std::string hidden = ".env";
+  while (contains(tracked, hidden)) hidden.insert(0, "local/");
+  return format_text(R"(# Which commands run, ask first or are refused, and what they may touch.
+# After a change: vaultc test && vaultc trust
+{}
+# Read-only commands run; the rest ask first.
+cautious()
+{}{}
+{}
 
 def test_policy():
     assert_script("git status && ls", "allow")
     assert_command("git push --force", "prompt")
-    assert_path(".env", "read", "forbidden")
-)";
+    assert_path({}, "read", "forbidden")
+)",
+                     loads, rules, rules_for_needed_tools(site), rule_on_env_files(tracked),
+                     starlark_quote(hidden));
 }
 
 }  // namespace vaultc::engine

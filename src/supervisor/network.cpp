@@ -5,13 +5,16 @@
 #include "exec/common/helpers.hpp"
 #include "exec/common/sandbox.hpp"
 #include "host/environment.hpp"
+#include "supervisor/closed_network.hpp"
 
 namespace vaultc::supervisor {
 namespace {
 
 class OwnGateway final : public Network {
  public:
-  OwnGateway(const plan::Plan& plan, gateway::Config config) : gateway_(std::move(config)) {
+  OwnGateway(const plan::Plan& plan, gateway::Config config, bool only_publishes)
+      : gateway_(std::move(config)) {
+    if (only_publishes) closed_.emplace(plan.hosts);
     for (const std::uint16_t port : ports_to_relay(plan))
       held_ports_.push_back(gateway::hold_host_port(port));
     gateway_.admit(only_client, plan.hosts);
@@ -24,10 +27,17 @@ class OwnGateway final : public Network {
       gateway_.publish(std::move(held));
   }
 
-  int news() const override { return gateway_.events_ready(); }
+  int news() const override { return closed_ ? closed_->news() : gateway_.events_ready(); }
+
+  std::optional<plan::Event> answer_connection(const exec::Call& call,
+                                               exec::Listener& listener) override {
+    return closed_ ? closed_->answer_connection(call, listener)
+                   : Network::answer_connection(call, listener);
+  }
 
   std::vector<plan::Event> take_events() override {
     std::vector<plan::Event> events;
+    if (closed_) events = closed_->take_events();
     for (gateway::Event& event : gateway_.take_events())
       std::visit([&](auto& what) { events.emplace_back(std::move(what)); }, event.what);
     return events;
@@ -45,6 +55,7 @@ class OwnGateway final : public Network {
  private:
   gateway::Gateway gateway_;
   std::vector<gateway::HostPort> held_ports_;
+  std::optional<ClosedNetwork> closed_;  // where no connection leads out
 };
 
 }  // namespace
@@ -64,10 +75,11 @@ bool needs_own_gateway(const plan::Plan& plan, const exec::NetworkAccess& access
 }
 
 std::unique_ptr<Network> own_network(const plan::Plan& plan, exec::NetworkAccess access) {
-  if (!needs_own_gateway(plan, access)) return std::make_unique<Network>();
+  if (!needs_own_gateway(plan, access)) return std::make_unique<ClosedNetwork>(plan.hosts);
+  const bool only_publishes = !access.has_doors();
   gateway::Config config = exec::gateway_config(std::move(access));
   config.outside = gateway::this_machine(host::environment(), find_getent(plan));
-  return std::make_unique<OwnGateway>(plan, std::move(config));
+  return std::make_unique<OwnGateway>(plan, std::move(config), only_publishes);
 }
 
 std::optional<std::string> find_getent(const plan::Plan& plan) {

@@ -17,7 +17,7 @@ namespace vaultc::supervisor {
 // Of a gateway that serves one command.
 inline constexpr gateway::ClientId only_client = 0;
 
-// As it stands, it is that of a command with no gateway.
+// As it stands, it does nothing.
 class Network {
  public:
   virtual ~Network() = default;

@@ -45,7 +45,7 @@ class Network(NetworkWorld):
         done = self.python("""
             for number in range(300):
                 try: socket.gethostbyname(f"n{number}.test")
-                except socket.gaierror: pass""", WEB)
+                except socket.gaierror: pass""", WEB, ["--explain"])
         self.assertEqual(done.stderr.count("no rule allows it"), 300)
 
     def test_udp_stays_closed(self):

@@ -10,9 +10,11 @@
 #include <sys/types.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "access/address.hpp"
 #include "host/disk.hpp"
@@ -64,6 +66,21 @@ struct Found {
 
 enum class LastLink : std::uint8_t { follow, keep };
 
+enum class SocketKind : std::uint8_t { other, stream, datagram };
+
+// Sockets of ours, put in the place of a command's to learn what it would have sent. Each takes one
+// message, and then fails as if nothing listened there.
+class StandIns {
+ public:
+  virtual ~StandIns() = default;
+
+  // Polls readable while there are messages to take.
+  virtual int descriptor() const = 0;
+  // False if the call's socket is as it was. The call still needs its answer.
+  virtual bool replace_socket(const Call& call) = 0;
+  virtual std::vector<std::string> take_messages() = 0;
+};
+
 class Listener {
  public:
   virtual ~Listener() = default;
@@ -84,6 +101,9 @@ class Listener {
   virtual bool has_other_threads(const Call& call) const = 0;
   // Labels the packets of the call's socket. No command can do that itself.
   virtual void mark_socket(const Call& call, std::uint32_t mark) = 0;
+  virtual SocketKind kind_of_socket(const Call& /*call*/) const { return SocketKind::other; }
+  // Null where there can be none.
+  virtual std::unique_ptr<StandIns> make_stand_ins() const { return nullptr; }
 };
 
 }  // namespace vaultc::exec

@@ -5,17 +5,15 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <cstring>
 
 #include "backends/seccomp/seccomp.hpp"
 #include "base/format.hpp"
-#include "base/text.hpp"
 #include "exec/linux/call_arguments.hpp"
 #include "exec/linux/command_files.hpp"
-#include "exec/linux/processes.hpp"
+#include "exec/linux/command_sockets.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -91,13 +89,19 @@ class SeccompListener final : public Listener {
   }
 
   void mark_socket(const Call& call, std::uint32_t mark) override {
-    const pid_t id = parse_number<pid_t>(process_field(call.thread, "Tgid")).value_or(0);
-    const Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, id, 0)));
-    // Had the caller gone, its number could be another command's by now.
-    if (!process || ioctl(notices_.get(), SECCOMP_IOCTL_NOTIF_ID_VALID, &call.id) != 0) return;
-    const Descriptor copy(
-        static_cast<int>(syscall(SYS_pidfd_getfd, process.get(), call.socket, 0)));
-    setsockopt(copy.get(), SOL_SOCKET, SO_MARK, &mark, sizeof mark);
+    setsockopt(copy_of_socket(notices_.get(), call).get(), SOL_SOCKET, SO_MARK, &mark, sizeof mark);
+  }
+
+  SocketKind kind_of_socket(const Call& call) const override {
+    int type = 0;
+    socklen_t size = sizeof type;
+    getsockopt(copy_of_socket(notices_.get(), call).get(), SOL_SOCKET, SO_TYPE, &type, &size);
+    if (type == SOCK_STREAM) return SocketKind::stream;
+    return type == SOCK_DGRAM ? SocketKind::datagram : SocketKind::other;
+  }
+
+  std::unique_ptr<StandIns> make_stand_ins() const override {
+    return stand_ins_for(notices_.get());
   }
 
  private:

@@ -1,0 +1,105 @@
+#include "engine/needed_tools.hpp"
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "engine/advice.hpp"
+#include "host/git.hpp"
+#include "host/git_folders.hpp"
+#include "host/git_sources.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+bool has_one_of(const compile::Site& site, std::string_view names) {
+  return std::ranges::any_of(split_words(names), [&](std::string_view name) {
+    return site.disk->status(child_path(site.workspace, name)).kind != FileKind::missing;
+  });
+}
+
+bool mentions_one_of(const compile::Site& site, std::string_view files, std::string_view signs) {
+  constexpr std::size_t size_limit = 1 << 20;
+  return std::ranges::any_of(split_words(files), [&](std::string_view name) {
+    const std::string path = child_path(site.workspace, name);
+    if (site.disk->status(path).kind != FileKind::file) return false;
+    const std::string text = site.disk->read_up_to(path, size_limit);
+    return std::ranges::any_of(split_words(signs),
+                               [&](std::string_view sign) { return has_text(text, sign); });
+  });
+}
+
+bool signs_commits(const compile::Site& site, const std::optional<host::GitLayout>& layout) {
+  const std::string settings =
+      site.variable("XDG_CONFIG_HOME").value_or(child_path(site.home, ".config"));
+  host::GitCheckout checkout{.work_tree = site.workspace};
+  if (layout) checkout.config_files = {child_path(layout->common_folder, "config")};
+  const host::GitSources sources = host::git_sources(
+      *site.disk,
+      {.home = site.home, .working_folder = site.working_folder, .variable = site.variable},
+      {checkout});
+  std::vector<std::string> files = checkout.config_files;
+  files.insert(files.end(), sources.config_files.begin(), sources.config_files.end());
+  files.push_back(child_path(site.home, ".gitconfig"));
+  files.push_back(child_path(settings, "git/config"));
+
+  const auto turns_it_on = [](const host::GitSetting& setting) {
+    return is_listed("commit.gpgsign tag.gpgsign", setting.name()) &&
+           is_listed("true yes on 1", ascii_lower(setting.value.value_or("true")));
+  };
+  return std::ranges::any_of(files, [&](const std::string& file) {
+    return std::ranges::any_of(host::read_git_config(*site.disk, file).settings, turns_it_on);
+  });
+}
+
+// Where a linked work tree lies outside the workspace: the folder to grant for it.
+std::optional<std::string> folder_of_work_trees(const compile::Site& site,
+                                                const host::GitLayout& layout) {
+  const PathLore lore({.workspace = site.workspace, .home = site.home}, {});
+  for (const std::string& folder :
+       host::inner_git_folders(*site.disk, layout.common_folder).worktrees) {
+    const std::string pointer(trim(site.disk->read_start(child_path(folder, "gitdir"))));
+    const std::string tree(parent_path(normal_path(pointer, folder)));
+    if (is_within(tree, site.workspace) || lore.is_the_systems(tree) || lore.is_wide(tree))
+      continue;
+    const std::string lasting = lore.lasting_folder(tree);
+    return is_within(lasting, site.home) ? "~" + literal_pattern(lasting.substr(site.home.size()))
+                                         : literal_pattern(lasting);
+  }
+  return std::nullopt;
+}
+
+std::string in_force(std::string_view why, std::string_view function) {
+  return format_text("\n# {}\n{}\n", why, replace_all(library_call("tools", function), "; ", "\n"));
+}
+
+std::string on_offer(std::string_view why, std::string_view function,
+                     std::string_view arguments = {}) {
+  return format_text("\n# {}\n# {}\n", why, library_call("tools", function, arguments));
+}
+
+}  // namespace
+
+std::string rules_for_needed_tools(const compile::Site& site) {
+  const std::optional<host::GitLayout> layout = host::git_layout(*site.disk, site.workspace);
+  std::string rules;
+  if (has_one_of(site, ".gdbinit .lldbinit") ||
+      mentions_one_of(site, "Makefile CMakeLists.txt CMakePresets.json meson.build configure.ac",
+                      "-fsanitize b_sanitize"))
+    rules +=
+        in_force("Debuggers and sanitizers may trace their own command's processes.", "debugging");
+  if (mentions_one_of(site, "package.json pyproject.toml requirements.txt requirements-dev.txt",
+                      "playwright puppeteer selenium karma-chrome chromedriver"))
+    rules += in_force("Headless Chromium, with a profile that is thrown away.", "browser");
+  if (signs_commits(site, layout))
+    rules += on_offer("You sign commits. With this, Git and its hooks may use your agent's keys:",
+                      "git_signing");
+  if (has_one_of(site, ".husky .pre-commit-config.yaml") ||
+      mentions_one_of(site, "package.json", "\"husky\""))
+    rules += on_offer("With this, commands may install Git hooks, which run outside the sandbox:",
+                      "git_hooks_install");
+  if (const auto folder = layout ? folder_of_work_trees(site, *layout) : std::nullopt)
+    rules += on_offer("With this, commands may write your other work trees:", "worktrees",
+                      starlark_quote(*folder));
+  return rules;
+}
+
+}  // namespace vaultc::engine
