@@ -30,7 +30,7 @@ def browser():
         path_rule(downloads, "read")
 
 def worktrees(folder):
-    """Lets commands make and use Git work trees in `folder`, outside the workspace."""
+    """Lets commands make, use and remove Git work trees in `folder`, outside the workspace."""
     path_rule(folder)
 
 def git_hooks_install(with_packages = True):

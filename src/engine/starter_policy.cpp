@@ -72,8 +72,15 @@ std::vector<std::string> registries_in(std::string_view answer, bool is_settings
 
 // Hiding a file that is in the history keeps no secret, and Git could not check it out.
 std::vector<std::string> tracked_env_files(const compile::Site& site) {
-  std::vector<std::string> found = host::tracked_files(*site.disk, site.workspace);
-  std::erase_if(found, [](const std::string& path) { return !("/" + path).ends_with("/.env"); });
+  const std::optional<host::GitLayout> layout = host::git_layout(*site.disk, site.workspace);
+  if (!layout) return {};
+  std::vector<std::string> found;
+  for (const std::string& name : host::tracked_files(*site.disk, *layout)) {
+    const std::string path = child_path(site.workspace, name);
+    // What a link leads to is not in the history.
+    if (base_name(path) != ".env" || site.disk->status(path).kind == FileKind::link) continue;
+    if (found.empty() || found.back() != name) found.push_back(name);
+  }
   return found;
 }
 

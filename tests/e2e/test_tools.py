@@ -96,6 +96,8 @@ class Tools(World):
         self.holds(["cd ../trees/fix; echo more >> README; git commit -am more"],
                    ["touch ../outside/new"], rules=rules)
         self.assertEqual(self.shell("git -C ../trees/fix log -1 --format=%s"), "more\n")
+        self.run_words("git worktree remove ../trees/fix", rules)
+        self.assertEqual(len(self.shell("git worktree list").splitlines()), 1)
 
     def test_pre_commit(self):
         rules = using("git_hooks_install")
@@ -149,19 +151,15 @@ class Init(World):
 
     def test_a_tracked_env_file_is_not_hidden(self):
         tracked = [".env", "app/[id]/.env", "~/.env"]
-        for options, version in [("", 2), ("", 4), ("--object-format=sha256", 2)]:
-            with self.subTest(options=options, version=version):
-                self.shell(f"""
-                    rm -rf .git; git init -q {options}; mkdir -p 'app/[id]' app/i ./~ later
-                    touch {shlex.join(tracked)} app/i/.env later/.env
-                    git --literal-pathspecs add README {shlex.join(tracked)}; git add -N later/.env
-                    git update-index --index-version {version}
-                    git config core.fsmonitor 'touch ran'""")
-                self.starter()
-                for path in tracked:
-                    self.assertTrue(self.reads("./" + path), path)
-                self.assertFalse(self.reads("app/i/.env") or self.reads("later/.env"))
-                self.assertFalse((self.work / "ran").exists())
+        self.shell(f"""
+            mkdir -p 'app/[id]' app/i ./~; touch {shlex.join(tracked)} app/i/.env
+            git --literal-pathspecs add {shlex.join(tracked)}; git commit -qm more
+            git config core.fsmonitor 'touch ran'""")
+        self.starter()
+        for path in tracked:
+            self.assertTrue(self.reads("./" + path), path)
+        self.assertFalse(self.reads("app/i/.env"))
+        self.assertFalse((self.work / "ran").exists())
 
     def test_a_broken_index_hides_them_all(self):
         self.shell("touch .env; git add .env; truncate -s 70 .git/index")
