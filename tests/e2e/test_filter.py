@@ -77,7 +77,7 @@ class Filter(World):
         self.build("int main() {}", "-fsanitize=address")
         line = self.run_line(KILL_UNLISTED)
         done = self.call(*line, "timeout", "-sKILL", "20", "./program", status=LEAK_CHECK_FAILED)
-        self.assertIn('syscall_rule("ptrace")', done.stderr)
+        self.assertIn("debugging()", done.stderr)
 
 
 @unittest.skipUnless(IS_ROOT, "only root can become another user")
