@@ -50,6 +50,19 @@ class Tools(World):
         self.assertIn("$1 = 1", done.stdout)
         self.assertIn("not permitted", self.run_words("strace -p 1", rules, status=None).stderr)
 
+    def test_one_command_cannot_trace_another(self):
+        session = {"rules": using("debugging"), "flags": ["--session", "s"]}
+        self.addCleanup(self.vaultc, "session", "end", "s")
+        self.sandboxed("sleep 60 >/dev/null 2>&1 & echo $! > pid", **session)
+        seize = "print(libc.ptrace(0x4206, %s, 0, 0))"
+        done = self.python(f"""
+            other = int(open("pid").read())
+            os.kill(other, 0)
+            {seize % "other"}
+            own = os.spawnlp(os.P_NOWAIT, "sleep", "sleep", "1")
+            {seize % "own"}""", **session)
+        self.assertEqual(done.stdout.split(), ["-1", "0"])
+
     def test_signing_with_gpg(self):
         rules = using("git_signing")
         self.addCleanup(self.call, "gpgconf", "--kill", "gpg-agent")
@@ -85,6 +98,7 @@ class Tools(World):
 
     def test_browser(self):
         self.write("~/.config/chromium/Default/Cookies", "private")
+        self.shell("mkdir -p ~/.config/chromium-headless ~/.cache/chromium-headless")
         self.write("a.html", "<p id=a></p><script>a.innerText = 6 * 7</script>")
         done = self.needs(using("browser"), "chromium --headless --no-sandbox --dump-dom a.html")
         self.assertIn(">42<", done.stdout)
@@ -102,6 +116,7 @@ class Tools(World):
     def test_pre_commit(self):
         rules = using("git_hooks_install")
         self.write(".pre-commit-config.yaml", "repos: []")
+        self.shell("mkdir -p ~/.cache/pre-commit")
         self.needs(rules, "pre-commit install")
         self.assertIn("pre-commit", (self.work / ".git/hooks/pre-commit").read_text())
         self.holds(fails=["echo >> .git/hooks/pre-commit"], rules=rules)
