@@ -55,6 +55,7 @@ class Launch {
   // See `Execution`.
   Prepared prepare();
   bool start() { return execution_.value().start(); }
+  std::string weaker_than_hoped() const { return execution_.value().weaker_than_hoped(); }
   const plan::Plan& plan() const { return execution_.value().plan(); }
 
   // See `Supervisor::next`.

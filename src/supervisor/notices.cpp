@@ -72,21 +72,19 @@ bool is_made_by_git(const Call& call) {
 
 }  // namespace
 
-std::optional<plan::Event> Notices::answer_one() {
-  const std::optional<Call> call = listener_.receive();
-  if (!call) return std::nullopt;
-  suspicion_.settle_before(*call);
-  switch (call->kind) {
-    case Call::Kind::refused: return refuse_call(*call);
-    case Call::Kind::read: return explain_use(*call, Access::read);
-    case Call::Kind::execute: return explain_use(*call, Access::execute);
-    case Call::Kind::connect_to_path: return explain_use(*call, Access::connect);
-    case Call::Kind::connect_to_address: return network_.answer_connection(*call, listener_);
+std::optional<plan::Event> Notices::answer(const Call& call) {
+  suspicion_.settle_before(call);
+  switch (call.kind) {
+    case Call::Kind::refused: return refuse_call(call);
+    case Call::Kind::read: return explain_use(call, Access::read);
+    case Call::Kind::execute: return explain_use(call, Access::execute);
+    case Call::Kind::connect_to_path: return explain_use(call, Access::connect);
+    case Call::Kind::connect_to_address: return network_.answer_connection(call, listener_);
     case Call::Kind::unreadable: suspicion_.doubt(); break;
     case Call::Kind::other: break;
-    default: return answer_change(*call);
+    default: return answer_change(call);
   }
-  listener_.let_through(*call);
+  listener_.let_through(call);
   return std::nullopt;
 }
 

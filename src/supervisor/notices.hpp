@@ -26,7 +26,7 @@ class Notices {
         git_(plan, suspicion_.deeds()) {}
 
   // Answers the call that is waiting, and gives what there is to report of it.
-  std::optional<plan::Event> answer_one();
+  std::optional<plan::Event> answer(const exec::Call& call);
 
   Suspicion& suspicion() { return suspicion_; }
 

@@ -90,7 +90,10 @@ bool Supervisor::take_turn(int input) {
 }
 
 void Supervisor::answer_call() {
-  if (std::optional<plan::Event> event = notices_.value().answer_one())
+  exec::Listener& listener = *sandbox_.listener();
+  const std::optional<exec::Call> call = listener.receive();
+  if (!call || scratch_.prepare_for(*call, listener)) return;
+  if (std::optional<plan::Event> event = notices_.value().answer(*call))
     events_.push_back(std::move(*event));
 }
 

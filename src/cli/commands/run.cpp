@@ -77,6 +77,8 @@ void start(engine::Launch& launch, bool explains) {
     if (!prepared.weaker.empty()) notify("weaker sandbox: " + prepared.weaker);
     if (!prepared.not_shared.empty()) notify("this session shares less: " + prepared.not_shared);
   } while (!launch.start());
+  if (const std::string weaker = launch.weaker_than_hoped(); !weaker.empty())
+    notify("weaker sandbox: " + weaker);
 }
 
 // Gives the command's `wait` status.
