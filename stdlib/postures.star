@@ -1,6 +1,7 @@
 # Ready starting points. No later rule can loosen a restriction, so each posture takes `unless`:
 # patterns that its restrictions on commands do not cover.
 load("@std//git.star", "git_destructive", "git_read_only")
+load("@std//private/later.star", "LATER_FILES")
 load("@std//private/packages.star", "MANAGERS", "SCRATCH", "grant")
 load("@std//unix.star", "unix_destructive", "unix_read_only")
 
@@ -36,3 +37,5 @@ def paranoid(unless = [], readable = []):
     git_destructive("forbidden", unless)
     for path in readable + ["~/.gitconfig", "~/.config/git/config", "~/.config/git/ignore"]:
         path_rule(path, "read")
+    for path in LATER_FILES:
+        path_rule(path, "write", "forbidden", "This runs later, outside the sandbox. Ask the user to change it.")

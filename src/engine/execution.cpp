@@ -82,9 +82,9 @@ void Execution::find_layer_store(Attempt& attempt) const {
   }
 }
 
-bool Execution::start() {
+bool Execution::start(const recipe::Wishes& wishes) {
   try {
-    apply(*attempt_);
+    apply(*attempt_, wishes);
     return true;
   } catch (const exec::CannotStart&) {
     if (++failures_ == most_attempts) throw;
@@ -112,11 +112,11 @@ std::string Execution::weaker_than_hoped() const {
          "be reached";
 }
 
-void Execution::apply(Attempt& attempt) {
+void Execution::apply(Attempt& attempt, const recipe::Wishes& wishes) {
   exec::Sandbox& sandbox = *attempt.sandbox;
   recipe::Machine machine = sandbox.survey(attempt.plan);
   machine.layer_store = attempt.layer_store;
-  attempt.recipe = recipe::make_recipe(attempt.plan, machine, work_.wishes);
+  attempt.recipe = recipe::make_recipe(attempt.plan, machine, wishes);
   for (const std::string& folder : attempt.recipe.folders_to_make) host::make_folders(folder);
   // From here on there is a process, so a signal must wait for it rather than end us.
   exec::HeldSignals& signals = attempt.signals.emplace();

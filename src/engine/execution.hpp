@@ -22,7 +22,6 @@ struct Work {
   const policy::Policy& policy;
   compile::Site site;
   compile::Launch launch;
-  recipe::Wishes wishes;
   exec::Withheld withheld;
   std::optional<supervisor::SessionName> session;
   std::string text;  // of the command, for `session list`
@@ -47,12 +46,13 @@ class Execution {
   // Throws if a written rule would go unenforced. The result lasts until the next call.
   Prepared prepare();
   // False if nothing was started, and `prepare` should be called again. Throws when that is no use.
-  bool start();
+  bool start(const recipe::Wishes& wishes);
+
+  const plan::Plan& plan() const { return attempt_->plan; }
 
   // These are for a command that has started.
   // What only the start could show to be weaker; empty if nothing.
   std::string weaker_than_hoped() const;
-  const plan::Plan& plan() const { return attempt_->plan; }
   exec::Sandbox& sandbox() { return *attempt_->sandbox; }
   supervisor::Supervisor& supervisor() { return attempt_->supervisor.value(); }
   supervisor::Network& network() { return attempt_->network(); }
@@ -74,7 +74,7 @@ class Execution {
   };
 
   void find_layer_store(Attempt& attempt) const;
-  void apply(Attempt& attempt);
+  void apply(Attempt& attempt, const recipe::Wishes& wishes);
 
   Work work_;
   recipe::Abilities abilities_;

@@ -69,20 +69,6 @@ std::string users_excludes(const plan::Plan& plan, const compile::Site& site,
 
 }  // namespace
 
-bool may_hide_in_workspace(const policy::Policy& policy, const compile::Site& site) {
-  if (site.platform != plan::Platform::gnu_linux) return false;
-  return std::ranges::any_of(policy.paths, [&](const policy::PathRule& rule) {
-    if (rule.decision == access::Decision::allow || !rule.access.has(access::Access::read))
-      return false;
-    if (rule.path.starts_with('$')) return true;
-    const std::string text =
-        rule.path.starts_with('~') ? site.home + rule.path.substr(1) : rule.path;
-    const std::string root =
-        access::PathPattern::parse(text, site.workspace, PathStyle::posix).root;
-    return is_within(root, site.workspace) || is_within(site.workspace, root);
-  });
-}
-
 void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::Site& site,
                                   recipe::Wishes& wishes) {
   std::size_t number = 0;

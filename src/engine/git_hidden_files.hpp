@@ -11,12 +11,9 @@
 #include "backends/recipe/recipe.hpp"
 #include "compile/site.hpp"
 #include "plan/events.hpp"
-#include "policy/policy.hpp"
+#include "plan/plan.hpp"
 
 namespace vaultc::engine {
-
-// False if no rule can hide anything in the workspace, which is known without a Plan.
-bool may_hide_in_workspace(const policy::Policy& policy, const compile::Site& site);
 
 void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::Site& site,
                                   recipe::Wishes& wishes);

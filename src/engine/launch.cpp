@@ -83,30 +83,29 @@ void Launch::answer_path(const access::RuleRef& rule, bool approved) {
   if (approved) compiled_.approved_paths.insert(rule->summary);
 }
 
-recipe::Wishes Launch::make_wishes() {
-  recipe::Wishes wishes = wishes_for(request_, verdict_);
-  const compile::Site& site = engine_.site();
-  if (!may_hide_in_workspace(engine_.policy(), site)) return wishes;
-  const plan::Plan plan = make_plan(engine_.policy(), site, compiled_);
-  make_git_ignore_hidden_files(plan, site, wishes);
-  if (std::ranges::any_of(verdict_.commands, may_stage_everything))
-    early_news_ = hidden_tracked_files(plan, site);
-  return wishes;
-}
-
 Prepared Launch::prepare() {
   if (!is_permitted_) throw Error("internal", "a command that may not run was about to");
-  if (!execution_)
+  if (!execution_) {
+    std::optional<supervisor::SessionName> session;
+    if (request_.session) session = session_name(*request_.session, engine_.project());
     execution_.emplace(Work{.policy = engine_.policy(),
                             .site = engine_.site(),
                             .launch = compiled_,
-                            .wishes = make_wishes(),
                             .withheld = request_.withheld,
-                            .session = request_.session ? std::optional(session_name(
-                                                              *request_.session, engine_.project()))
-                                                        : std::nullopt,
+                            .session = std::move(session),
                             .text = text_});
+  }
   return execution_->prepare();
+}
+
+bool Launch::start() {
+  recipe::Wishes wishes = wishes_for(request_, verdict_);
+  if (plan().platform == plan::Platform::gnu_linux) {
+    make_git_ignore_hidden_files(plan(), engine_.site(), wishes);
+    if (std::ranges::any_of(verdict_.commands, may_stage_everything))
+      early_news_ = hidden_tracked_files(plan(), engine_.site());
+  }
+  return execution_.value().start(wishes);
 }
 
 std::optional<plan::Event> Launch::next_event(int input) {

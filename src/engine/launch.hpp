@@ -54,7 +54,7 @@ class Launch {
 
   // See `Execution`.
   Prepared prepare();
-  bool start() { return execution_.value().start(); }
+  bool start();
   std::string weaker_than_hoped() const { return execution_.value().weaker_than_hoped(); }
   const plan::Plan& plan() const { return execution_.value().plan(); }
 
@@ -71,8 +71,6 @@ class Launch {
   void leave_rest_to_background();
 
  private:
-  recipe::Wishes make_wishes();
-
   const Engine& engine_;
   LaunchRequest request_;
   std::string text_;

@@ -47,15 +47,14 @@ int exit_code_of_deeds() {
   const Descriptor listener = gateway::listen_on(gateway::loopback_v4, 0);
   const std::string port = std::to_string(gateway::SocketAddress::local_to(listener.get()).port());
 
-  // With no listener, so that it is the kernel that refuses.
   Execution execution(
       {.policy = loader->policy(),
        .site = find_site({.workspace = child_path(home.path(), "project"), .home = home.path()}),
-       .launch = {.command = {"/bin/bash", "-c", script_of_deeds(), home.path(), port}},
-       .wishes = {.notices = seccomp::Notices::none}});
+       .launch = {.command = {"/bin/bash", "-c", script_of_deeds(), home.path(), port}}});
+  // With no listener, so that it is the kernel that refuses.
   do {
     execution.prepare();
-  } while (!execution.start());
+  } while (!execution.start({.notices = seccomp::Notices::none}));
   while (true) {
     const plan::Event event = execution.supervisor().next().value();
     if (const auto* ended = std::get_if<plan::CommandEnded>(&event))

@@ -19,7 +19,7 @@ bool remove_entry(int parent, const char* name, int depth) {
   if (unlinkat(parent, name, 0) == 0 || errno == ENOENT) return true;
   if (unlinkat(parent, name, AT_REMOVEDIR) == 0) return true;
   if (depth == deepest_removal) return false;
-  fchmodat(parent, name, S_IRWXU, AT_SYMLINK_NOFOLLOW);
+  if (fchmodat(parent, name, S_IRWXU, AT_SYMLINK_NOFOLLOW) != 0) return false;
   const int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
   const std::unique_ptr<DIR, int (*)(DIR*)> entries(folder < 0 ? nullptr : fdopendir(folder),
                                                     closedir);

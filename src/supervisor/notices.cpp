@@ -206,6 +206,13 @@ std::optional<plan::PathRefused> Notices::guard_against(const Found& target, Fil
   const plan::Place* around = plan_.parent_of(*place);
   if (!rule && !place->can(Access::write) && around != nullptr && around->can(Access::write))
     rule = restricting_rule(plan_, target.path, Access::write);
+  // A link there would make any folder a submodule's own, config and all.
+  if (!rule && kind == FileKind::link && !plan_.watched_git_folder.empty() &&
+      is_within(target.path, child_path(plan_.watched_git_folder, "modules")))
+    rule = plan::protection_against(plan_, child_path(target.path, "config"), FileKind::file);
+  // No mount holds one that was missing at launch.
+  if (!rule && runs_later(plan_.workspace, target.path))
+    rule = restricting_rule(plan_, target.path, Access::write);
   if (!rule) return std::nullopt;
   return plan::PathRefused{.path = target.path, .kind = target.status.kind, .rule = rule};
 }

@@ -133,6 +133,17 @@ class Sandbox(World):
             defaults(read_outside = False)
             path_rule("~/script", "read")"""), [False])
 
+    def test_paranoid_protects_what_runs_later(self):
+        self.shell("mkdir .vscode; touch .vscode/tasks.json")
+        self.holds(["touch .vscode/notes"],
+                   ["echo x > .vscode/tasks.json", "echo x > .vscode/launch.json", "touch .envrc"],
+                   flags=["--yes"], rules="""
+            load("@std//postures.star", "paranoid")
+            paranoid(readable = ["~/script"])""")
+
+    def test_no_link_stands_for_a_submodule(self):
+        self.holds(["mkdir -p .git/modules own"], ["mkdir -p .git/modules; ln -s ../../own .git/modules/m"])
+
     def test_real_work(self):
         self.shell("""
             git init -q ~/library; git -C ~/library commit -q --allow-empty -m one

@@ -41,7 +41,7 @@ class SessionWorld(NetworkWorld):
             [*self.run_line(rules, self.one), *command], stdout=subprocess.PIPE,
             start_new_session=True, **self.process_options()))
         self.addCleanup(process.kill)
-        process.stdout.readline()
+        self.assertTrue(process.stdout.readline(), f"{command} did not start")
         return process
 
 
@@ -51,7 +51,8 @@ class Sharing(SessionWorld):
         self.assertEqual(self.attempts(QUERY, "cat /tmp/id", flags=self.one), [True, True])
         for flags in [], self.session("two"):
             self.assertEqual(self.attempts(QUERY, "cat /tmp/id", flags=flags), [False, False])
-        self.assertNotEqual(socket.socket().connect_ex(("127.0.0.1", PORT)), 0)
+        with socket.socket() as from_host:
+            self.assertNotEqual(from_host.connect_ex(("127.0.0.1", PORT)), 0)
         self.assertIn("http.server", self.listed()[0]["processes"][0]["command"])
         self.joined("kill $(cat /tmp/id)")
         eventually(lambda: not self.listed()[0]["commands"], "its supervisor ended")
