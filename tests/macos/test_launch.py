@@ -1,5 +1,6 @@
 """The macOS executor, built on this system, against a recording stand-in for sandbox-exec."""
 
+import functools
 import re
 import subprocess
 import sys
@@ -9,53 +10,135 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
-from support.world import World, own_network
+from support.world import VAULTC_FAILED, World, eventually, own_network
 
 own_network()
 
+SUCCESS = 0
+FAILURE = 1
+SCRIPTS_OWN_STATUS = 7
+PORT = 8000
+HOST_RULE = f'network_rule("localhost", port = {PORT})'
+FETCH = f"curl -sf localhost:{PORT}/README"
 
-class Launch(World):
+
+def wait_until(condition):
+    """A script that succeeds once `condition` holds, and gives up after ten seconds."""
+    return f"for i in $(seq 200); do {condition} && exit 0; sleep 0.05; done; exit 1"
+
+
+class MacWorld(World):
+    def profile(self):
+        return (self.home / "profile.sb").read_text()
+
+    def ports_in_profile(self, side):
+        return re.findall(f'{side} ip "localhost:([^"]*)', self.profile())
+
+    def serve_the_workspace(self):
+        handler = functools.partial(SimpleHTTPRequestHandler, directory=self.work)
+        server = self.enterContext(HTTPServer(("127.0.0.1", PORT), handler))
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        self.addCleanup(server.shutdown)
+
+    def check_the_gateway(self, flags=()):
+        self.serve_the_workspace()
+        script = f"echo $https_proxy; {FETCH}; ! curl -sf other.test"
+        done = self.sandboxed(script, HOST_RULE, flags)
+        proxy, page = done.stdout.split()
+        self.assertEqual(self.ports_in_profile("remote"), [proxy.split(":")[-1]])
+        self.assertEqual(page, "readme")
+        self.assertIn("refused other.test:80", done.stderr)
+
+    def in_background(self, script):
+        """Gives the process once the script has printed a line."""
+        process = self.enterContext(subprocess.Popen(
+            [*self.run_line(), "sh", self.write("~/script", script)], stdout=subprocess.PIPE,
+            **self.process_options()))
+        process.stdout.readline()
+        return process
+
+
+class Launch(MacWorld):
     def test_the_profile_environment_and_temporary_folder(self):
-        temporary, token = self.sandboxed('touch "$TMPDIR/x"; echo "$TMPDIR" "<$MADEUP_TOKEN>"; exit 7', status=7).stdout.split()
-        profile = (self.home / "profile.sb").read_text()
+        script = f'touch "$TMPDIR/x"; echo "$TMPDIR" "<$MADEUP_TOKEN>"; exit {SCRIPTS_OWN_STATUS}'
+        temporary, token = self.sandboxed(script, status=SCRIPTS_OWN_STATUS).stdout.split()
         self.assertEqual((token, Path(temporary).exists()), ("<>", False))
         for text in "(deny default)", f'{temporary}")', f'{self.home}/.ssh")':
-            self.assertIn(text, profile)
-        self.assertNotIn("remote ip", profile)
+            self.assertIn(text, self.profile())
+        self.assertNotIn("remote ip", self.profile())
 
     def test_tools_that_ignore_tmpdir_are_told_of_it(self):
         self.env["JAVA_TOOL_OPTIONS"] = "-Xss1m"
-        temporary, cache, *java = self.sandboxed("echo $TMPDIR $xcrun_db $JAVA_TOOL_OPTIONS").stdout.split()
-        self.assertEqual((cache, java), (f"{temporary}/xcrun_db", ["-Xss1m", f"-Djava.io.tmpdir={temporary}"]))
+        done = self.sandboxed("echo $TMPDIR $xcrun_db $JAVA_TOOL_OPTIONS")
+        temporary, cache, *java = done.stdout.split()
+        self.assertEqual(cache, f"{temporary}/xcrun_db")
+        self.assertEqual(java, ["-Xss1m", f"-Djava.io.tmpdir={temporary}"])
 
     def test_only_a_published_port_may_listen(self):
         for flags, ports in ([], []), (["--publish", "3000"], ["3000"]):
             self.sandboxed("true", flags=flags)
-            self.assertEqual(re.findall(r'local ip "localhost:([^"]*)', (self.home / "profile.sb").read_text()), ports)
+            self.assertEqual(self.ports_in_profile("local"), ports)
 
-    def test_a_protected_file_is_set_aside_while_the_command_runs(self):
-        self.sandboxed("echo {} > .mcp.json; for i in $(seq 200); do [ -e .mcp.json ] || exit 0; sleep 0.05; done; exit 1")
+    def test_a_protected_file_that_comes_with_a_folder_is_set_aside(self):
+        self.sandboxed("mkdir new; echo {} > new/settings.json; mv new .claude\n"
+                       + wait_until("[ ! -e .claude/settings.json ]"))
+        self.assertEqual((self.work / ".claude/settings.json.vaultc-blocked").read_text(), "{}\n")
+
+    def test_the_users_own_new_file_stays(self):
+        """Seatbelt refuses the name itself, so no command can have made it."""
+        process = self.in_background("echo ready; " + wait_until("[ -e go ]"))
+        settings = self.write(".mcp.json", "{}")
+        self.write("go", "")
+        self.assertEqual(process.wait(), SUCCESS)
+        self.assertEqual(list(self.work.glob(".mcp.json*")), [settings])
 
     def test_signals_are_passed_on(self):
-        script = self.write("~/script", "trap 'exit 9' TERM; echo ready; for i in $(seq 200); do sleep 0.05; done")
-        with subprocess.Popen([*self.run_line(), "sh", script], stdout=subprocess.PIPE, **self.process_options()) as process:
-            process.stdout.readline()
-            process.terminate()
-            self.assertEqual(process.wait(), 9)
+        process = self.in_background(
+            f"trap 'exit {SCRIPTS_OWN_STATUS}' TERM; echo ready; " + wait_until("false"))
+        process.terminate()
+        self.assertEqual(process.wait(), SCRIPTS_OWN_STATUS)
 
     def test_the_gateway_is_the_one_port_in_the_profile(self):
-        server = self.enterContext(HTTPServer(("127.0.0.1", 8000), lambda *given: SimpleHTTPRequestHandler(*given, directory=self.work)))
-        threading.Thread(target=server.handle_request, daemon=True).start()
-        done = self.sandboxed('echo $https_proxy; curl -sf localhost:8000/README; ! curl -sf other.test', 'network_rule("localhost", port = 8000)')
-        proxy, page = done.stdout.split()
-        self.assertEqual(re.findall(r'remote ip "localhost:(\d+)', (self.home / "profile.sb").read_text()), [proxy.split(":")[-1]])
-        self.assertEqual((page, "refused other.test:80" in done.stderr), ("readme", True))
+        self.check_the_gateway()
 
     def test_an_unenforceable_rule_refuses(self):
-        self.sandboxed("true", 'syscall_rule("link", "forbidden")', status=125)
+        self.sandboxed("true", 'syscall_rule("link", "forbidden")', status=VAULTC_FAILED)
 
     def test_doctor_sees_that_the_stand_in_confines_nothing(self):
-        self.assertFalse(self.json("doctor", status=1)["layers"][-1]["works"])
+        self.assertFalse(self.json("doctor", status=FAILURE)["layers"][-1]["works"])
+
+
+class Session(MacWorld):
+    def setUp(self):
+        super().setUp()
+        self.one = self.session()
+
+    def test_the_temporary_folder_is_shared_until_the_end(self):
+        first = self.sandboxed('echo kept > "$TMPDIR/note"; echo "$TMPDIR"', flags=self.one)
+        folder = Path(first.stdout.strip())
+        self.assertEqual(self.sandboxed('cat "$TMPDIR/note"', flags=self.one).stdout, "kept\n")
+        self.assertIn(f'{folder}")', self.profile())
+        self.sandboxed('test ! -e "$TMPDIR/note"', flags=self.session("two"))
+        self.vaultc("session", "end", "one")
+        eventually(lambda: not folder.exists(), "the folder was removed")
+
+    def test_a_background_process_lives_until_the_end(self):
+        def holds_its_lock():
+            return self.call("flock", "-n", "alive", "true", status=None).returncode != SUCCESS
+
+        self.sandboxed("exec 3>alive; flock 3; sleep 60 >/dev/null 2>&1 &", flags=self.one)
+        self.sandboxed("true", flags=self.one)
+        self.assertTrue(holds_its_lock())
+        self.vaultc("session", "end", "one")
+        eventually(lambda: not holds_its_lock(), "the process ended")
+
+    def test_it_says_once_that_it_shares_less(self):
+        self.assertIn("shares less: on macOS", self.sandboxed("true", flags=self.one).stderr)
+        self.assertNotIn("shares less", self.sandboxed("true", flags=self.one).stderr)
+
+    def test_a_host_rule_works_through_the_keepers_gateway(self):
+        self.sandboxed("true", flags=self.one)
+        self.check_the_gateway(self.one)
 
 
 unittest.main()
