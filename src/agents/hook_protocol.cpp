@@ -39,7 +39,7 @@ std::string text_field(const Json& object, const char* key, bool is_required = t
   const auto found = object.find(key);
   if (found != object.end() && found->is_string()) return *found;
   if (!is_required && (found == object.end() || found->is_null())) return {};
-  throw Error("bad-event", format_text("the event has no text `{}`", key));
+  throw Error(ErrorCode::bad_event, format_text("the event has no text `{}`", key));
 }
 
 // Where the tool's arguments say that it runs; empty if they do not.
@@ -61,7 +61,7 @@ void locate_event(Event& event, const Json& root, const std::string& claude_proj
   }
   std::string start = text_field(root, "cwd", false);
   if (start.empty() && !projects.empty()) start = projects[0];
-  if (!is_absolute(start)) throw Error("bad-event", "the event has no absolute `cwd`");
+  if (!is_absolute(start)) throw Error(ErrorCode::bad_event, "the event has no absolute `cwd`");
   start = normal_path(start, "/");
   const auto holder = std::ranges::find_if(projects, [&](const std::string& project) {
     return is_absolute(project) && is_within(start, normal_path(project, "/"));
@@ -184,7 +184,8 @@ Event parse_event(Agent agent, std::string_view text, const std::string& claude_
     if (tool_name == "Grep" && event.subject.empty()) event.subject = ".";
     event.can_rewrite = event.kind == Kind::script && event.name != "PermissionRequest";
   }
-  if (contains(event.subject, '\0')) throw Error("bad-event", "the event holds a null character");
+  if (contains(event.subject, '\0'))
+    throw Error(ErrorCode::bad_event, "the event holds a null character");
   locate_event(event, *root, claude_project);
   return event;
 }

@@ -38,7 +38,7 @@ void import_mode(Imported& out, const std::string& mode) {
   } else if (mode == "danger-full-access") {
     out.leave_out(mode, "vaultc never leaves the sandbox", false);
   } else if (!is_listed("workspace workspace-write", mode)) {
-    throw Error("bad-settings",
+    throw Error(ErrorCode::bad_settings,
                 shorten(starlark_quote(mode)) + " is not one of Codex's sandbox modes");
   }
 }
@@ -114,7 +114,7 @@ Json merged_profile(const Json& profiles, const std::string& name, int depth = 0
   if (name.starts_with(':')) return {{"extends", name}};
   Json own = member(profiles, name.c_str());
   if (own.is_null() || depth > 20)
-    throw Error("bad-settings",
+    throw Error(ErrorCode::bad_settings,
                 "the profile " + shorten(starlark_quote(name)) + " is missing, or extends itself");
   if (!own.contains("extends")) return own;
   Json merged = merged_profile(profiles, own.at("extends"), depth + 1);

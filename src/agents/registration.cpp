@@ -43,7 +43,7 @@ Json parse_settings(std::string_view settings, const std::string& file, Agent ag
   } catch (const Error&) {
     if (contains(settings, '\0') || !Json::accept(settings, true)) throw;
     const std::string alone = with_hook(agent, "", file, program).value_or("");
-    throw file_error(file, "bad-settings",
+    throw file_error(file, ErrorCode::bad_settings,
                      "these settings have comments, so they are not JSON that vaultc can edit",
                      "merge this into them yourself: " + dump_json(Json::parse(alone)));
   }

@@ -10,7 +10,7 @@ namespace vaultc::ast {
 
 void Packer::add_number(std::size_t number) {
   if (number > std::numeric_limits<PackedNumber>::max())
-    throw Error("limit", "this module is too large to pack");
+    throw Error(ErrorCode::limit, "this module is too large to pack");
   numbers_.push_back(static_cast<PackedNumber>(number));
 }
 

@@ -64,7 +64,7 @@ std::string render(const Diagnostic& diagnostic, bool colour) {
   const Location& at = diagnostic.location;
   std::string out = format_text(
       "{}: {}: {}\n", paint("1", place_of(at)),
-      paint(style, format_text("{}[{}]", name_of(diagnostic.severity), diagnostic.code)),
+      paint(style, format_text("{}[{}]", name_of(diagnostic.severity), name_of(diagnostic.code))),
       printable(diagnostic.message));
   if (!at.excerpt.empty()) {
     out += format_text("  {}\n  {}{}\n", at.excerpt, std::string(at.caret_start, ' '),
@@ -80,23 +80,23 @@ std::string render(const Diagnostic& diagnostic, bool colour) {
 
 Error::Error(Diagnostic diagnostic) : diagnostic_(std::move(diagnostic)) {}
 
-Error::Error(std::string code, std::string message, std::string fix)
-    : Error(Span{}, std::move(code), std::move(message), std::move(fix)) {}
+Error::Error(ErrorCode code, std::string message, std::string fix)
+    : Error(Span{}, code, std::move(message), std::move(fix)) {}
 
-Error::Error(const Span& span, std::string code, std::string message, std::string fix)
-    : diagnostic_{.code = std::move(code),
+Error::Error(const Span& span, ErrorCode code, std::string message, std::string fix)
+    : diagnostic_{.code = code,
                   .message = std::move(message),
                   .location = locate(span),
                   .fix = std::move(fix)} {}
 
-Error file_error(std::string file, std::string code, std::string message, std::string fix) {
-  Error error(std::move(code), std::move(message), std::move(fix));
+Error file_error(std::string file, ErrorCode code, std::string message, std::string fix) {
+  Error error(code, std::move(message), std::move(fix));
   error.diagnostic().location.file = std::move(file);
   return error;
 }
 
 void throw_system_error(std::string_view action) {
-  throw Error("system", format_text("cannot {}: {}", action, std::strerror(errno)));
+  throw Error(ErrorCode::system, format_text("cannot {}: {}", action, std::strerror(errno)));
 }
 
 }  // namespace vaultc

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error_codes.hpp"
 #include "base/source.hpp"
 
 namespace vaultc {
@@ -34,7 +35,7 @@ struct Note {
 
 struct Diagnostic {
   Severity severity = Severity::error;
-  std::string code;  // stable and kebab-case, such as "unknown-name"
+  ErrorCode code = ErrorCode::internal;
   std::string message;
   Location location;
   std::string fix;
@@ -48,8 +49,8 @@ std::string render(const Diagnostic& diagnostic, bool colour = false);
 class Error : public std::exception {
  public:
   explicit Error(Diagnostic diagnostic);
-  Error(std::string code, std::string message, std::string fix = {});
-  Error(const Span& span, std::string code, std::string message, std::string fix = {});
+  Error(ErrorCode code, std::string message, std::string fix = {});
+  Error(const Span& span, ErrorCode code, std::string message, std::string fix = {});
 
   const Diagnostic& diagnostic() const { return diagnostic_; }
   Diagnostic& diagnostic() { return diagnostic_; }
@@ -60,7 +61,7 @@ class Error : public std::exception {
 };
 
 // An error in a file as a whole.
-Error file_error(std::string file, std::string code, std::string message, std::string fix = {});
+Error file_error(std::string file, ErrorCode code, std::string message, std::string fix = {});
 
 // Throws "cannot ACTION: " and the text of `errno`, with the code "system".
 [[noreturn]] void throw_system_error(std::string_view action);

@@ -22,14 +22,15 @@ Json parse_json(std::string_view text, const std::string& name) {
   int keys = 0;
   const auto within_limits = [&](int depth, Json::parse_event_t event, const Json&) {
     if (depth > depth_limit || (event == Json::parse_event_t::key && ++keys > key_limit)) {
-      throw file_error(name, "limit", "JSON may nest 100 deep and hold 20,000 keys");
+      throw file_error(name, ErrorCode::limit, "JSON may nest 100 deep and hold 20,000 keys");
     }
     return true;
   };
   const auto fault_at = [&](std::size_t offset, std::string message) {
     const Source source(name, std::string(text));
     const auto at = static_cast<std::uint32_t>(std::min(offset, text.size()));
-    return Error({.source = &source, .begin = at, .end = at}, "bad-json", std::move(message));
+    return Error({.source = &source, .begin = at, .end = at}, ErrorCode::bad_json,
+                 std::move(message));
   };
   // The parser would take it for the end, and drop what follows.
   if (const std::size_t null = text.find('\0'); null != std::string_view::npos)

@@ -72,7 +72,7 @@ void JsonEditor::require(std::size_t value, std::string_view empty_form) {
   if (text_[value] == empty_form[0]) return;
   const Source source(name_, text_);
   const auto at = static_cast<std::uint32_t>(value);
-  throw Error({.source = &source, .begin = at, .end = at}, "bad-settings",
+  throw Error({.source = &source, .begin = at, .end = at}, ErrorCode::bad_settings,
               empty_form == "[]" ? "this must be a list" : "this must be an object");
 }
 

@@ -45,7 +45,7 @@ std::vector<std::string> Arguments::values(std::string_view option) const {
 }
 
 void throw_usage(std::string message, std::string fix) {
-  throw Error("usage", std::move(message), std::move(fix));
+  throw Error(ErrorCode::usage, std::move(message), std::move(fix));
 }
 
 Arguments parse_arguments(const Command& command, std::span<char*> words) {

@@ -64,13 +64,13 @@ int dispatch(std::span<char*> words) {
   try {
     const int result = run_named(words, status, wants_json);
     if (flush_output()) return result;
-    failure = {.code = "system", .message = "cannot write to standard output"};
+    failure = {.code = ErrorCode::system, .message = "cannot write to standard output"};
   } catch (const Error& error) {
     failure = error.diagnostic();
   } catch (const std::bad_alloc&) {
-    failure = {.code = "limit", .message = "out of memory"};
+    failure = {.code = ErrorCode::limit, .message = "out of memory"};
   } catch (const std::exception& error) {
-    failure = {.code = "internal", .message = error.what()};
+    failure = {.code = ErrorCode::internal, .message = error.what()};
   }
   if (wants_json) print(error_json(failure));
   flush_output();

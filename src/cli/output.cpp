@@ -37,7 +37,7 @@ void report(const Diagnostic& diagnostic) {
 }
 
 Json to_json(const Diagnostic& diagnostic) {
-  return {{"code", diagnostic.code},
+  return {{"code", name_of(diagnostic.code)},
           {"severity", name_of(diagnostic.severity)},
           {"file", diagnostic.location.file},
           {"line", diagnostic.location.line},

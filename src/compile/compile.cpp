@@ -20,15 +20,15 @@ std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
   return questions;
 }
 
-plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, const Site& site,
-                   const Launch& launch) {
-  Resolver resolver(site);
-  FileTable table = file_table(policy, base, site, launch, resolver);
-  plan::Plan plan{.platform = site.platform,
-                  .workspace = site.workspace,
-                  .home = site.home,
-                  .working_folder = site.working_folder,
-                  .temporary_folder = site.temporary_folder,
+plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
+                   const ProjectContext& context, const Launch& launch) {
+  Resolver resolver(context);
+  FileTable table = file_table(policy, base, context, launch, resolver);
+  plan::Plan plan{.platform = context.platform,
+                  .workspace = context.workspace,
+                  .home = context.home,
+                  .working_folder = context.working_folder,
+                  .temporary_folder = context.temporary_folder,
                   .command = launch.command,
                   .files = std::move(table.files),
                   .read_only_rule = table.read_only_rule,
@@ -39,15 +39,15 @@ plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, con
                   .variables = variables_under(policy, base, launch.conditions),
                   .syscalls = syscalls_of(policy)};
   for (const std::string& link : plan.files.kept_links())
-    plan.links.push_back({.path = link, .target = site.disk->link_target(link)});
+    plan.links.push_back({.path = link, .target = context.disk->link_target(link)});
   if (!table.git_folder.empty() && plan.files.allowed(table.git_folder).has(access::Access::write))
     plan.watched_git_folder = table.git_folder;
   for (const policy::PortRule& rule : policy.ports) {
     if (rule.standing == access::Standing::trusted && !contains(plan.published_ports, rule.port))
       plan.published_ports.push_back(rule.port);
   }
-  find_places(plan, site, resolver);
-  if (launch.layer_obstacles) add_scratch_places(plan, site, resolver, *launch.layer_obstacles);
+  find_places(plan, context, resolver);
+  if (launch.layer_obstacles) add_scratch_places(plan, context, resolver, *launch.layer_obstacles);
   return plan;
 }
 

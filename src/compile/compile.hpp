@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "plan/plan.hpp"
 #include "policy/conditions.hpp"
 #include "policy/policy.hpp"
@@ -30,7 +30,7 @@ std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
                                             const policy::Conditions& conditions);
 
 // `base` is the base profile, as `load` gives it.
-plan::Plan compile(const policy::Policy& policy, const policy::Policy& base, const Site& site,
-                   const Launch& launch);
+plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
+                   const ProjectContext& context, const Launch& launch);
 
 }  // namespace vaultc::compile

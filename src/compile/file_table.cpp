@@ -21,8 +21,8 @@ using access::Standing;
 
 class LinkFollower {
  public:
-  LinkFollower(const Site& site, Resolver& resolver, FileTable& table)
-      : site_(site), resolver_(resolver), table_(table) {}
+  LinkFollower(const ProjectContext& context, Resolver& resolver, FileTable& table)
+      : context_(context), resolver_(resolver), table_(table) {}
 
   void add_all(std::vector<PathEntry> entries) {
     for (const PathEntry& entry : entries) {
@@ -87,7 +87,7 @@ class LinkFollower {
     for (const std::string& link : found.links) {
       if (entry.restricts(Access::write) && could_be_planted(link))
         table_.protected_links.push_back(
-            {.path = link, .link_target = site_.disk->link_target(link), .rule = entry.rule});
+            {.path = link, .link_target = context_.disk->link_target(link), .rule = entry.rule});
     }
     if (!found.links.empty()) {
       PathEntry as_written = entry;
@@ -99,21 +99,21 @@ class LinkFollower {
     table_.files.add(std::move(entry));
   }
 
-  const Site& site_;
+  const ProjectContext& context_;
   Resolver& resolver_;
   FileTable& table_;
   std::set<std::string, std::less<>> writable_;
 };
 
 // What is granted inside it is the host's, and has only the rights that it was given.
-void grant_temporary_folder(access::Files& files, const Site& site) {
-  PathEntry entry{.pattern = {site.temporary_folder},
+void grant_temporary_folder(access::Files& files, const ProjectContext& context) {
+  PathEntry entry{.pattern = {context.temporary_folder},
                   .access = access::file_access,
                   .standing = Standing::base,
                   .rule = base_rule("write a private temporary folder", Decision::allow)};
   for (const PathEntry& other : files.entries()) {
     const bool opens = other.decision == Decision::allow && other.standing != Standing::raise_only;
-    if (opens && is_within(other.pattern.root, site.temporary_folder, files.style()))
+    if (opens && is_within(other.pattern.root, context.temporary_folder, files.style()))
       entry.unless.push_back(other.pattern);
   }
   files.add(std::move(entry));
@@ -129,26 +129,26 @@ bool is_restricted_match(const access::Files& files, const std::string& link, Ac
 
 }  // namespace
 
-FileTable file_table(const policy::Policy& policy, const policy::Policy& base, const Site& site,
-                     const Launch& launch, Resolver& resolver) {
-  WrittenEntries written = written_entries(policy, base, site, launch);
-  LinkFollower(site, resolver, written.table).add_all(std::move(written.entries));
-  grant_temporary_folder(written.table.files, site);
+FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
+                     const ProjectContext& context, const Launch& launch, Resolver& resolver) {
+  WrittenEntries written = written_entries(policy, base, context, launch);
+  LinkFollower(context, resolver, written.table).add_all(std::move(written.entries));
+  grant_temporary_folder(written.table.files, context);
   return std::move(written.table);
 }
 
-FileTable file_table(const policy::Policy& policy, const policy::Policy& base, const Site& site,
-                     const Launch& launch) {
-  Resolver resolver(site);
-  return file_table(policy, base, site, launch, resolver);
+FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
+                     const ProjectContext& context, const Launch& launch) {
+  Resolver resolver(context);
+  return file_table(policy, base, context, launch, resolver);
 }
 
-access::Ruling judge_path(const access::Files& files, const Site& site, const std::string& path,
-                          Access access) {
+access::Ruling judge_path(const access::Files& files, const ProjectContext& context,
+                          const std::string& path, Access access) {
   if (files.style() == PathStyle::windows)
-    return files.decide(normal_path(path, site.working_folder, files.style()), access);
-  const std::string whole = is_absolute(path) ? path : child_path(site.working_folder, path);
-  const host::Resolved found = host::resolve(*site.disk, whole, site.workspace);
+    return files.decide(normal_path(path, context.working_folder, files.style()), access);
+  const std::string whole = is_absolute(path) ? path : child_path(context.working_folder, path);
+  const host::Resolved found = host::resolve(*context.disk, whole, context.workspace);
 
   access::Ruling ruling = files.decide(found.path, access);
   const auto raise_to = [&](access::Ruling other) {
@@ -159,7 +159,7 @@ access::Ruling judge_path(const access::Files& files, const Site& site, const st
     const bool is_kept = files.kept_links().contains(link) || is_within(link, "/dev");
     if (!is_kept) raise_to(files.decide(parent_path(link), Access::read));
     if (is_restricted_match(files, link, access) &&
-        is_within(found.path, host::resolve(*site.disk, link).path))
+        is_within(found.path, host::resolve(*context.disk, link).path))
       raise_to(files.decide(link, access));
   }
   return ruling;

@@ -17,15 +17,15 @@ struct FileTable {
   std::vector<plan::Watch> protected_links;
 };
 
-FileTable file_table(const policy::Policy& policy, const policy::Policy& base, const Site& site,
-                     const Launch& launch);
+FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
+                     const ProjectContext& context, const Launch& launch);
 
-FileTable file_table(const policy::Policy& policy, const policy::Policy& base, const Site& site,
-                     const Launch& launch, Resolver& resolver);
+FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
+                     const ProjectContext& context, const Launch& launch, Resolver& resolver);
 
 // Judges a path as a sandbox does: by where it really leads. A link on the way counts only if it
 // lies in a hidden folder, or if a restricting glob matches the link itself.
-access::Ruling judge_path(const access::Files& files, const Site& site, const std::string& path,
-                          access::Access access);
+access::Ruling judge_path(const access::Files& files, const ProjectContext& context,
+                          const std::string& path, access::Access access);
 
 }  // namespace vaultc::compile

@@ -25,14 +25,14 @@ bool mentions_rebase(const std::vector<std::string>& words) {
 
 // Git must replace the to-do list to go on with a rebase or give it up, so it is left open to Git,
 // and to a script that runs `git rebase`. Such a script could as well start a rebase of its own.
-bool may_drive_rebase(const Site& site, std::span<const std::string> command) {
+bool may_drive_rebase(const ProjectContext& context, std::span<const std::string> command) {
   constexpr std::size_t script_size_limit = 1 << 16;
   if (!command.empty() && base_name(command.front()) == "git") return true;
   const auto is_such_a_script = [&](const std::string& word) {
-    const std::string path = normal_path(word, site.working_folder);
+    const std::string path = normal_path(word, context.working_folder);
     return base_name(parent_path(path)) != "rebase-merge" &&  // whose notes mention the command
-           site.disk->status(path).kind == FileKind::file &&
-           mentions_rebase(shell_words(site.disk->read_up_to(path, script_size_limit)));
+           context.disk->status(path).kind == FileKind::file &&
+           mentions_rebase(shell_words(context.disk->read_up_to(path, script_size_limit)));
   };
   const std::vector<std::string> words = shell_words(join(command, " "));
   return mentions_rebase(words) || std::ranges::any_of(words, is_such_a_script);
@@ -40,11 +40,11 @@ bool may_drive_rebase(const Site& site, std::span<const std::string> command) {
 
 class GitSurvey {
  public:
-  explicit GitSurvey(const Site& site) : site_(site), disk_(*site.disk) {}
+  explicit GitSurvey(const ProjectContext& context) : context_(context), disk_(*context.disk) {}
 
   void add_repository(const Repository& repository) {
     const host::GitLayout& layout = repository.layout;
-    add_checkout(layout.git_folder, layout.common_folder, site_.workspace);
+    add_checkout(layout.git_folder, layout.common_folder, context_.workspace);
     hook_folders_.push_back(child_path(layout.common_folder, "hooks"));
     if (layout.git_folder != layout.common_folder)
       add_checkout(layout.common_folder, layout.common_folder,
@@ -66,16 +66,17 @@ class GitSurvey {
   }
 
   void protect_configured_files() {
-    const host::GitSources sources = host::git_sources(
-        disk_,
-        {.home = site_.home, .working_folder = site_.working_folder, .variable = site_.variable},
-        checkouts_);
+    const host::GitSources sources = host::git_sources(disk_,
+                                                       {.home = context_.home,
+                                                        .working_folder = context_.working_folder,
+                                                        .variable = context_.variable},
+                                                       checkouts_);
     const access::RuleRef included = base_rule(
         "the files that Git's config includes are read-only", access::Decision::forbidden,
         "Git runs what its config names, outside any sandbox. Ask the user to change it.");
     for (const std::string& file : sources.config_files) {
       const host::Resolved found = host::resolve(disk_, file);
-      if (found.kind != FileKind::folder && !is_too_wide_to_protect(site_, found.path))
+      if (found.kind != FileKind::folder && !is_too_wide_to_protect(context_, found.path))
         protect(file, included);
     }
     for (const std::string& folder : sources.hook_folders) protect_hook_folder(folder);
@@ -102,7 +103,7 @@ class GitSurvey {
                   "Git runs its `exec` lines. Run `git rebase` as a command of its own.");
     for (const std::string& folder : git_folders_) {
       const std::string list = child_path(folder, "rebase-merge/git-rebase-todo");
-      if (disk_.status(list).kind != FileKind::missing && !may_drive_rebase(site_, command))
+      if (disk_.status(list).kind != FileKind::missing && !may_drive_rebase(context_, command))
         protect(list, rule);
     }
   }
@@ -121,7 +122,7 @@ class GitSurvey {
                                            child_path(git_folder, "config.worktree")},
                           .work_tree = work_tree});
     // A linked work tree's pointer stays free, or `git worktree remove` could not work.
-    const bool is_pinned = work_tree == site_.workspace || git_folder == common_folder;
+    const bool is_pinned = work_tree == context_.workspace || git_folder == common_folder;
     const std::string pointer = child_path(work_tree, ".git");
     if (is_pinned && disk_.status(pointer).kind == FileKind::file) protect(pointer, pointers_);
   }
@@ -138,7 +139,7 @@ class GitSurvey {
     const auto is_work_tree = [&](const host::GitCheckout& checkout) {
       return checkout.work_tree == found.path;
     };
-    if (is_too_wide_to_protect(site_, found.path) ||
+    if (is_too_wide_to_protect(context_, found.path) ||
         std::ranges::any_of(checkouts_, is_work_tree)) {
       for (const std::string_view name : split_words(git_hook_names))
         protect(child_path(folder, name), hooks_);
@@ -148,7 +149,7 @@ class GitSurvey {
     }
   }
 
-  const Site& site_;
+  const ProjectContext& context_;
   const host::Disk& disk_;
   access::RuleRef pointers_ = git_pointer_rule();
   access::RuleRef hooks_ =
@@ -175,18 +176,18 @@ access::RuleRef git_pointer_rule() {
                    "Git runs what the folder that this names holds.");
 }
 
-std::optional<Repository> find_repository(const Site& site) {
-  const std::optional<host::GitLayout> layout = host::git_layout(*site.disk, site.workspace);
+std::optional<Repository> find_repository(const ProjectContext& context) {
+  const std::optional<host::GitLayout> layout = host::git_layout(*context.disk, context.workspace);
   if (!layout) return std::nullopt;
   return Repository{.layout = *layout,
-                    .inner = host::inner_git_folders(*site.disk, layout->common_folder)};
+                    .inner = host::inner_git_folders(*context.disk, layout->common_folder)};
 }
 
-std::vector<GitProtection> git_protections(const Site& site,
+std::vector<GitProtection> git_protections(const ProjectContext& context,
                                            const std::optional<Repository>& repository,
                                            std::span<const std::string> command) {
-  if (site.platform == plan::Platform::windows) return {};
-  GitSurvey survey(site);
+  if (context.platform == plan::Platform::windows) return {};
+  GitSurvey survey(context);
   if (repository) survey.add_repository(*repository);
   survey.protect_configured_files();
   survey.protect_linked_hooks();

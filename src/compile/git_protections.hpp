@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "host/git.hpp"
 #include "host/git_folders.hpp"
 
@@ -24,9 +24,9 @@ struct Repository {
   host::InnerGitFolders inner;
 };
 
-std::optional<Repository> find_repository(const Site& site);
+std::optional<Repository> find_repository(const ProjectContext& context);
 
-std::vector<GitProtection> git_protections(const Site& site,
+std::vector<GitProtection> git_protections(const ProjectContext& context,
                                            const std::optional<Repository>& repository,
                                            std::span<const std::string> command);
 

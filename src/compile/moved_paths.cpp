@@ -94,9 +94,9 @@ constexpr std::pair<std::string_view, std::string_view> macos_places[] = {
 
 }  // namespace
 
-bool is_too_wide_to_protect(const Site& site, std::string_view path) {
+bool is_too_wide_to_protect(const ProjectContext& context, std::string_view path) {
   for (const std::string* needed :
-       {&site.home, &site.workspace, &site.working_folder, &site.temporary_folder}) {
+       {&context.home, &context.workspace, &context.working_folder, &context.temporary_folder}) {
     if (is_within(*needed, path)) return true;
   }
   const bool is_top_folder =
@@ -106,20 +106,20 @@ bool is_too_wide_to_protect(const Site& site, std::string_view path) {
   return is_top_folder || is_device || is_within(path, "/proc");
 }
 
-MovedPaths::MovedPaths(const Site& site) : site_(site) {
-  if (!site.variable || site.platform == plan::Platform::windows) return;
+MovedPaths::MovedPaths(const ProjectContext& context) : context_(context) {
+  if (!context.variable || context.platform == plan::Platform::windows) return;
   for (const PathVariable& variable : path_variables) {
-    const std::optional<std::string> value = site.variable(variable.name);
+    const std::optional<std::string> value = context.variable(variable.name);
     if (!value) continue;
     const bool is_list = variable.names == Names::file_list || variable.names == Names::cache_list;
     const bool is_cache = variable.names == Names::cache || variable.names == Names::cache_list;
     const char separator = is_list ? ':' : '\0';
     for (const std::string_view text : split(*value, separator)) {
       const std::string path = is_within(text, "~")
-                                   ? normal_path("." + std::string(text.substr(1)), site.home)
-                                   : normal_path(text, site.working_folder);
+                                   ? normal_path("." + std::string(text.substr(1)), context.home)
+                                   : normal_path(text, context.working_folder);
       const bool is_mistaken = variable.names != Names::folder && !is_cache &&
-                               host::resolve(*site.disk, path).kind == FileKind::folder;
+                               host::resolve(*context.disk, path).kind == FileKind::folder;
       if (!text.empty() && !is_mistaken)
         moves_.push_back({.usual = variable.usual,
                           .secrets_inside = variable.secrets_inside,
@@ -128,14 +128,14 @@ MovedPaths::MovedPaths(const Site& site) : site_(site) {
     }
   }
   // This one stands in for the home folder, but only to Gemini CLI.
-  if (const std::optional<std::string> home = site.variable("GEMINI_CLI_HOME"))
+  if (const std::optional<std::string> home = context.variable("GEMINI_CLI_HOME"))
     moves_.push_back(
-        {.usual = "~/.gemini", .path = normal_path(*home + "/.gemini", site.working_folder)});
+        {.usual = "~/.gemini", .path = normal_path(*home + "/.gemini", context.working_folder)});
 }
 
 bool MovedPaths::is_too_wide(const std::string& path) const {
-  return is_too_wide_to_protect(site_, path) ||
-         is_too_wide_to_protect(site_, host::resolve(*site_.disk, path).path);
+  return is_too_wide_to_protect(context_, path) ||
+         is_too_wide_to_protect(context_, host::resolve(*context_.disk, path).path);
 }
 
 std::vector<std::string> MovedPaths::other_places(std::string_view usual) const {
@@ -166,9 +166,9 @@ std::vector<std::string> MovedPaths::other_places_to_grant(std::string_view usua
     if (!is_too_wide(place)) places.push_back(std::move(place));
   };
   for (const Move& move : moves_) add_if_moved(move.usual, move.path, move.is_cache);
-  if (site_.platform == plan::Platform::macos) {
+  if (context_.platform == plan::Platform::macos) {
     for (const auto& [from, to] : macos_places)
-      add_if_moved(from, child_path(site_.home, to), false);
+      add_if_moved(from, child_path(context_.home, to), false);
   }
   return places;
 }

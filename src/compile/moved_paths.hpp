@@ -8,17 +8,17 @@
 #include <string_view>
 #include <vector>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 
 namespace vaultc::compile {
 
 // Whether protecting all of the normal path `path` would stop ordinary work: it holds the home or
 // the workspace, or it is the system's.
-bool is_too_wide_to_protect(const Site& site, std::string_view path);
+bool is_too_wide_to_protect(const ProjectContext& context, std::string_view path);
 
 class MovedPaths {
  public:
-  explicit MovedPaths(const Site& site);
+  explicit MovedPaths(const ProjectContext& context);
 
   // Where else this user keeps `usual`, which is written as in the base profile.
   std::vector<std::string> other_places(std::string_view usual) const;
@@ -35,7 +35,7 @@ class MovedPaths {
 
   bool is_too_wide(const std::string& path) const;
 
-  const Site& site_;
+  const ProjectContext& context_;
   std::vector<Move> moves_;
 };
 

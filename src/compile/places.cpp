@@ -25,12 +25,12 @@ constexpr std::size_t hard_link_sample = 200;
 
 class PlaceFinder {
  public:
-  PlaceFinder(plan::Plan& plan, const Site& site, Resolver& resolver)
+  PlaceFinder(plan::Plan& plan, const ProjectContext& context, Resolver& resolver)
       : plan_(plan),
-        site_(site),
+        context_(context),
         resolver_(resolver),
-        disk_(*site.disk),
-        is_foreign_(disk_.status(site.workspace).kind == FileKind::missing) {}
+        disk_(*context.disk),
+        is_foreign_(disk_.status(context.workspace).kind == FileKind::missing) {}
 
   void run() {
     if (plan_.platform != plan::Platform::windows) found_["/"] = {.path = "/"};
@@ -92,8 +92,8 @@ class PlaceFinder {
   void add_named(const PathEntry& entry) {
     const std::string& path = entry.pattern.root;
     const bool is_linux = plan_.platform == plan::Platform::gnu_linux;
-    if (path == site_.temporary_folder && entry.standing == access::Standing::base &&
-        path != site_.workspace) {
+    if (path == context_.temporary_folder && entry.standing == access::Standing::base &&
+        path != context_.workspace) {
       Place& place = add(path, FileKind::folder, entry.rule);
       place.kind = FileKind::folder;
       place.backing = is_linux ? Backing::temporary : Backing::created;
@@ -114,7 +114,7 @@ class PlaceFinder {
   // A new policy or repository is the command's to make, so those are only reported.
   void watch(const std::string& path, const access::RuleRef& rule) {
     using Response = plan::Watch::Response;
-    const std::string dot_git = child_path(site_.workspace, ".git");
+    const std::string dot_git = child_path(context_.workspace, ".git");
     if (is_within(path, dot_git) && resolver_.resolve(dot_git).kind == FileKind::missing) {
       if (base_name(path) == "config")
         plan_.watches.push_back({.path = dot_git, .response = Response::report, .rule = rule});
@@ -138,7 +138,7 @@ class PlaceFinder {
       return entry->standing == access::Standing::protection && entry->pattern.root == path;
     };
     const bool can_make_it = is_writable(parent_path(path)) &&
-                             (is_within(path, site_.workspace) ||
+                             (is_within(path, context_.workspace) ||
                               std::ranges::any_of(plan_.files.covering(path), protects_it));
     return is_writable(path) && !is_within(path, "/dev") && !is_within(path, "/proc") &&
            !can_make_it && !lies_beneath_a_file(path);
@@ -228,12 +228,15 @@ class PlaceFinder {
       host::walk(disk_, path, [&](const std::string& folder, const host::FolderEntry& entry) {
         if (++seen <= hard_link_sample && entry.kind == FileKind::file)
           note_if_linked(child_path(folder, entry.name), linked);
-        return seen < hard_link_sample;
+        // vaultc's layers and sockets hold nothing of the user's, and are many.
+        const bool is_our_own =
+            folder.ends_with("/state/vault") && is_listed("scratch sessions", entry.name);
+        return seen < hard_link_sample && !is_our_own;
       });
     }
-    if (linked.empty() || !site_.workspace_is_writable) return;
+    if (linked.empty() || !context_.workspace_is_writable) return;
     host::walk(
-        disk_, site_.workspace, [&](const std::string& folder, const host::FolderEntry& entry) {
+        disk_, context_.workspace, [&](const std::string& folder, const host::FolderEntry& entry) {
           for (auto at = linked.lower_bound({entry.inode, 0});
                at != linked.end() && at->first.first == entry.inode; ++at) {
             const std::string path = child_path(folder, entry.name);
@@ -245,7 +248,7 @@ class PlaceFinder {
   }
 
   plan::Plan& plan_;
-  const Site& site_;
+  const ProjectContext& context_;
   Resolver& resolver_;
   const host::Disk& disk_;
   bool is_foreign_;
@@ -255,8 +258,8 @@ class PlaceFinder {
 
 }  // namespace
 
-void find_places(plan::Plan& plan, const Site& site, Resolver& resolver) {
-  PlaceFinder(plan, site, resolver).run();
+void find_places(plan::Plan& plan, const ProjectContext& context, Resolver& resolver) {
+  PlaceFinder(plan, context, resolver).run();
 }
 
 }  // namespace vaultc::compile

@@ -6,13 +6,13 @@
 #include <string>
 #include <unordered_map>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 
 namespace vaultc::compile {
 
 class Resolver {
  public:
-  explicit Resolver(const Site& site);
+  explicit Resolver(const ProjectContext& context);
 
   // `path` is normal. On Windows no link is followed.
   const host::Resolved& resolve(const std::string& path);
@@ -20,7 +20,7 @@ class Resolver {
  private:
   host::Resolved look_at(const std::string& path);
 
-  const Site& site_;
+  const ProjectContext& context_;
   std::unordered_map<std::string, host::Resolved> known_;
 };
 

@@ -10,9 +10,9 @@ constexpr std::size_t most_layers = 64;
 
 class ScratchFinder {
  public:
-  ScratchFinder(plan::Plan& plan, const Site& site, Resolver& resolver,
+  ScratchFinder(plan::Plan& plan, const ProjectContext& context, Resolver& resolver,
                 std::span<const std::string> obstacles)
-      : plan_(plan), site_(site), resolver_(resolver), obstacles_(obstacles) {}
+      : plan_(plan), context_(context), resolver_(resolver), obstacles_(obstacles) {}
 
   void run() {
     for (const access::PathEntry& entry : plan_.files.entries()) {
@@ -60,7 +60,7 @@ class ScratchFinder {
 
   void cover_pieces(const std::string& folder, const access::RuleRef& rule) {
     std::set<std::string> pieces;
-    site_.disk->list(folder, [&](const host::FolderEntry& entry) {
+    context_.disk->list(folder, [&](const host::FolderEntry& entry) {
       if (entry.kind == FileKind::folder) pieces.insert(child_path(folder, entry.name));
     });
     for (const std::string& piece : pieces) {
@@ -69,7 +69,7 @@ class ScratchFinder {
   }
 
   plan::Plan& plan_;
-  const Site& site_;
+  const ProjectContext& context_;
   Resolver& resolver_;
   std::span<const std::string> obstacles_;
   std::set<std::string> folders_;
@@ -77,9 +77,9 @@ class ScratchFinder {
 
 }  // namespace
 
-void add_scratch_places(plan::Plan& plan, const Site& site, Resolver& resolver,
+void add_scratch_places(plan::Plan& plan, const ProjectContext& context, Resolver& resolver,
                         std::span<const std::string> obstacles) {
-  ScratchFinder(plan, site, resolver, obstacles).run();
+  ScratchFinder(plan, context, resolver, obstacles).run();
 }
 
 }  // namespace vaultc::compile

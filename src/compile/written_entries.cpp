@@ -31,12 +31,12 @@ constexpr std::string_view submodule_glob_start = ".git/modules/**/";
 
 class EntryWriter {
  public:
-  EntryWriter(const Site& site, const Launch& launch)
-      : site_(site),
+  EntryWriter(const ProjectContext& context, const Launch& launch)
+      : context_(context),
         launch_(launch),
-        style_(style_of(site.platform)),
-        git_(find_repository(site)),
-        moved_(site) {}
+        style_(style_of(context.platform)),
+        git_(find_repository(context)),
+        moved_(context) {}
 
   WrittenEntries write(const policy::Policy& policy, const policy::Policy& base) && {
     access::Join read_default;
@@ -73,26 +73,26 @@ class EntryWriter {
   }
 
   void grant_workspace() {
-    const bool writes = site_.workspace_is_writable && !table_.read_only_rule;
+    const bool writes = context_.workspace_is_writable && !table_.read_only_rule;
     const access::AccessSet access = writes ? access::file_access : access::AccessSet{Access::read};
     const access::RuleRef rule = base_rule(
         writes ? "write the workspace and its Git folder" : "read the workspace", Decision::allow);
-    if (site_.workspace_is_writable || !table_.read_inside_rule)
-      grant(site_.workspace, access, rule);
-    if (git_ && !is_within(git_->layout.common_folder, site_.workspace))
+    if (context_.workspace_is_writable || !table_.read_inside_rule)
+      grant(context_.workspace, access, rule);
+    if (git_ && !is_within(git_->layout.common_folder, context_.workspace))
       grant(git_->layout.common_folder, access, rule);
 
     const access::RuleRef reading = base_rule(
         table_.read_inside_rule ? "read the system's folders" : "read everywhere", Decision::allow);
     if (table_.read_inside_rule) {
-      for (const std::string_view folder : split(system_folders(site_.platform), '|'))
+      for (const std::string_view folder : split(system_folders(context_.platform), '|'))
         grant(std::string(folder), {Access::read}, reading);
       return;
     }
     // The private temporary folder must not hide them.
-    for (const std::string& folder : {site_.home, site_.working_folder}) {
-      if (is_within(parent_path(folder), site_.temporary_folder) &&
-          !is_within(folder, site_.workspace))
+    for (const std::string& folder : {context_.home, context_.working_folder}) {
+      if (is_within(parent_path(folder), context_.temporary_folder) &&
+          !is_within(folder, context_.workspace))
         grant(folder, {Access::read}, reading);
     }
   }
@@ -111,19 +111,19 @@ class EntryWriter {
                   "This is part of the policy. Ask the user to change it.");
     if (style_ == PathStyle::posix) {
       for (const auto& [path, source] : policy.files) protect(path, own);
-      for (const std::string& path : site_.protected_files) protect(path, own);
+      for (const std::string& path : context_.protected_files) protect(path, own);
     }
   }
 
   void protect_git_files() {
-    for (const GitProtection& protection : git_protections(site_, git_, launch_.command))
+    for (const GitProtection& protection : git_protections(context_, git_, launch_.command))
       protect(protection.path, protection.rule);
     if (!git_) return;
     table_.git_folder = git_->layout.common_folder;
-    const std::string dot_git = child_path(site_.workspace, ".git");
-    if (dot_git != table_.git_folder && site_.disk->status(dot_git).kind == FileKind::link)
+    const std::string dot_git = child_path(context_.workspace, ".git");
+    if (dot_git != table_.git_folder && context_.disk->status(dot_git).kind == FileKind::link)
       table_.protected_links.push_back({.path = dot_git,
-                                        .link_target = site_.disk->link_target(dot_git),
+                                        .link_target = context_.disk->link_target(dot_git),
                                         .rule = git_pointer_rule()});
   }
 
@@ -135,14 +135,14 @@ class EntryWriter {
     const auto beneath = [&](const std::string& folder) {
       return PathPattern::parse("." + std::string(text.substr(slash)), folder, style_);
     };
-    if (first == "~") return {beneath(site_.home)};
+    if (first == "~") return {beneath(context_.home)};
     if (first.starts_with('$')) {
       const std::optional<std::string> value =
-          site_.variable ? site_.variable(first.substr(1)) : std::nullopt;
-      return value ? std::vector{beneath(normal_path(*value, site_.workspace, style_))}
+          context_.variable ? context_.variable(first.substr(1)) : std::nullopt;
+      return value ? std::vector{beneath(normal_path(*value, context_.workspace, style_))}
                    : std::vector<PathPattern>{};
     }
-    if (first != ".git" || !git_) return {PathPattern::parse(text, site_.workspace, style_)};
+    if (first != ".git" || !git_) return {PathPattern::parse(text, context_.workspace, style_)};
     std::vector<PathPattern> patterns = {beneath(git_->layout.common_folder)};
     if (git_->layout.git_folder != git_->layout.common_folder)
       patterns.push_back(beneath(git_->layout.git_folder));
@@ -152,7 +152,7 @@ class EntryWriter {
   // Whether a rule of the base profile is about another system.
   bool is_foreign(const policy::PathRule& rule) const {
     if (access::is_written(rule.standing)) return false;
-    if (rule.path.starts_with("~/Library")) return site_.platform != plan::Platform::macos;
+    if (rule.path.starts_with("~/Library")) return context_.platform != plan::Platform::macos;
     return style_ == PathStyle::windows && rule.path.starts_with('/');
   }
 
@@ -215,7 +215,7 @@ class EntryWriter {
     }
   }
 
-  const Site& site_;
+  const ProjectContext& context_;
   const Launch& launch_;
   PathStyle style_;
   std::optional<Repository> git_;
@@ -227,8 +227,8 @@ class EntryWriter {
 }  // namespace
 
 WrittenEntries written_entries(const policy::Policy& policy, const policy::Policy& base,
-                               const Site& site, const Launch& launch) {
-  return EntryWriter(site, launch).write(policy, base);
+                               const ProjectContext& context, const Launch& launch) {
+  return EntryWriter(context, launch).write(policy, base);
 }
 
 }  // namespace vaultc::compile

@@ -13,6 +13,6 @@ struct WrittenEntries {
 };
 
 WrittenEntries written_entries(const policy::Policy& policy, const policy::Policy& base,
-                               const Site& site, const Launch& launch);
+                               const ProjectContext& context, const Launch& launch);
 
 }  // namespace vaultc::compile

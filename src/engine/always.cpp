@@ -42,7 +42,7 @@ std::string lasting_rule(const Engine& engine, const std::vector<std::string>& w
 }
 
 std::string always_file(const Engine& engine) {
-  return child_path(load::user_policy_folder(engine.site().home), "always.star");
+  return child_path(load::user_policy_folder(engine.context().home), "always.star");
 }
 
 void save_lasting_rule(const Engine& engine, const std::string& rule) {

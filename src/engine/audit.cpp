@@ -80,7 +80,7 @@ std::vector<access::RuleRef> deciding_rules(const judge::Verdict& verdict) {
 
 Audit::Audit(const Engine& engine, std::string source, std::string_view command)
     : path_(engine.discovered().audit_log),
-      workspace_(engine.site().workspace),
+      workspace_(engine.context().workspace),
       source_(std::move(source)) {
   if (!path_) return;
   redactor_ = Redactor(engine.policy(), engine.options().environment, command);

@@ -26,16 +26,16 @@ std::string_view trust_remark(load::TrustState state) {
 
 Engine::Engine(Options options)
     : options_(std::move(options)),
-      site_(find_site(options_)),
-      project_(site_.workspace),
+      context_(find_context(options_)),
+      project_(context_.workspace),
       discovered_(load_policy()),
       judge_(policy(), *this) {}
 
 load::Discovered Engine::load_policy() {
-  load::Discovered found = find_policy(options_, site_);
-  if (found.workspace && !options_.workspace) settle_in(site_, *found.workspace);
-  site_.protected_files = found.protected_files;
-  site_ = site_for_platform(options_, site_);
+  load::Discovered found = find_policy(options_, context_);
+  if (found.workspace && !options_.workspace) settle_in(context_, *found.workspace);
+  context_.protected_files = found.protected_files;
+  context_ = context_for_platform(options_, context_);
   return found;
 }
 
@@ -49,35 +49,40 @@ const access::Files& Engine::file_table(const policy::Conditions& conditions) co
   constexpr std::size_t table_limit = 64;
   if (file_tables_.size() > table_limit) file_tables_.clear();
   compile::FileTable table =
-      compile::file_table(policy(), load::base_profile(), site_, {.conditions = conditions});
+      compile::file_table(policy(), load::base_profile(), context_, {.conditions = conditions});
   return file_tables_.emplace(conditions, std::move(table.files)).first->second;
 }
 
 bool Engine::is_in_users_temporary_folder(const std::string& path) const {
-  const std::optional<std::string> folder = users_temporary_folder(options_, site_);
+  const std::optional<std::string> folder = users_temporary_folder(options_, context_);
   if (!folder) return false;
-  const std::string absolute = is_absolute(path) ? path : child_path(site_.working_folder, path);
-  const std::string real = host::resolve(*site_.disk, absolute).path;
+  const std::string absolute = is_absolute(path) ? path : child_path(context_.working_folder, path);
+  const std::string real = host::resolve(*context_.disk, absolute).path;
   // A project that is kept there has only the rights of a workspace.
-  const bool is_inside_workspace = is_within(*folder, site_.workspace);
-  return is_within(real, *folder) && (is_inside_workspace || !is_within(real, site_.workspace));
+  const bool is_inside_workspace = is_within(*folder, context_.workspace);
+  return is_within(real, *folder) && (is_inside_workspace || !is_within(real, context_.workspace));
 }
 
 access::Ruling Engine::judge_path(const std::string& path, access::Access access,
                                   const policy::Conditions& conditions) const {
-  const std::string expanded = is_within(path, "~") ? site_.home + path.substr(1) : path;
-  access::Ruling ruling = compile::judge_path(file_table(conditions), site_, expanded, access);
+  const std::string expanded = is_within(path, "~") ? context_.home + path.substr(1) : path;
+  access::Ruling ruling = compile::judge_path(file_table(conditions), context_, expanded, access);
   // With no sandbox of ours there is no private /tmp, and an agent's own opens only $TMPDIR.
   const bool is_merely_not_granted =
       ruling.decision != access::Decision::allow && ruling.rules.empty();
   if (options_.unconfined && is_merely_not_granted && is_in_users_temporary_folder(expanded))
+    ruling.decision = access::Decision::allow;
+  // As in `run`, where the write succeeds, though only in a layer.
+  const bool may_go_to_scratch =
+      !options_.unconfined && !options_.is_hook && access == access::Access::write;
+  if (may_go_to_scratch && is_merely_not_granted && writes_to_scratch(expanded, conditions))
     ruling.decision = access::Decision::allow;
   return ruling;
 }
 
 bool Engine::writes_to_scratch(const std::string& path,
                                const policy::Conditions& conditions) const {
-  const std::string real = host::resolve(*site_.disk, path, site_.workspace).path;
+  const std::string real = host::resolve(*context_.disk, path, context_.workspace).path;
   return file_table(conditions).writes_to_scratch(real) &&
          judge_path(path, access::Access::read, conditions).decision == access::Decision::allow;
 }
@@ -86,7 +91,7 @@ access::Ruling Engine::judge_host(const std::string& endpoint,
                                   const policy::Conditions& conditions) const {
   const std::optional<access::Endpoint> parsed = access::Endpoint::parse(endpoint);
   if (!parsed)
-    throw Error("usage", format_text("`{}` is not HOST:PORT", shorten(endpoint)),
+    throw Error(ErrorCode::usage, format_text("`{}` is not HOST:PORT", shorten(endpoint)),
                 "write it as example.com:443 or [::1]:80");
   return hosts_under(policy(), conditions).decide(*parsed);
 }

@@ -27,7 +27,7 @@ class Engine {
   const std::string& project() const { return project_; }
   const load::Discovered& discovered() const { return discovered_; }
   const policy::Policy& policy() const { return discovered_.loader->policy(); }
-  const compile::Site& site() const { return site_; }
+  const compile::ProjectContext& context() const { return context_; }
   const WholeJudge& judge() const { return judge_; }
 
   // The conditions while `command` runs; none if it is empty.
@@ -43,12 +43,12 @@ class Engine {
                             const policy::Conditions& conditions = {}) const;
 
  private:
-  // Loads the policy, and moves the site as its settings say.
+  // Loads the policy, and moves the context as its settings say.
   load::Discovered load_policy();
   const access::Files& file_table(const policy::Conditions& conditions) const;
 
   Options options_;
-  compile::Site site_;
+  compile::ProjectContext context_;
   std::string project_;
   load::Discovered discovered_;
   WholeJudge judge_;

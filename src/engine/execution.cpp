@@ -14,7 +14,7 @@ constexpr int most_attempts = 4;
 void refuse_if_unenforced(const plan::FidelityReport& fidelity) {
   const plan::FidelityReport missed = unenforced(fidelity);
   if (missed.empty()) return;
-  Error error("not-enforced", "this machine cannot enforce every rule, so nothing was run",
+  Error error(ErrorCode::not_enforced, "this machine cannot enforce every rule, so nothing was run",
               "`vaultc doctor` shows what is missing");
   for (const plan::RuleFidelity& line : missed)
     error.diagnostic().notes.push_back(
@@ -26,18 +26,18 @@ void refuse_folders_as_streams() {
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     struct stat status {};
     if (fstat(stream, &status) == 0 && S_ISDIR(status.st_mode))
-      throw Error("stream",
+      throw Error(ErrorCode::stream,
                   "a standard stream is a folder, which would be a way out of the sandbox");
   }
 }
 
 }  // namespace
 
-plan::Plan make_plan(const policy::Policy& policy, const compile::Site& site,
+plan::Plan make_plan(const policy::Policy& policy, const compile::ProjectContext& context,
                      const compile::Launch& launch) {
-  if (site.disk->status(site.workspace).kind != FileKind::folder)
-    throw file_error(site.workspace, "file", "the workspace is not a folder");
-  return compile::compile(policy, load::base_profile(), site, launch);
+  if (context.disk->status(context.workspace).kind != FileKind::folder)
+    throw file_error(context.workspace, ErrorCode::file, "the workspace is not a folder");
+  return compile::compile(policy, load::base_profile(), context, launch);
 }
 
 Execution::Execution(Work work)
@@ -47,15 +47,15 @@ Execution::Execution(Work work)
 
 Prepared Execution::prepare() {
   attempt_ = std::make_unique<Attempt>();
-  if (work_.session) attempt_->session.emplace(*work_.session, work_.site.home, abilities_);
+  if (work_.session) attempt_->session.emplace(*work_.session, work_.context.home, abilities_);
   const std::optional<supervisor::SessionLink>& session = attempt_->session;
   attempt_->sandbox = session ? exec::session_sandbox(abilities_, session->entrance())
                               : exec::lone_sandbox(abilities_);
-  work_.site.temporary_folder = attempt_->sandbox->temporary_folder();
+  work_.context.temporary_folder = attempt_->sandbox->temporary_folder();
   find_layer_store(*attempt_);
   work_.launch.layer_obstacles =
       attempt_->layer_store.empty() ? std::nullopt : exec::layer_obstacles(attempt_->layer_store);
-  attempt_->plan = make_plan(work_.policy, work_.site, work_.launch);
+  attempt_->plan = make_plan(work_.policy, work_.context, work_.launch);
 
   const recipe::Abilities abilities = attempt_->sandbox->abilities();
   Prepared prepared{.plan = attempt_->plan,
@@ -71,13 +71,13 @@ Prepared Execution::prepare() {
 // Before the Plan is made, so that the state folder is there to be hidden.
 void Execution::find_layer_store(Attempt& attempt) const {
   const recipe::Abilities abilities = attempt.sandbox->abilities();
-  const bool can_make_layers = work_.site.platform == plan::Platform::gnu_linux &&
+  const bool can_make_layers = work_.context.platform == plan::Platform::gnu_linux &&
                                abilities.mounts && abilities.own_namespaces && abilities.overlays;
   if (!can_make_layers || std::ranges::none_of(work_.policy.paths, &policy::PathRule::is_scratch))
     return;
   if (attempt.session) {
     attempt.layer_store = attempt.session->layer_store();
-  } else if ((attempt.own_layers = exec::LayerStore::take(work_.site.home))) {
+  } else if ((attempt.own_layers = exec::LayerStore::take(work_.context.home))) {
     attempt.layer_store = attempt.own_layers->path();
   }
 }

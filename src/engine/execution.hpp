@@ -20,7 +20,7 @@ namespace vaultc::engine {
 
 struct Work {
   const policy::Policy& policy;
-  compile::Site site;
+  compile::ProjectContext context;
   compile::Launch launch;
   exec::Withheld withheld;
   std::optional<supervisor::SessionName> session;
@@ -36,7 +36,7 @@ struct Prepared {
 };
 
 // Throws if the workspace is no folder.
-plan::Plan make_plan(const policy::Policy& policy, const compile::Site& site,
+plan::Plan make_plan(const policy::Policy& policy, const compile::ProjectContext& context,
                      const compile::Launch& launch);
 
 class Execution {

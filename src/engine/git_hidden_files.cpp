@@ -49,31 +49,31 @@ std::string as_git_pattern(std::string_view path) {
   return pattern;
 }
 
-std::string users_excludes(const plan::Plan& plan, const compile::Site& site,
+std::string users_excludes(const plan::Plan& plan, const compile::ProjectContext& context,
                            const HiddenInRepository& repository) {
   const host::GitCheckout checkout{
       .config_files = {child_path(repository.layout.common_folder, "config"),
                        child_path(repository.layout.git_folder, "config.worktree")},
       .work_tree = repository.work_tree};
   const host::GitUser user{
-      .home = site.home, .working_folder = site.working_folder, .variable = site.variable};
+      .home = context.home, .working_folder = context.working_folder, .variable = context.variable};
   std::string excludes;
-  for (const std::string& file : host::git_excludes_files(*site.disk, user, checkout)) {
+  for (const std::string& file : host::git_excludes_files(*context.disk, user, checkout)) {
     // The command can read our copy.
-    const std::string path = host::resolve(*site.disk, file).path;
+    const std::string path = host::resolve(*context.disk, file).path;
     if (is_within(path, "/proc") || !plan.place_of(path)->can(access::Access::read)) continue;
-    excludes += site.disk->read_up_to(path, excludes_size_limit) + "\n";
+    excludes += context.disk->read_up_to(path, excludes_size_limit) + "\n";
   }
   return excludes;
 }
 
 }  // namespace
 
-void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::Site& site,
+void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::ProjectContext& context,
                                   recipe::Wishes& wishes) {
   std::size_t number = 0;
-  for (const HiddenInRepository& repository : hidden_by_repository(plan, *site.disk)) {
-    std::string excludes = users_excludes(plan, site, repository);
+  for (const HiddenInRepository& repository : hidden_by_repository(plan, *context.disk)) {
+    std::string excludes = users_excludes(plan, context, repository);
     for (const std::string& name : repository.names) excludes += "/" + as_git_pattern(name) + "\n";
 
     const std::string excludes_name = format_text("git-excludes-{}", ++number);
@@ -90,10 +90,10 @@ void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::Site& s
 }
 
 std::vector<plan::FileNews> hidden_tracked_files(const plan::Plan& plan,
-                                                 const compile::Site& site) {
+                                                 const compile::ProjectContext& context) {
   std::vector<plan::FileNews> news;
-  for (const HiddenInRepository& repository : hidden_by_repository(plan, *site.disk)) {
-    const std::vector<std::string> tracked = host::tracked_files(*site.disk, repository.layout);
+  for (const HiddenInRepository& repository : hidden_by_repository(plan, *context.disk)) {
+    const std::vector<std::string> tracked = host::tracked_files(*context.disk, repository.layout);
     for (const std::string& name : repository.names) {
       const auto inside = std::ranges::lower_bound(tracked, name + "/");
       const bool is_tracked = std::ranges::binary_search(tracked, name) ||

@@ -9,16 +9,17 @@
 #include <vector>
 
 #include "backends/recipe/recipe.hpp"
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
 
 namespace vaultc::engine {
 
-void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::Site& site,
+void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::ProjectContext& context,
                                   recipe::Wishes& wishes);
 
 // Ignoring does nothing for these.
-std::vector<plan::FileNews> hidden_tracked_files(const plan::Plan& plan, const compile::Site& site);
+std::vector<plan::FileNews> hidden_tracked_files(const plan::Plan& plan,
+                                                 const compile::ProjectContext& context);
 
 }  // namespace vaultc::engine

@@ -15,17 +15,17 @@ constexpr std::string_view programs_beside_git = "cat cd echo grep head ls pwd t
 enum class GitUse : std::uint8_t { other_program, bystander, checks_out };
 
 // Whether `name` is a Git that no command can have put there.
-bool is_installed_git(const compile::Site& site, std::string_view name) {
+bool is_installed_git(const compile::ProjectContext& context, std::string_view name) {
   const auto is_installed = [&](const std::string& path) {
-    return is_absolute(path) && !is_within(path, site.workspace) &&
-           !is_within(path, site.temporary_folder) &&
-           !is_within(host::resolve(*site.disk, path).path, site.workspace);
+    return is_absolute(path) && !is_within(path, context.workspace) &&
+           !is_within(path, context.temporary_folder) &&
+           !is_within(host::resolve(*context.disk, path).path, context.workspace);
   };
   if (name != "git") return name.ends_with("/git") && is_installed(std::string(name));
-  const std::string folders = site.variable ? site.variable("PATH").value_or("") : "";
+  const std::string folders = context.variable ? context.variable("PATH").value_or("") : "";
   for (const std::string_view folder : split(folders, ':')) {
     const std::string path = child_path(folder.empty() ? "." : folder, "git");
-    if (site.disk->status(normal_path(path, site.working_folder)).kind != FileKind::missing)
+    if (context.disk->status(normal_path(path, context.working_folder)).kind != FileKind::missing)
       return is_installed(path);
   }
   return false;
@@ -35,10 +35,10 @@ bool names_a_program_to_run(std::string_view word) {
   return word.starts_with("--ex") || word.starts_with("--upload") || word.starts_with("-x");
 }
 
-GitUse git_use_of(const compile::Site& site, std::string_view text) {
+GitUse git_use_of(const compile::ProjectContext& context, std::string_view text) {
   const std::vector<std::string_view> words = split_words(text);
   if (words.empty() || is_listed(programs_beside_git, words[0])) return GitUse::bystander;
-  if (!is_installed_git(site, words[0])) return GitUse::other_program;
+  if (!is_installed_git(context, words[0])) return GitUse::other_program;
   // Any other option, such as `-c`, is taken for a subcommand that we do not know.
   std::size_t next = 1;
   while (next < words.size() && is_listed("-C --no-pager -P", words[next]))
@@ -53,10 +53,10 @@ GitUse git_use_of(const compile::Site& site, std::string_view text) {
                                                                          : GitUse::other_program;
 }
 
-bool is_only_git(const compile::Site& site, const judge::Verdict& verdict) {
+bool is_only_git(const compile::ProjectContext& context, const judge::Verdict& verdict) {
   bool checks_out = false;
   for (const judge::CommandVerdict& command : verdict.commands) {
-    const GitUse use = git_use_of(site, command.text);
+    const GitUse use = git_use_of(context, command.text);
     if (use == GitUse::other_program) return false;
     checks_out = checks_out || use == GitUse::checks_out;
   }
@@ -68,7 +68,7 @@ bool is_only_git(const compile::Site& site, const judge::Verdict& verdict) {
 std::vector<std::string> files_that_git_may_replace(const Engine& engine,
                                                     const judge::Verdict& verdict) {
   const load::Discovered& found = engine.discovered();
-  if (!found.has_accepted_copy() || !is_only_git(engine.site(), verdict)) return {};
+  if (!found.has_accepted_copy() || !is_only_git(engine.context(), verdict)) return {};
 
   std::vector<std::string> files;
   for (const char* name : {"rules.star", "vault.toml", ".vault"})

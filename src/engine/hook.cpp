@@ -23,7 +23,7 @@ std::string through_run(const Engine& engine, const Event& event, const std::str
   if (options.workspace) words.insert(words.end(), {"--workspace", engine.project()});
   if (options.project || !options.workspace)
     words.insert(words.end(), {"--project", engine.project()});
-  if (options.home) words.insert(words.end(), {"--home", engine.site().home});
+  if (options.home) words.insert(words.end(), {"--home", engine.context().home});
   if (is_approved) words.emplace_back("--approved");
   words.insert(words.end(), {"--shell", event.subject});
   return shell_join(words);
@@ -111,7 +111,8 @@ Options options_for_event(Options given, const Event& event, bool confine) {
 Reply answer_event(const Engine& engine, const Event& event, const std::string& program) {
   // An agent acts on this answer, so it may not rest on a guess.
   if (engine.discovered().trust == load::TrustState::unknown) {
-    throw Error("bad-trust", "the trust records cannot be read, so the policy is not known",
+    throw Error(ErrorCode::bad_trust,
+                "the trust records cannot be read, so the policy is not known",
                 "run the hook outside the sandbox, as the user who owns ~/.local/state/vault");
   }
   const Audit audit(engine, format_text("hook {}", name_of(event.agent)), event.subject);

@@ -62,7 +62,7 @@ bool Launch::needs_a_person() const {
 
 CommandQuestion Launch::command_question() const {
   return {.text = text_,
-          .plan = make_plan(engine_.policy(), engine_.site(), compiled_),
+          .plan = make_plan(engine_.policy(), engine_.context(), compiled_),
           .lasting_rule = lasting_rule(engine_, request_.command)};
 }
 
@@ -84,12 +84,12 @@ void Launch::answer_path(const access::RuleRef& rule, bool approved) {
 }
 
 Prepared Launch::prepare() {
-  if (!is_permitted_) throw Error("internal", "a command that may not run was about to");
+  if (!is_permitted_) throw Error(ErrorCode::internal, "a command that may not run was about to");
   if (!execution_) {
     std::optional<supervisor::SessionName> session;
     if (request_.session) session = session_name(*request_.session, engine_.project());
     execution_.emplace(Work{.policy = engine_.policy(),
-                            .site = engine_.site(),
+                            .context = engine_.context(),
                             .launch = compiled_,
                             .withheld = request_.withheld,
                             .session = std::move(session),
@@ -101,9 +101,9 @@ Prepared Launch::prepare() {
 bool Launch::start() {
   recipe::Wishes wishes = wishes_for(request_, verdict_);
   if (plan().platform == plan::Platform::gnu_linux) {
-    make_git_ignore_hidden_files(plan(), engine_.site(), wishes);
+    make_git_ignore_hidden_files(plan(), engine_.context(), wishes);
     if (std::ranges::any_of(verdict_.commands, may_stage_everything))
-      early_news_ = hidden_tracked_files(plan(), engine_.site());
+      early_news_ = hidden_tracked_files(plan(), engine_.context());
   }
   return execution_.value().start(wishes);
 }

@@ -41,13 +41,13 @@ class ProjectStorage final : public load::Storage {
 
 // Options for the project that holds `path`; none for a file of the user's own.
 std::optional<Options> for_project_of(Options options, const std::string& path) {
-  const compile::Site here = find_site(options);
+  const compile::ProjectContext here = find_context(options);
   if (is_within(path, load::user_policy_folder(here.home))) return std::nullopt;
   if (here.workspace_is_writable && is_within(path, here.workspace)) return options;
   options.workspace.reset();
   options.project.reset();
   options.working_folder = std::string(parent_path(path));
-  const compile::Site there = find_site(options);
+  const compile::ProjectContext there = find_context(options);
   const bool is_project = host::find_work_tree(*there.disk, there.workspace) == there.workspace ||
                           load::has_policy_files(there.workspace);
   if (!is_project || !there.workspace_is_writable) return std::nullopt;

@@ -10,35 +10,38 @@
 namespace vaultc::engine {
 namespace {
 
-bool has_one_of(const compile::Site& site, std::string_view names) {
+bool has_one_of(const compile::ProjectContext& context, std::string_view names) {
   return std::ranges::any_of(split_words(names), [&](std::string_view name) {
-    return site.disk->status(child_path(site.workspace, name)).kind != FileKind::missing;
+    return context.disk->status(child_path(context.workspace, name)).kind != FileKind::missing;
   });
 }
 
-bool mentions_one_of(const compile::Site& site, std::string_view files, std::string_view signs) {
+bool mentions_one_of(const compile::ProjectContext& context, std::string_view files,
+                     std::string_view signs) {
   constexpr std::size_t size_limit = 1 << 20;
   return std::ranges::any_of(split_words(files), [&](std::string_view name) {
-    const std::string path = child_path(site.workspace, name);
-    if (site.disk->status(path).kind != FileKind::file) return false;
-    const std::string text = site.disk->read_up_to(path, size_limit);
+    const std::string path = child_path(context.workspace, name);
+    if (context.disk->status(path).kind != FileKind::file) return false;
+    const std::string text = context.disk->read_up_to(path, size_limit);
     return std::ranges::any_of(split_words(signs),
                                [&](std::string_view sign) { return has_text(text, sign); });
   });
 }
 
-bool signs_commits(const compile::Site& site, const std::optional<host::GitLayout>& layout) {
+bool signs_commits(const compile::ProjectContext& context,
+                   const std::optional<host::GitLayout>& layout) {
   const std::string settings =
-      site.variable("XDG_CONFIG_HOME").value_or(child_path(site.home, ".config"));
-  host::GitCheckout checkout{.work_tree = site.workspace};
+      context.variable("XDG_CONFIG_HOME").value_or(child_path(context.home, ".config"));
+  host::GitCheckout checkout{.work_tree = context.workspace};
   if (layout) checkout.config_files = {child_path(layout->common_folder, "config")};
-  const host::GitSources sources = host::git_sources(
-      *site.disk,
-      {.home = site.home, .working_folder = site.working_folder, .variable = site.variable},
-      {checkout});
+  const host::GitSources sources = host::git_sources(*context.disk,
+                                                     {.home = context.home,
+                                                      .working_folder = context.working_folder,
+                                                      .variable = context.variable},
+                                                     {checkout});
   std::vector<std::string> files = checkout.config_files;
   files.insert(files.end(), sources.config_files.begin(), sources.config_files.end());
-  files.push_back(child_path(site.home, ".gitconfig"));
+  files.push_back(child_path(context.home, ".gitconfig"));
   files.push_back(child_path(settings, "git/config"));
 
   const auto turns_it_on = [](const host::GitSetting& setting) {
@@ -46,23 +49,24 @@ bool signs_commits(const compile::Site& site, const std::optional<host::GitLayou
            is_listed("true yes on 1", ascii_lower(setting.value.value_or("true")));
   };
   return std::ranges::any_of(files, [&](const std::string& file) {
-    return std::ranges::any_of(host::read_git_config(*site.disk, file).settings, turns_it_on);
+    return std::ranges::any_of(host::read_git_config(*context.disk, file).settings, turns_it_on);
   });
 }
 
 // Where a linked work tree lies outside the workspace: the folder to grant for it.
-std::optional<std::string> folder_of_work_trees(const compile::Site& site,
+std::optional<std::string> folder_of_work_trees(const compile::ProjectContext& context,
                                                 const host::GitLayout& layout) {
-  const PathLore lore({.workspace = site.workspace, .home = site.home}, {});
+  const PathLore lore({.workspace = context.workspace, .home = context.home}, {});
   for (const std::string& folder :
-       host::inner_git_folders(*site.disk, layout.common_folder).worktrees) {
-    const std::string pointer(trim(site.disk->read_start(child_path(folder, "gitdir"))));
+       host::inner_git_folders(*context.disk, layout.common_folder).worktrees) {
+    const std::string pointer(trim(context.disk->read_start(child_path(folder, "gitdir"))));
     const std::string tree(parent_path(normal_path(pointer, folder)));
-    if (is_within(tree, site.workspace) || lore.is_the_systems(tree) || lore.is_wide(tree))
+    if (is_within(tree, context.workspace) || lore.is_the_systems(tree) || lore.is_wide(tree))
       continue;
     const std::string lasting = lore.lasting_folder(tree);
-    return is_within(lasting, site.home) ? "~" + literal_pattern(lasting.substr(site.home.size()))
-                                         : literal_pattern(lasting);
+    return is_within(lasting, context.home)
+               ? "~" + literal_pattern(lasting.substr(context.home.size()))
+               : literal_pattern(lasting);
   }
   return std::nullopt;
 }
@@ -78,25 +82,25 @@ std::string on_offer(std::string_view why, std::string_view function,
 
 }  // namespace
 
-std::string rules_for_needed_tools(const compile::Site& site) {
-  const std::optional<host::GitLayout> layout = host::git_layout(*site.disk, site.workspace);
+std::string rules_for_needed_tools(const compile::ProjectContext& context) {
+  const std::optional<host::GitLayout> layout = host::git_layout(*context.disk, context.workspace);
   std::string rules;
-  if (has_one_of(site, ".gdbinit .lldbinit") ||
-      mentions_one_of(site, "Makefile CMakeLists.txt CMakePresets.json meson.build configure.ac",
+  if (has_one_of(context, ".gdbinit .lldbinit") ||
+      mentions_one_of(context, "Makefile CMakeLists.txt CMakePresets.json meson.build configure.ac",
                       "-fsanitize b_sanitize"))
     rules +=
         in_force("Debuggers and sanitizers may trace their own command's processes.", "debugging");
-  if (mentions_one_of(site, "package.json pyproject.toml requirements.txt requirements-dev.txt",
+  if (mentions_one_of(context, "package.json pyproject.toml requirements.txt requirements-dev.txt",
                       "playwright puppeteer selenium karma-chrome chromedriver"))
     rules += in_force("Headless Chromium, with a profile that is thrown away.", "browser");
-  if (signs_commits(site, layout))
+  if (signs_commits(context, layout))
     rules += on_offer("You sign commits. With this, Git and its hooks may use your agent's keys:",
                       "git_signing");
-  if (has_one_of(site, ".husky .pre-commit-config.yaml") ||
-      mentions_one_of(site, "package.json", "\"husky\""))
+  if (has_one_of(context, ".husky .pre-commit-config.yaml") ||
+      mentions_one_of(context, "package.json", "\"husky\""))
     rules += on_offer("With this, commands may install Git hooks, which run outside the sandbox:",
                       "git_hooks_install");
-  if (const auto folder = layout ? folder_of_work_trees(site, *layout) : std::nullopt)
+  if (const auto folder = layout ? folder_of_work_trees(context, *layout) : std::nullopt)
     rules += on_offer("With this, commands may write your other work trees:", "worktrees",
                       starlark_quote(*folder));
   return rules;

@@ -9,32 +9,32 @@ namespace {
 
 // What is hidden on this machine, whatever the command: every restriction with a `when` counts,
 // and no such grant does.
-load::TableMaker table_maker(const compile::Site& site) {
-  return [site](const policy::Policy& policy, const std::string& workspace) {
-    compile::Site there = site;
+load::TableMaker table_maker(const compile::ProjectContext& context) {
+  return [context](const policy::Policy& policy, const std::string& workspace) {
+    compile::ProjectContext there = context;
     there.platform = exec::native_platform();
-    there.workspace = host::resolve(*site.disk, workspace).path;
+    there.workspace = host::resolve(*context.disk, workspace).path;
     const compile::Launch any_command{
         .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::possible)};
     return compile::file_table(policy, load::base_profile(), there, any_command).files;
   };
 }
 
-load::Search search_at(const Options& options, const compile::Site& site) {
-  return {.project = site.workspace,
-          .home = site.home,
-          .visited = visited_project(options, site),
+load::Search search_at(const Options& options, const compile::ProjectContext& context) {
+  return {.project = context.workspace,
+          .home = context.home,
+          .visited = visited_project(options, context),
           .trust = options.trust,
-          .make_table = table_maker(site),
+          .make_table = table_maker(context),
           .load = options.load};
 }
 
-load::Discovered load_named(const Options& options, const compile::Site& site) {
+load::Discovered load_named(const Options& options, const compile::ProjectContext& context) {
   load::Discovered found{.loader = load::load_policy(options.policies, options.load)};
   // As named, so that a folder of policies, or a link to one, is protected too.
   for (const std::string& name : options.policies) {
     std::string path = normal_path(name, host::current_folder());
-    if (!is_within(site.workspace, path) && !found.loader->policy().files.contains(path))
+    if (!is_within(context.workspace, path) && !found.loader->policy().files.contains(path))
       found.protected_files.push_back(std::move(path));
   }
   return found;
@@ -42,20 +42,20 @@ load::Discovered load_named(const Options& options, const compile::Site& site) {
 
 }  // namespace
 
-load::Discovered find_policy(const Options& options, const compile::Site& site) {
-  load::Discovered found =
-      options.policies.empty() ? discover(search_at(options, site)) : load_named(options, site);
+load::Discovered find_policy(const Options& options, const compile::ProjectContext& context) {
+  load::Discovered found = options.policies.empty() ? discover(search_at(options, context))
+                                                    : load_named(options, context);
   if (options.is_hook)
     found.loader->add_embedded("private/hook.star", policy::Standing::protection);
   return found;
 }
 
 std::vector<std::string> vetted_project_files(const Options& options) {
-  return vetted_policy_files(search_at(options, find_site(options)));
+  return vetted_policy_files(search_at(options, find_context(options)));
 }
 
 std::string read_project_file(const Options& options, const std::string& path) {
-  return load::read_project_file(search_at(options, find_site(options)), path);
+  return load::read_project_file(search_at(options, find_context(options)), path);
 }
 
 }  // namespace vaultc::engine

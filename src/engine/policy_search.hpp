@@ -1,18 +1,18 @@
 #pragma once
 
-// Finding the policy for a site: the files that were named, or else discovery.
+// Finding the policy for a context: the files that were named, or else discovery.
 
 #include <span>
 #include <string>
 #include <vector>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "engine/options.hpp"
 
 namespace vaultc::engine {
 
-// `site` is as `find_site` gave it.
-load::Discovered find_policy(const Options& options, const compile::Site& site);
+// `context` is as `find_context` gave it.
+load::Discovered find_policy(const Options& options, const compile::ProjectContext& context);
 
 // The project's `rules.star` and what is in its `.vault/`, for `lint`, which loads each by itself.
 // Throws if that would read anything that is hidden or outside the project.

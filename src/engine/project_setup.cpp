@@ -20,7 +20,7 @@ std::string read_agents_settings(const Options& options, const std::string& path
                                  const std::string& project) {
   const host::Resolved found = host::locate(path);
   if (!is_within(found.path, project))
-    throw file_error(path, "file", "this leads outside the project");
+    throw file_error(path, ErrorCode::file, "this leads outside the project");
   // An error quotes the file, which a link could make one that is hidden.
   const bool has_other_name = !found.links.empty() || host::real_disk().status(path).names > 1;
   if (found.kind == FileKind::file && has_other_name) return read_project_file(options, path);
@@ -44,13 +44,14 @@ void add_hook(const Options& options, agents::Agent agent, const std::string& pr
 
 ProjectSetup plan_setup(const Options& options, std::span<const agents::Agent> agents,
                         const std::string& program) {
-  const compile::Site site = find_site(options);
-  if (!site.workspace_is_writable)
-    throw Error("usage", "this folder is not a project", "change to one, or give --workspace");
-  ProjectSetup setup{.project = site.workspace,
-                     .has_policy = !load::project_policy_files(site.workspace).empty()};
+  const compile::ProjectContext context = find_context(options);
+  if (!context.workspace_is_writable)
+    throw Error(ErrorCode::usage, "this folder is not a project",
+                "change to one, or give --workspace");
+  ProjectSetup setup{.project = context.workspace,
+                     .has_policy = !load::project_policy_files(context.workspace).empty()};
   if (!setup.has_policy)
-    setup.files.push_back({.name = "rules.star", .content = starter_policy(site)});
+    setup.files.push_back({.name = "rules.star", .content = starter_policy(context)});
   for (const agents::Agent agent : agents)
     add_hook(options, agent, name_in_settings(program), setup);
   return setup;

@@ -49,7 +49,8 @@ int exit_code_of_deeds() {
 
   Execution execution(
       {.policy = loader->policy(),
-       .site = find_site({.workspace = child_path(home.path(), "project"), .home = home.path()}),
+       .context =
+           find_context({.workspace = child_path(home.path(), "project"), .home = home.path()}),
        .launch = {.command = {"/bin/bash", "-c", script_of_deeds(), home.path(), port}}});
   // With no listener, so that it is the kernel that refuses.
   do {

@@ -33,18 +33,18 @@ constexpr Toolchain toolchains[] = {
     {"cpp", "CMakeLists.txt meson.build", "", "", R"([["cmake", "ninja", "ctest"]])"}};
 
 // The project is not trusted yet, so none of its programs is run.
-std::string ask_tool(const Toolchain& toolchain, const compile::Site& site) {
+std::string ask_tool(const Toolchain& toolchain, const compile::ProjectContext& context) {
   if (!toolchain.settings.empty())
-    return host::read_file_if_present(child_path(site.home, toolchain.settings)).value_or("");
+    return host::read_file_if_present(child_path(context.home, toolchain.settings)).value_or("");
   const std::vector<std::string_view> words = split_words(toolchain.question);
   if (words.empty()) return {};
   const auto is_in_project = [&](const std::string& path) {
-    return is_within(path, site.workspace);
+    return is_within(path, context.workspace);
   };
   std::vector<std::string> command(words.begin(), words.end());
   std::string& name = command[words[0] == "env" ? 2 : 0];
   const std::optional<std::string> program =
-      host::find_program(name, site.variable("PATH").value_or(""), is_in_project);
+      host::find_program(name, context.variable("PATH").value_or(""), is_in_project);
   if (!program) return {};
   name = *program;
   if (words[0] == "env") command[0] = "/usr/bin/env";
@@ -71,14 +71,14 @@ std::vector<std::string> registries_in(std::string_view answer, bool is_settings
 }
 
 // Hiding a file that is in the history keeps no secret, and Git could not check it out.
-std::vector<std::string> tracked_env_files(const compile::Site& site) {
-  const std::optional<host::GitLayout> layout = host::git_layout(*site.disk, site.workspace);
+std::vector<std::string> tracked_env_files(const compile::ProjectContext& context) {
+  const std::optional<host::GitLayout> layout = host::git_layout(*context.disk, context.workspace);
   if (!layout) return {};
   std::vector<std::string> found;
-  for (const std::string& name : host::tracked_files(*site.disk, *layout)) {
-    const std::string path = child_path(site.workspace, name);
+  for (const std::string& name : host::tracked_files(*context.disk, *layout)) {
+    const std::string path = child_path(context.workspace, name);
     // What a link leads to is not in the history.
-    if (base_name(path) != ".env" || site.disk->status(path).kind == FileKind::link) continue;
+    if (base_name(path) != ".env" || context.disk->status(path).kind == FileKind::link) continue;
     if (found.empty() || found.back() != name) found.push_back(name);
   }
   return found;
@@ -103,16 +103,16 @@ std::string rule_on_env_files(const std::vector<std::string>& tracked) {
 
 }  // namespace
 
-std::string starter_policy(const compile::Site& site) {
+std::string starter_policy(const compile::ProjectContext& context) {
   std::string loads = "load(\"@std//postures.star\", \"cautious\")\n";
   std::string rules;
   for (const Toolchain& toolchain : toolchains) {
     const auto is_there = [&](std::string_view name) {
-      return site.disk->status(child_path(site.workspace, name)).kind != FileKind::missing;
+      return context.disk->status(child_path(context.workspace, name)).kind != FileKind::missing;
     };
     if (std::ranges::none_of(split_words(toolchain.signs), is_there)) continue;
     const std::vector<std::string> registries =
-        registries_in(ask_tool(toolchain, site), !toolchain.settings.empty());
+        registries_in(ask_tool(toolchain, context), !toolchain.settings.empty());
     loads += format_text("load(\"@std//{0}.star\", \"{0}\")\n", toolchain.module);
     rules += format_text(
         "\n# {}\n{}(registries = {})\nprefix_rule({})\n",
@@ -121,7 +121,7 @@ std::string starter_policy(const compile::Site& site) {
             : "Its caches, and the registry that it is set up for.",
         toolchain.module, starlark_list(registries), toolchain.everyday);
   }
-  const std::vector<std::string> tracked = tracked_env_files(site);
+  const std::vector<std::string> tracked = tracked_env_files(context);
   std::string hidden = ".env";
   while (contains(tracked, hidden)) hidden.insert(0, "local/");
   return format_text(R"(# Which commands run, ask first or are refused, and what they may touch.
@@ -137,7 +137,7 @@ def test_policy():
     assert_command("git push --force", "prompt")
     assert_path({}, "read", "forbidden")
 )",
-                     loads, rules, rules_for_needed_tools(site), rule_on_env_files(tracked),
+                     loads, rules, rules_for_needed_tools(context), rule_on_env_files(tracked),
                      starlark_quote(hidden));
 }
 

@@ -2,11 +2,11 @@
 
 #include <string>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 
 namespace vaultc::engine {
 
 // A short policy for the toolchains that the project uses.
-std::string starter_policy(const compile::Site& site);
+std::string starter_policy(const compile::ProjectContext& context);
 
 }  // namespace vaultc::engine

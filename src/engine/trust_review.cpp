@@ -6,15 +6,15 @@
 namespace vaultc::engine {
 namespace {
 
-load::Discovered accepted_version(Options options, const compile::Site& site) {
+load::Discovered accepted_version(Options options, const compile::ProjectContext& context) {
   options.load.print = [](std::string_view) {};
   try {
     options.trust = load::Trust::as_accepted;
-    return find_policy(options, site);
+    return find_policy(options, context);
   } catch (const Error&) {
     // Trusting again is the remedy for a record that is damaged, so everything is shown as new.
     options.trust = load::Trust::left_out;
-    return find_policy(options, site);
+    return find_policy(options, context);
   }
 }
 
@@ -38,17 +38,18 @@ std::vector<FileChange> file_changes(const load::Snapshot& before, const load::S
 }  // namespace
 
 TrustReview review_trust(Options options) {
-  const compile::Site site = find_site(options);
+  const compile::ProjectContext context = find_context(options);
   options.trust = load::Trust::under_review;
-  load::Discovered after = find_policy(options, site);
-  const load::Discovered before = accepted_version(options, site);
+  load::Discovered after = find_policy(options, context);
+  const load::Discovered before = accepted_version(options, context);
 
-  TrustReview review{.project = site.workspace,
-                     .home = site.home,
-                     .has_record = load::TrustRecord(site.workspace, site.home).exists(),
-                     .files = file_changes(before.snapshot, after.snapshot),
-                     .decisions = lint::diff(before.loader->policy(), after.loader->policy(), site),
-                     .snapshot = std::move(after.snapshot)};
+  TrustReview review{
+      .project = context.workspace,
+      .home = context.home,
+      .has_record = load::TrustRecord(context.workspace, context.home).exists(),
+      .files = file_changes(before.snapshot, after.snapshot),
+      .decisions = lint::diff(before.loader->policy(), after.loader->policy(), context),
+      .snapshot = std::move(after.snapshot)};
   if (after.workspace != before.workspace)
     review.settings.push_back({.name = "workspace", .value = after.workspace});
   if (after.audit_log != before.audit_log)
@@ -65,8 +66,8 @@ void grant_trust(const TrustReview& review) {
   }
 }
 
-bool revoke_trust(const compile::Site& site) {
-  return load::TrustRecord(site.workspace, site.home).remove();
+bool revoke_trust(const compile::ProjectContext& context) {
+  return load::TrustRecord(context.workspace, context.home).remove();
 }
 
 }  // namespace vaultc::engine

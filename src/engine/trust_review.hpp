@@ -41,6 +41,6 @@ TrustReview review_trust(Options options);
 // Accepting that the policy is gone ends the trust.
 void grant_trust(const TrustReview& review);
 // False if the project was not trusted.
-bool revoke_trust(const compile::Site& site);
+bool revoke_trust(const compile::ProjectContext& context);
 
 }  // namespace vaultc::engine

@@ -10,21 +10,21 @@ namespace {
 std::optional<std::string> tmpdir_for_commands(const policy::Policy& policy, const Engine& engine) {
   const std::string given = engine.options().environment.value("TMPDIR").value_or("");
   if (engine.options().unconfined) return given;
-  const compile::Site& site = engine.site();
-  if (given.empty() && site.temporary_folder == "/tmp") return given;
+  const compile::ProjectContext& context = engine.context();
+  if (given.empty() && context.temporary_folder == "/tmp") return given;
   const bool is_read_only = std::ranges::any_of(
       policy.defaults, [](const policy::Defaults& call) { return call.read_only == true; });
   const bool is_in_workspace =
-      is_absolute(given) && is_within(normal_path(given, "/"), site.workspace);
-  return is_in_workspace && !is_read_only ? given : site.temporary_folder;
+      is_absolute(given) && is_within(normal_path(given, "/"), context.workspace);
+  return is_in_workspace && !is_read_only ? given : context.temporary_folder;
 }
 
 judge::Surroundings surroundings_of(const policy::Policy& policy, const Engine& engine) {
   const Options& options = engine.options();
-  const compile::Site& site = engine.site();
-  return {.workspace = site.workspace,
-          .working_folder = site.working_folder,
-          .home = site.home,
+  const compile::ProjectContext& context = engine.context();
+  return {.workspace = context.workspace,
+          .working_folder = context.working_folder,
+          .home = context.home,
           .tmpdir = tmpdir_for_commands(policy, engine),
           .unconfined = options.unconfined,
           .git_is_guarded = !options.unconfined && !options.only_checks};

@@ -5,27 +5,29 @@
 #include <optional>
 #include <string>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "engine/options.hpp"
 
 namespace vaultc::engine {
 
 // Where a policy would apply, before any settings are read. `workspace` is also the project.
-compile::Site find_site(const Options& options);
+compile::ProjectContext find_context(const Options& options);
 
 // The same for `options.platform`, which may be a machine that we cannot look at.
-compile::Site foreign_site(const Options& options);
+compile::ProjectContext foreign_context(const Options& options);
 // `here`, as it would be on that machine.
-compile::Site site_for_platform(const Options& options, const compile::Site& here);
+compile::ProjectContext context_for_platform(const Options& options,
+                                             const compile::ProjectContext& here);
 
 // Makes a folder that the user chose the workspace.
-void settle_in(compile::Site& site, const std::string& workspace);
+void settle_in(compile::ProjectContext& context, const std::string& workspace);
 
-// The project that holds the working folder, if that is not the one that `site` was pinned to.
-std::optional<std::string> visited_project(const Options& options, const compile::Site& site);
+// The project that holds the working folder, if that is not the one that `context` was pinned to.
+std::optional<std::string> visited_project(const Options& options,
+                                           const compile::ProjectContext& context);
 
 // The real path of `$TMPDIR`, unless that is unset or too wide to be thought of as scratch space.
 std::optional<std::string> users_temporary_folder(const Options& options,
-                                                  const compile::Site& site);
+                                                  const compile::ProjectContext& context);
 
 }  // namespace vaultc::engine

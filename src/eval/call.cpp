@@ -14,20 +14,21 @@ std::string_view plain_name(std::string_view parameter) {
 
 Error unknown_argument(const Span& span, std::string_view function, std::string_view name,
                        std::span<const std::string_view> known) {
-  return {span, "unknown-argument",
+  return {span, ErrorCode::unknown_argument,
           format_text("{}() has no argument `{}`", function, shorten(name)), suggest(name, known)};
 }
 
 Error repeated_argument(std::string_view function, std::string_view name) {
-  return {"bad-arguments", format_text("{}() is given `{}` twice", function, shorten(name))};
+  return {ErrorCode::bad_arguments,
+          format_text("{}() is given `{}` twice", function, shorten(name))};
 }
 
 Error missing_argument(std::string_view function, std::string_view name) {
-  return {"bad-arguments", format_text("{}() needs the argument `{}`", function, name)};
+  return {ErrorCode::bad_arguments, format_text("{}() needs the argument `{}`", function, name)};
 }
 
 Error excess_arguments(std::string_view function, std::size_t most, std::size_t given) {
-  return {"bad-arguments",
+  return {ErrorCode::bad_arguments,
           format_text("{}() takes at most {} positional arguments, but is given {}", function, most,
                       given)};
 }

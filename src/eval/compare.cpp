@@ -67,7 +67,8 @@ int compare(const Value& a, const Value& b) {
     return a.text().compare(b.text());
   }
   if (a.kind() != b.kind() || !a.is_sequence()) {
-    throw Error("bad-type", format_text("{} and {} have no order", type_name(a), type_name(b)));
+    throw Error(ErrorCode::bad_type,
+                format_text("{} and {} have no order", type_name(a), type_name(b)));
   }
   const auto [left, right] = std::ranges::mismatch(a.items(), b.items(), eval::equal);
   const bool left_ended = left == a.items().end();
@@ -100,7 +101,7 @@ std::size_t hash_of(const Value& value) {
     case Kind::boolean:
     case Kind::function: return mix(static_cast<std::uint64_t>(value.small()));
     default:
-      throw Error("bad-type",
+      throw Error(ErrorCode::bad_type,
                   format_text("a {} is unhashable, so it cannot be a key", type_name(value)),
                   "use a tuple");
   }

@@ -71,7 +71,7 @@ Value Frame::read(const Expression& name) {
       return global.builtin;
     }
   }
-  throw Error(name.span, "unassigned",
+  throw Error(name.span, ErrorCode::unassigned,
               format_text("`{}` is used before it is assigned", shorten(name.text)));
 }
 

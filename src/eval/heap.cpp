@@ -49,19 +49,19 @@ Heap::Use::Use(Heap& heap) : outer_(std::exchange(current, &heap)) {}
 Heap::Use::~Use() { current = outer_; }
 
 void Heap::refuse_steps() {
-  throw Error("limit",
+  throw Error(ErrorCode::limit,
               format_text("evaluation takes more than {} million steps", step_limit / 1'000'000),
               "make the loops shorter");
 }
 
 void Heap::refuse_depth() {
-  throw Error("limit", format_text("values or code nest more than {} deep", depth_limit));
+  throw Error(ErrorCode::limit, format_text("values or code nest more than {} deep", depth_limit));
 }
 
 void require_room(std::size_t count, std::size_t bytes_each) {
   const std::size_t used = Heap::current->bytes_;
   if (used > memory_limit || (count > 0 && bytes_each > (memory_limit - used) / count)) {
-    throw Error("limit",
+    throw Error(ErrorCode::limit,
                 format_text("evaluation needs more than {} MiB of memory", memory_limit >> 20));
   }
 }

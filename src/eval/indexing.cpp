@@ -64,7 +64,7 @@ std::size_t item_index(const Value& index, std::size_t length) {
   const std::int64_t given = expect_int(index, "an index");
   const auto size = static_cast<std::int64_t>(length);
   if (given < -size || given >= size)
-    throw Error("bad-index",
+    throw Error(ErrorCode::bad_index,
                 format_text("index {} is out of range for a length of {}", brief(index), length));
   return static_cast<std::size_t>(given < 0 ? given + size : given);
 }
@@ -78,15 +78,15 @@ std::size_t bound_index(const Value& bound, std::size_t length, std::size_t othe
 Value get_item(const Value& container, const Value& key) {
   if (container.is(Kind::dict)) {
     if (const Value* found = container.as<Table>().find(key)) return *found;
-    throw Error("bad-index", format_text("the key {} is not in the dict", brief(key)));
+    throw Error(ErrorCode::bad_index, format_text("the key {} is not in the dict", brief(key)));
   }
   if (Value type = parameterised_type(container, key)) return type;
   const std::optional<std::int64_t> length = length_of(container);
   if (!length || container.is(Kind::set)) {
-    throw Error("bad-type", format_text("a {} cannot be indexed", type_name(container)));
+    throw Error(ErrorCode::bad_type, format_text("a {} cannot be indexed", type_name(container)));
   }
   if (key.is(Kind::string) || key.is(Kind::tuple)) {
-    throw Error("missing-comma",
+    throw Error(ErrorCode::missing_comma,
                 format_text("a {} is indexed by a {} here", type_name(container), type_name(key)),
                 "is a comma missing before `[`?");
   }

@@ -25,7 +25,7 @@ Error Interpreter::unknown_name(const Span& use, const Module& module) const {
     if (global.definition.source != nullptr) known.push_back(global.name);
   }
   const std::string nearest = suggest(use.text(), known);
-  return {use, "unknown-name", format_text("`{}` is not defined", shorten(use.text())),
+  return {use, ErrorCode::unknown_name, format_text("`{}` is not defined", shorten(use.text())),
           !nearest.empty() ? nearest
           : use.source->text().substr(use.end).starts_with('(')
               ? "define it, or load() it from its module"
@@ -39,7 +39,7 @@ void Interpreter::explain(Diagnostic& diagnostic) const {
     if (stack_[at].function.empty()) continue;
     if (diagnostic.notes.size() < notes_shown || at == module_base_) {
       diagnostic.notes.push_back(
-          {locate(stack_[at].site), format_text("in this call of {}()", stack_[at].function)});
+          {locate(stack_[at].context), format_text("in this call of {}()", stack_[at].function)});
     }
   }
 }
@@ -97,7 +97,7 @@ Value Interpreter::call(const Value& function, Arguments arguments, const ast::E
   const Deeper level;
   if (syntax != nullptr) where_ = syntax->span;
   if (stack_.size() >= call_depth_limit)
-    throw Error("limit", format_text("calls nest more than {} deep", call_depth_limit),
+    throw Error(ErrorCode::limit, format_text("calls nest more than {} deep", call_depth_limit),
                 "use a loop instead of recursion");
   Value result;
   if (function.is(Kind::builtin)) {
@@ -115,9 +115,9 @@ Value Interpreter::call(const Value& function, Arguments arguments, const ast::E
     if (closure.annotations.back())
       check_annotation(closure.annotations.back(), result, "the result");
   } else {
-    throw Error("bad-type", format_text("a {} cannot be called", type_name(function)));
+    throw Error(ErrorCode::bad_type, format_text("a {} cannot be called", type_name(function)));
   }
-  where_ = stack_.back().site;
+  where_ = stack_.back().context;
   stack_.pop_back();
   return result;
 }

@@ -38,15 +38,15 @@ class Interpreter {
   // For builtins.
   Value call(const Value& function, Arguments arguments, const ast::Expression* syntax = nullptr);
   const Hooks& hooks() const { return hooks_; }
-  const Span& current_call() const { return stack_.back().site; }
+  const Span& current_call() const { return stack_.back().context; }
   // The call in the module being run that led to the current one.
-  const Span& outermost_call() const { return stack_[module_base_].site; }
+  const Span& outermost_call() const { return stack_[module_base_].context; }
 
  private:
   friend class Frame;
 
   struct Activation {
-    Span site;
+    Span context;
     std::string function;  // empty for a builtin
   };
 

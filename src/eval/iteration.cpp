@@ -8,7 +8,7 @@ namespace vaultc::eval {
 
 Iteration::Iteration(Value source) : source_(std::move(source)) {
   if ((source_.kind() < Kind::list || source_.kind() > Kind::set) && !source_.is(Kind::range)) {
-    throw Error("bad-type", format_text("this {} is not iterable", type_name(source_)),
+    throw Error(ErrorCode::bad_type, format_text("this {} is not iterable", type_name(source_)),
                 source_.is_text() ? "put it in a list, or use .elems() for its characters" : "");
   }
   ++source_.object().iterations;

@@ -20,11 +20,13 @@ using ast::Operator;
 
 void succeed(mp_err result) {
   if (result != MP_OKAY)
-    throw Error("limit", std::string("integer arithmetic failed: ") + mp_error_to_string(result));
+    throw Error(ErrorCode::limit,
+                std::string("integer arithmetic failed: ") + mp_error_to_string(result));
 }
 
 [[noreturn]] void refuse_size() {
-  throw Error("limit", format_text("an integer may have at most {} bits", integer_bit_limit));
+  throw Error(ErrorCode::limit,
+              format_text("an integer may have at most {} bits", integer_bit_limit));
 }
 
 struct Digits {

@@ -124,8 +124,8 @@ Value apply_binary(Operator op, const Value& a, const Value& b) {
   }
   Value result = combine(op, a, b);
   if (!result)
-    throw Error("bad-type", format_text("`{} {} {}` is not supported", type_name(a),
-                                        spelling_of(op), type_name(b)));
+    throw Error(ErrorCode::bad_type, format_text("`{} {} {}` is not supported", type_name(a),
+                                                 spelling_of(op), type_name(b)));
   return result;
 }
 

@@ -95,7 +95,7 @@ class Resolver {
     if (first.source == nullptr) first = name.span;
     if (!is_use && global.builtin_use.source != nullptr) {
       throw Error(
-          global.builtin_use, "unassigned",
+          global.builtin_use, ErrorCode::unassigned,
           format_text("`{}` is used here before line {} assigns it", name.text, name.span.line()),
           "give the variable another name");
     }
@@ -151,7 +151,7 @@ class Resolver {
     std::set<std::string_view> names;
     for (const Expression& argument : call.operands) {
       if (argument.kind == Shape::named && !names.insert(argument.text).second) {
-        throw Error(argument.span, "bad-arguments",
+        throw Error(argument.span, ErrorCode::bad_arguments,
                     format_text("`{}` is given twice", argument.text));
       }
     }
@@ -175,7 +175,7 @@ class Resolver {
     using Kind = Statement::Kind;
     const Kind kind = statement.kind;
     const auto refuse = [&](const char* message) {
-      throw Error(statement.span, "syntax", message);
+      throw Error(statement.span, ErrorCode::syntax, message);
     };
     if (kind == Kind::load && !outermost) refuse("`load` belongs at the top level");
     if (kind == Kind::leave && scopes_.size() == 1) refuse("`return` belongs in a function");

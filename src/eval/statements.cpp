@@ -81,7 +81,7 @@ void Frame::load(const ast::Statement& statement) {
     for (const Global& other : loaded.globals) {
       if (loaded.exported(other.name)) known.push_back(other.name);
     }
-    throw Error(wanted.span, "unknown-name",
+    throw Error(wanted.span, ErrorCode::unknown_name,
                 format_text("{} does not export `{}`", name.text, shorten(wanted.text)),
                 wanted.text.starts_with('_') ? "a name that starts with `_` is private"
                                              : suggest(wanted.text, known));
@@ -108,7 +108,7 @@ void Frame::assign(const ast::Expression& target, Value value) {
     return;
   }
   if (target.kind == Form::attribute)
-    throw Error(target.span, "frozen", "a field cannot be assigned to");
+    throw Error(target.span, ErrorCode::frozen, "a field cannot be assigned to");
   if (target.kind == Form::index) {
     const Value container = evaluate(target.operands[0]);
     const Value key = evaluate(target.operands[1]);

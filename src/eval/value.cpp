@@ -100,19 +100,21 @@ void freeze(const Value& value) {
 void check_mutable(const Value& value) {
   if (value.object().frozen)
     throw Error(
-        "frozen",
+        ErrorCode::frozen,
         format_text("this {} is frozen, because its module has finished loading", type_name(value)),
         "change a copy");
   if (value.object().iterations > 0)
-    throw Error("mutation", format_text("this {} cannot change during iteration", type_name(value)),
+    throw Error(ErrorCode::mutation,
+                format_text("this {} cannot change during iteration", type_name(value)),
                 "loop over a copy");
 }
 
 void refuse_type(std::string_view what, std::string_view wanted, const Value& found) {
-  throw Error("bad-type", format_text("{}: want {}, got {}", what, wanted, type_name(found)));
+  throw Error(ErrorCode::bad_type,
+              format_text("{}: want {}, got {}", what, wanted, type_name(found)));
 }
 
-void refuse_value(std::string message) { throw Error("bad-value", std::move(message)); }
+void refuse_value(std::string message) { throw Error(ErrorCode::bad_value, std::move(message)); }
 
 const std::string& expect_string(const Value& value, std::string_view what) {
   if (!value.is(Kind::string)) refuse_type(what, "string", value);

@@ -1,3 +1,7 @@
 find_package(Threads REQUIRED)
 vaultc_folder(gateway USES plan host VENDOR asio)
 target_link_libraries(vaultc_gateway PUBLIC Threads::Threads resolv)
+vaultc_is_static(is_static)
+if(is_static)
+  target_compile_definitions(vaultc_gateway PRIVATE VAULTC_IS_STATIC)
+endif()

@@ -14,6 +14,10 @@
 namespace vaultc::gateway {
 namespace {
 
+#ifdef VAULTC_IS_STATIC
+// A static program cannot load the name service's modules, so without `getent` it finds nothing.
+std::vector<access::Address> resolve_by_library(const std::string&) { return {}; }
+#else
 std::vector<access::Address> resolve_by_library(const std::string& name) {
   addrinfo hints{};
   hints.ai_socktype = SOCK_STREAM;
@@ -28,6 +32,7 @@ std::vector<access::Address> resolve_by_library(const std::string& name) {
   }
   return addresses;
 }
+#endif
 
 std::vector<access::Address> resolve_by_getent(const std::string& getent, const std::string& name) {
   std::string answer;

@@ -53,7 +53,7 @@ std::string home_folder() { return Environment::of_process().home_folder(); }
 std::string Environment::home_folder() const {
   const std::optional<std::string> home = value("HOME");
   if (!home || !is_absolute(*home)) {
-    throw Error("no-home", "HOME is not an absolute path, so `~` has no meaning",
+    throw Error(ErrorCode::no_home, "HOME is not an absolute path, so `~` has no meaning",
                 "set HOME, or pass --home DIR");
   }
   return normal_path(*home, "/");

@@ -19,7 +19,8 @@ namespace vaultc::host {
 namespace {
 
 [[noreturn]] void throw_file_error(const std::string& path, std::string_view action) {
-  throw file_error(path, "file", format_text("cannot {} this: {}", action, std::strerror(errno)));
+  throw file_error(path, ErrorCode::file,
+                   format_text("cannot {} this: {}", action, std::strerror(errno)));
 }
 
 std::string read_open_file(const Descriptor& file, const std::string& path, std::size_t limit,
@@ -27,11 +28,12 @@ std::string read_open_file(const Descriptor& file, const std::string& path, std:
   struct stat status {};
   if (!file || fstat(file.get(), &status) != 0) throw_file_error(path, "read");
   if (S_ISDIR(status.st_mode) || (regular_only && !S_ISREG(status.st_mode))) {
-    throw file_error(path, "file", "this is not a regular file");
+    throw file_error(path, ErrorCode::file, "this is not a regular file");
   }
   std::optional<std::string> content = read_all(file.get(), limit);
   if (!content)
-    throw file_error(path, "limit", format_text("this file is larger than {} MiB", limit >> 20));
+    throw file_error(path, ErrorCode::limit,
+                     format_text("this file is larger than {} MiB", limit >> 20));
   return std::move(*content);
 }
 

@@ -20,7 +20,7 @@ GitConfig read_git_config(const Disk& disk, const std::string& file) {
   constexpr std::size_t size_limit = std::size_t{32} << 20;
   const std::string text = disk.read_up_to(file, size_limit + 1);
   if (text.size() > size_limit)
-    throw Error("limit",
+    throw Error(ErrorCode::limit,
                 file + " is larger than 32 MiB, so what Git would run cannot be protected");
   return parse_git_config(text);
 }

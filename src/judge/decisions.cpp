@@ -182,7 +182,7 @@ class Decider {
     for (std::size_t at = 0; at < conditions_.size(); ++at) {
       if (verdict_.conditions[at] != Fit::all || sure_matches_[at] == counted_commands_) continue;
       const Grants grants = grants_when(prepared_.policy, at);
-      verdict_.conditions[at] = grants == Grants::only_inside_scratch ? Fit::possible : Fit::mixed;
+      verdict_.conditions[at] = grants == Grants::only_inside_scratch ? Fit::withheld : Fit::mixed;
       if (grants != Grants::more) continue;
       verdict_.commands.push_back(
           {.text = as_command(conditions_[at], {}), .decision = Decision::allow});

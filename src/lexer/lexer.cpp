@@ -60,20 +60,21 @@ Lexer::Lexer(const Span& range)
   if (looking_at(byte_order_mark)) at_ += byte_order_mark.size();
 }
 
-void Lexer::fail(std::uint32_t begin, std::uint32_t end, std::string code, std::string message,
+void Lexer::fail(std::uint32_t begin, std::uint32_t end, ErrorCode code, std::string message,
                  std::string fix) const {
-  throw Error({source_, begin, end}, std::move(code), std::move(message), std::move(fix));
+  throw Error({source_, begin, end}, code, std::move(message), std::move(fix));
 }
 
 void Lexer::check_encoding() const {
   if (looking_at("\xFF\xFE") || looking_at("\xFE\xFF") || contains(text_.substr(0, 2), '\0')) {
-    Error error({source_, 0, 0}, "encoding", "this file is saved as UTF-16", "save it as UTF-8");
+    Error error({source_, 0, 0}, ErrorCode::encoding, "this file is saved as UTF-16",
+                "save it as UTF-8");
     error.diagnostic().location.excerpt.clear();
     throw error;
   }
   const auto valid = static_cast<std::uint32_t>(utf8_prefix(text_));
   if (valid < text_.size())
-    fail(valid, valid + 1, "encoding", "this is not UTF-8", "save the file as UTF-8");
+    fail(valid, valid + 1, ErrorCode::encoding, "this is not UTF-8", "save the file as UTF-8");
 }
 
 Token Lexer::take(Kind kind, std::size_t size) {
@@ -92,8 +93,8 @@ Token Lexer::next() {
   }
   skip_space();
   if (at_end() && !brackets_.empty()) {
-    fail(brackets_.back().begin, brackets_.back().end, "syntax", "this bracket is never closed",
-         "add the closing bracket");
+    fail(brackets_.back().begin, brackets_.back().end, ErrorCode::syntax,
+         "this bracket is never closed", "add the closing bracket");
   }
   if (at_end() && at_line_start_) return take(Kind::End, 0);
   const char c = peek();
@@ -120,13 +121,13 @@ bool Lexer::skip_blank_lines_and_indent() {
   at_line_start_ = at_end();
   if (width > indents_.back()) {
     if (indents_.size() > nesting_limit)
-      fail(at_, at_, "limit", format_text("blocks nest more than {} deep", nesting_limit));
+      fail(at_, at_, ErrorCode::limit, format_text("blocks nest more than {} deep", nesting_limit));
     indents_.push_back(width);
     return true;
   }
   for (; width < indents_.back(); ++dedents_owed_) indents_.pop_back();
   if (width != indents_.back())
-    fail(at_, at_, "indentation", "this line's indentation matches no enclosing block",
+    fail(at_, at_, ErrorCode::indentation, "this line's indentation matches no enclosing block",
          "indent with spaces only, equally within a block");
   return false;
 }
@@ -164,7 +165,7 @@ Token Lexer::word() {
       return {.kind = keyword.kind, .begin = begin, .end = at_};
   }
   if (contains(reserved_words, text))
-    fail(begin, at_, "reserved-word", format_text("`{}` is not part of Starlark", text),
+    fail(begin, at_, ErrorCode::reserved_word, format_text("`{}` is not part of Starlark", text),
          instead_of(text));
   return {.kind = Kind::Name, .begin = begin, .end = at_};
 }
@@ -198,7 +199,7 @@ void Lexer::skip_string_character(const Quoted& string) {
   if (at_end() || (peek() == '\n' && string.quote.size() == 1)) {
     const bool escaped_quote = has_text(text_.substr(string.begin, at_ - string.begin),
                                         std::string("\\") + string.quote[0]);
-    fail(string.begin, at_, "unclosed-string", "this string is never closed",
+    fail(string.begin, at_, ErrorCode::unclosed_string, "this string is never closed",
          escaped_quote
              ? "a backslash hides the quote after it; write a Windows path with `/` or `\\\\`"
              : "add the closing quote");
@@ -240,7 +241,8 @@ Token Lexer::format_part() {
   }
   if (peek() == '{') return bracket(Kind::FieldStart);
   if (peek() == '}')
-    fail(at_, at_ + 1, "syntax", "this `}` closes no field", "write `}}` for a literal brace");
+    fail(at_, at_ + 1, ErrorCode::syntax, "this `}` closes no field",
+         "write `}}` for a literal brace");
   const std::uint32_t begin = at_;
   while (peek() != '{' && peek() != '}' && !looking_at(string.quote)) {
     if (looking_at("\\{") || looking_at("\\}")) {
@@ -257,15 +259,15 @@ Token Lexer::bracket(Kind kind) {
   if (kind == Kind::LeftParen || kind == Kind::LeftBracket || kind == Kind::LeftBrace ||
       kind == Kind::FieldStart) {
     if (brackets_.size() == nesting_limit)
-      fail(token.begin, token.end, "limit",
+      fail(token.begin, token.end, ErrorCode::limit,
            format_text("brackets nest more than {} deep", nesting_limit));
     brackets_.push_back(token);
     return token;
   }
   if (brackets_.empty())
-    fail(token.begin, token.end, "syntax", "this closes no bracket", "remove it");
+    fail(token.begin, token.end, ErrorCode::syntax, "this closes no bracket", "remove it");
   if (closer_of(brackets_.back().kind) != kind) {
-    fail(token.begin, token.end, "syntax",
+    fail(token.begin, token.end, ErrorCode::syntax,
          format_text("this does not close the `{}` on line {}", text_[brackets_.back().begin],
                      source_->line_number(brackets_.back().begin)),
          "add the missing closing bracket");
@@ -300,13 +302,14 @@ void Lexer::refuse_character() const {
   const Character found = first_character(text_.substr(at_));
   const auto end = static_cast<std::uint32_t>(at_ + found.size);
   if (found.code >= U'\u2018' && found.code <= U'\u201F')
-    fail(at_, end, "curly-quote", "this is a curly quote", "use a straight quote: \" or '");
+    fail(at_, end, ErrorCode::curly_quote, "this is a curly quote",
+         "use a straight quote: \" or '");
   if (found.code == U'\u00A0')
-    fail(at_, end, "bad-character", "this is a no-break space", "use an ordinary space");
+    fail(at_, end, ErrorCode::bad_character, "this is a no-break space", "use an ordinary space");
   if (found.code == '\r')
-    fail(at_, end, "bad-character", "a line ends with a lone carriage return",
+    fail(at_, end, ErrorCode::bad_character, "a line ends with a lone carriage return",
          "save the file with LF or CRLF line endings");
-  fail(at_, end, "bad-character",
+  fail(at_, end, ErrorCode::bad_character,
        format_text("`{}` cannot stand outside a string", text_.substr(at_, found.size)));
 }
 

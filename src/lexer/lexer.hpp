@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error_codes.hpp"
 #include "base/source.hpp"
 #include "grammar/symbols.hpp"
 
@@ -50,7 +51,7 @@ class Lexer {
   Token punctuation();
   Token bracket(Kind kind);
   [[noreturn]] void refuse_character() const;
-  [[noreturn]] void fail(std::uint32_t begin, std::uint32_t end, std::string code,
+  [[noreturn]] void fail(std::uint32_t begin, std::uint32_t end, ErrorCode code,
                          std::string message, std::string fix = {}) const;
 
   char peek(std::uint32_t ahead = 0) const {

@@ -39,7 +39,7 @@ std::size_t append_escape(std::string& value, const Span& escape, bool is_bytes)
   const bool is_byte = is_bytes && length <= 4;
   if (!code || text.size() < length || *code > (is_byte ? 0xFFU : 0x10FFFFU) ||
       (*code >= 0xD800 && *code <= 0xDFFF)) {
-    throw Error({escape.source, escape.begin, escape.begin + 2}, "bad-escape",
+    throw Error({escape.source, escape.begin, escape.begin + 2}, ErrorCode::bad_escape,
                 "this backslash starts no valid escape",
                 "in a Windows path, write `/` or `\\\\`, or use a raw string: r\"C:\\Users\"");
   }

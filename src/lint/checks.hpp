@@ -13,11 +13,11 @@ namespace vaultc::lint {
 struct Inspection {
   const policy::Policy& policy;
   const Settings& settings;
-  QuickJudge judge{policy, settings.site};
+  QuickJudge judge{policy, settings.context};
   std::vector<Finding> findings;
 
   // Drops what is in the standard library, or suppressed by a comment.
-  void report(const Span& span, std::string code, std::string message, std::string fix,
+  void report(const Span& span, ErrorCode code, std::string message, std::string fix,
               Command example = {}, bool is_removable = false);
 };
 

@@ -11,7 +11,7 @@ constexpr std::string_view unknown_to_codex =
     "set assert_command assert_script assert_host assert_path";
 
 void refused(Inspection& inspection, const Span& span, std::string_view what) {
-  inspection.report(span, "codex-refuses",
+  inspection.report(span, ErrorCode::codex_refuses,
                     format_text("Codex drops every rules file on meeting {}", what),
                     "give Codex the output of `vaultc compile --target codex`");
 }
@@ -60,7 +60,7 @@ void check_for_codex(Inspection& inspection, const load::Loader& loader) {
   as_written.reserve(policy.commands.size());
   for (const policy::CommandRule& rule : policy.commands)
     as_written.push_back({.pattern = &rule.pattern});
-  Sieve sieve(as_written, inspection.settings.site.home);
+  Sieve sieve(as_written, inspection.settings.context.home);
   for (const policy::CommandRule& rule : policy.commands) {
     const std::string_view text = rule.call.text();
     if (!rule.unless.empty()) refused(inspection, rule.call, "`unless`");
@@ -76,7 +76,7 @@ void check_for_codex(Inspection& inspection, const load::Loader& loader) {
         return other.decision >= rule.decision && other.pattern.matches(command);
       };
       if (command.empty() || std::ranges::any_of(sieve.candidates(command), is_caught)) continue;
-      inspection.report(rule.call, "codex-misses",
+      inspection.report(rule.call, ErrorCode::codex_misses,
                         "Codex matches word for word, so another spelling slips past this",
                         "register `vaultc hook codex` as well", command);
     }

@@ -21,9 +21,9 @@ struct Changed {
 struct Comparison {
   const policy::Policy& before;
   const policy::Policy& after;
-  const compile::Site& site;
-  QuickJudge judge_before{before, site};
-  QuickJudge judge_after{after, site};
+  const compile::ProjectContext& context;
+  QuickJudge judge_before{before, context};
+  QuickJudge judge_after{after, context};
   Difference difference;
   std::set<std::string> noted;
 

@@ -93,7 +93,7 @@ class Background {
 class CommandComparer {
  public:
   explicit CommandComparer(Comparison& comparison)
-      : both_(comparison), space_(comparison.site.home) {}
+      : both_(comparison), space_(comparison.context.home) {}
 
   void run() {
     const auto meaning = [](const CommandRule& rule, const Policy&) {
@@ -233,8 +233,8 @@ void Comparison::doubt(const policy::Rule& rule, const std::string& summary) {
                   rule.call.file_and_line(), shorten(summary)));
 }
 
-Difference diff(const Policy& before, const Policy& after, const compile::Site& site) {
-  Comparison comparison{.before = before, .after = after, .site = site};
+Difference diff(const Policy& before, const Policy& after, const compile::ProjectContext& context) {
+  Comparison comparison{.before = before, .after = after, .context = context};
   CommandComparer(comparison).run();
   compare_sandboxes(comparison);
   std::ranges::stable_sort(comparison.difference.changes, std::greater{}, &Change::is_looser);

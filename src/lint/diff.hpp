@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "policy/policy.hpp"
 
 namespace vaultc::lint {
@@ -47,6 +47,6 @@ struct Difference {
 };
 
 Difference diff(const policy::Policy& before, const policy::Policy& after,
-                const compile::Site& site);
+                const compile::ProjectContext& context);
 
 }  // namespace vaultc::lint

@@ -170,10 +170,10 @@ class PathComparer {
 }  // namespace
 
 bool compare_paths(Comparison& both, const std::vector<Occasion>& occasions) {
-  PathTables by_text = PathTables::by_text(both.site);
+  PathTables by_text = PathTables::by_text(both.context);
   const bool differs_by_text = PathComparer(both, by_text).run(occasions);
 
-  PathTables here = PathTables::on_this_machine(both.site);
+  PathTables here = PathTables::on_this_machine(both.context);
   if (!occasions.empty()) {
     // One walk finds the links for the globs of every occasion.
     for (const Policy* side : {&both.before, &both.after}) here.table(*side, {});

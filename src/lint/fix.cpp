@@ -43,7 +43,7 @@ std::string without(std::string_view text, const Cuts& cuts) {
 bool decides_the_same(const load::Loader& original, const std::string& name, std::string text,
                       const Settings& settings) {
   try {
-    return diff(original.policy(), load_quietly(name, std::move(text))->policy(), settings.site)
+    return diff(original.policy(), load_quietly(name, std::move(text))->policy(), settings.context)
         .is_same();
   } catch (const Error&) {
     return false;

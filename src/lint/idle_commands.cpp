@@ -57,7 +57,7 @@ void check_exceptions(Inspection& inspection, const CommandRule& rule) {
     const std::vector<policy::Element>& own = rule.pattern.elements;
     if (!exception.exact && exception.elements.size() <= own.size() &&
         std::equal(exception.elements.begin(), exception.elements.end(), own.begin())) {
-      inspection.report(rule.call, "shadowed",
+      inspection.report(rule.call, ErrorCode::shadowed,
                         format_text("{} excepts the very command that this rule names",
                                     shorten(exception.text())),
                         "name something narrower in `unless`");
@@ -67,7 +67,7 @@ void check_exceptions(Inspection& inspection, const CommandRule& rule) {
                              : refines(exception, rule, inspection.policy);
     if (excepts) continue;
     inspection.report(
-        rule.call, "idle-unless",
+        rule.call, ErrorCode::idle_unless,
         format_text("{} excepts nothing that this rule covers", shorten(exception.text())),
         "write the whole command in `unless`, from the program on");
   }
@@ -93,7 +93,7 @@ void check_idle_commands(Inspection& inspection) {
   const policy::Policy& policy = inspection.policy;
   std::vector<bool> is_idle(policy.commands.size());
   if (inspection.judge.is_sieving()) is_idle = report_repeats(inspection);
-  CommandSpace space(inspection.settings.site.home);
+  CommandSpace space(inspection.settings.context.home);
   for (std::size_t index = 0; index < policy.commands.size(); ++index) {
     if (!is_idle[index]) space.add(policy.commands[index]);
   }

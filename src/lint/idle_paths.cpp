@@ -22,7 +22,7 @@ using policy::PathRule;
 using policy::Policy;
 
 // A workspace and a home folder that lie apart from each other and from every absolute path.
-compile::Site unknown_site() {
+compile::ProjectContext unknown_context() {
   return {.workspace = "/(workspace)", .home = "/(home)", .working_folder = "/(workspace)"};
 }
 
@@ -30,7 +30,7 @@ compile::Site unknown_site() {
 class PathView {
  public:
   PathView(PathTables tables, const Policy& policy)
-      : temporary_folder_(tables.site().temporary_folder),
+      : temporary_folder_(tables.context().temporary_folder),
         protections_(tables.table({}, load::base_profile())) {
     std::map<std::string, const PathRule*> by_summary;
     for (const PathRule& rule : policy.paths) by_summary[summary(rule, policy)] = &rule;
@@ -138,7 +138,7 @@ class PathChecker {
       : inspection_(inspection),
         policy_{.paths = without_repeats(inspection, inspection.policy.paths),
                 .conditions = inspection.policy.conditions},
-        by_text_(PathTables::by_text(unknown_site()), policy_) {}
+        by_text_(PathTables::by_text(unknown_context()), policy_) {}
 
   // From the last to the first, so that of two that cover each other the later is reported.
   void run() {
@@ -153,8 +153,8 @@ class PathChecker {
   void check_exceptions(const PathRule& rule) {
     for (const std::string& exception : rule.unless) {
       if (is_comparable(rule.path, exception) &&
-          !exception_meets_rule(PathTables::by_text(unknown_site()), rule, exception) &&
-          !exception_meets_rule(PathTables::on_this_machine(inspection_.settings.site), rule,
+          !exception_meets_rule(PathTables::by_text(unknown_context()), rule, exception) &&
+          !exception_meets_rule(PathTables::on_this_machine(inspection_.settings.context), rule,
                                 exception))
         report_idle_exception(inspection_, rule, exception);
     }
@@ -162,7 +162,7 @@ class PathChecker {
 
   // The disk is looked at only if some rule seems idle.
   PathView& here() {
-    if (!here_) here_.emplace(PathTables::on_this_machine(inspection_.settings.site), policy_);
+    if (!here_) here_.emplace(PathTables::on_this_machine(inspection_.settings.context), policy_);
     return *here_;
   }
 
@@ -196,7 +196,7 @@ class PathChecker {
     idle_.insert(&rule);
     if (has_twins || mildest->decision != rule.decision)
       return report_covered(inspection_, rule, *mildest);
-    inspection_.report(rule.call, "redundant",
+    inspection_.report(rule.call, ErrorCode::redundant,
                        format_text("this adds nothing to {}, until a link leads its path elsewhere",
                                    mildest->call.file_and_line()),
                        "remove it, or keep it with `# vaultc: ignore[redundant]`");

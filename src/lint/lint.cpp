@@ -38,15 +38,15 @@ void check_unused_names(Inspection& inspection, const load::LoadedModule& loaded
                          std::ranges::none_of(policy.paths, is_made_here);
   const bool was_loaded = policy.sources.front().get() != loaded.source;
   const auto report = [&](const Span& name) {
-    inspection.report(name, "unused-variable", format_text("`{}` is never used", name.text()),
-                      "remove it, or use it");
+    inspection.report(name, ErrorCode::unused_variable,
+                      format_text("`{}` is never used", name.text()), "remove it, or use it");
   };
   for (const eval::Global& global : loaded.module->globals) {
     if (global.first_use.source != nullptr || global.name == "_" ||
         global.name.starts_with("test_"))
       continue;
     if (global.loaded) {
-      inspection.report(global.definition, "unused-load",
+      inspection.report(global.definition, ErrorCode::unused_load,
                         format_text("`{}` is loaded but never used", global.name),
                         "call it, or remove it from the load");
     } else if (global.name.starts_with('_') ? !global.name.ends_with('_')
@@ -74,7 +74,7 @@ void check_target(Inspection& inspection) {
     const std::string_view text = trim(source->line(line.rule->line));
     const auto begin = static_cast<std::uint32_t>(text.data() - source->text().data());
     inspection.report(
-        {source, begin, begin + static_cast<std::uint32_t>(text.size())}, "not-enforced",
+        {source, begin, begin + static_cast<std::uint32_t>(text.size())}, ErrorCode::not_enforced,
         format_text("{} cannot enforce this: {}", inspection.settings.target, line.reason),
         "do not rely on it there");
   }
@@ -84,24 +84,25 @@ void check_target(Inspection& inspection) {
 void hide_secrets(std::vector<Finding>& findings) {
   std::set<std::pair<std::string, std::uint32_t>> lines;
   for (Finding& finding : findings) {
-    if (finding.diagnostic.code != "secret") continue;
+    if (finding.diagnostic.code != ErrorCode::secret) continue;
     finding.diagnostic.location.excerpt.clear();
     lines.emplace(finding.diagnostic.location.file, finding.diagnostic.location.line);
   }
   std::erase_if(findings, [&](const Finding& finding) {
-    return finding.diagnostic.code != "secret" &&
+    return finding.diagnostic.code != ErrorCode::secret &&
            lines.contains({finding.diagnostic.location.file, finding.diagnostic.location.line});
   });
 }
 
 }  // namespace
 
-void Inspection::report(const Span& span, std::string code, std::string message, std::string fix,
+void Inspection::report(const Span& span, ErrorCode code, std::string message, std::string fix,
                         Command example, bool is_removable) {
-  if (span.source->is_embedded() || is_suppressed(span, code)) return;
-  const Severity severity =
-      code == "secret" || code == "codex-refuses" ? Severity::error : Severity::warning;
-  findings.push_back({{severity, std::move(code), std::move(message), locate(span), std::move(fix)},
+  if (span.source->is_embedded() || is_suppressed(span, name_of(code))) return;
+  const Severity severity = code == ErrorCode::secret || code == ErrorCode::codex_refuses
+                                ? Severity::error
+                                : Severity::warning;
+  findings.push_back({{severity, code, std::move(message), locate(span), std::move(fix)},
                       std::move(example),
                       is_removable ? span : Span{}});
 }
@@ -110,12 +111,13 @@ void report_covered(Inspection& inspection, const policy::Rule& rule, const poli
                     Command example) {
   const std::string place = cover.call.file_and_line();
   if (cover.decision == rule.decision) {
-    return inspection.report(rule.call, "redundant", format_text("this adds nothing to {}", place),
-                             "remove it", std::move(example), true);
+    return inspection.report(rule.call, ErrorCode::redundant,
+                             format_text("this adds nothing to {}", place), "remove it",
+                             std::move(example), true);
   }
   const std::size_t earlier_count = inspection.findings.size();
   inspection.report(
-      rule.call, "shadowed",
+      rule.call, ErrorCode::shadowed,
       format_text("this never takes effect: stricter rules cover it, such as {}", place),
       "remove it, or write the exception on the stricter rule with `unless`", std::move(example));
   if (inspection.findings.size() > earlier_count)
@@ -125,7 +127,7 @@ void report_covered(Inspection& inspection, const policy::Rule& rule, const poli
 void report_idle_exception(Inspection& inspection, const policy::Rule& rule,
                            const std::string& text) {
   inspection.report(
-      rule.call, "idle-unless",
+      rule.call, ErrorCode::idle_unless,
       format_text("{} excepts nothing that this rule covers", shorten(starlark_quote(text))),
       "name something inside what the rule covers");
 }

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "base/diagnostic.hpp"
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "load/loader.hpp"
 #include "plan/fidelity.hpp"
 
@@ -19,7 +19,7 @@ struct Finding {
 };
 
 struct Settings {
-  compile::Site site;
+  compile::ProjectContext context;
   std::string target;
   // Set with a target: what its platform enforces.
   std::function<plan::FidelityReport(const policy::Policy&)> fidelity;

@@ -5,25 +5,27 @@
 
 namespace vaultc::lint {
 
-PathTables::PathTables(compile::Site site) : site_(std::move(site)) {
-  site_.workspace_is_writable = true;
+PathTables::PathTables(compile::ProjectContext context) : context_(std::move(context)) {
+  context_.workspace_is_writable = true;
 }
 
-PathTables PathTables::by_text(compile::Site site) {
-  site.disk = &host::empty_disk();
-  site.variable = [](std::string_view name) { return "/$" + std::string(name); };
-  return PathTables(std::move(site));
+PathTables PathTables::by_text(compile::ProjectContext context) {
+  context.disk = &host::empty_disk();
+  context.variable = [](std::string_view name) { return "/$" + std::string(name); };
+  return PathTables(std::move(context));
 }
 
-PathTables PathTables::on_this_machine(compile::Site site) { return PathTables(std::move(site)); }
+PathTables PathTables::on_this_machine(compile::ProjectContext context) {
+  return PathTables(std::move(context));
+}
 
 access::Files PathTables::table(const policy::Policy& policy, const policy::Policy& base) {
   const policy::Policy without_files{
       .paths = policy.paths, .defaults = policy.defaults, .conditions = policy.conditions};
   const compile::Launch every_rule{
       .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};
-  access::Files files = compile::file_table(without_files, base, site_, every_rule).files;
-  if (site_.disk != &host::empty_disk()) follow_matching_links(files);
+  access::Files files = compile::file_table(without_files, base, context_, every_rule).files;
+  if (context_.disk != &host::empty_disk()) follow_matching_links(files);
   return files;
 }
 
@@ -42,10 +44,10 @@ void PathTables::follow_matching_links(access::Files& files) {
     globs.push_back({.root = entry.pattern.root, .components = entry.pattern.globs});
     targets.push_back(&known->second);
   }
-  host::expand_globs(*site_.disk, globs,
+  host::expand_globs(*context_.disk, globs,
                      [&](std::size_t index, const std::string& path, FileKind kind) {
                        if (kind == FileKind::link)
-                         targets[index]->push_back(host::resolve(*site_.disk, path).path);
+                         targets[index]->push_back(host::resolve(*context_.disk, path).path);
                      });
   for (const access::PathEntry& restriction : restrictions) {
     for (const std::string& target : link_targets_.at(restriction.pattern.text())) {

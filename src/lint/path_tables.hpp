@@ -9,28 +9,28 @@
 #include <vector>
 
 #include "access/files.hpp"
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "policy/policy.hpp"
 
 namespace vaultc::lint {
 
 class PathTables {
  public:
-  static PathTables by_text(compile::Site site);
-  static PathTables on_this_machine(compile::Site site);
+  static PathTables by_text(compile::ProjectContext context);
+  static PathTables on_this_machine(compile::ProjectContext context);
 
   // Every rule of `policy` applies, whatever its `when`. The policy's own files, which differ
   // between any two policies, are left out.
   access::Files table(const policy::Policy& policy, const policy::Policy& base);
 
-  const compile::Site& site() const { return site_; }
+  const compile::ProjectContext& context() const { return context_; }
 
  private:
-  explicit PathTables(compile::Site site);
+  explicit PathTables(compile::ProjectContext context);
 
   void follow_matching_links(access::Files& files);
 
-  compile::Site site_;
+  compile::ProjectContext context_;
   // For the text of each glob that was expanded, where the links that it matches lead.
   std::map<std::string, std::vector<std::string>> link_targets_;
 };

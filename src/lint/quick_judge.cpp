@@ -45,9 +45,10 @@ bool may_build_words(const std::string& word) {
 
 }  // namespace
 
-judge::Judge plain_judge(const Policy& policy, const compile::Site& site) {
-  return {policy,
-          {.workspace = site.workspace, .working_folder = site.workspace, .home = site.home}};
+judge::Judge plain_judge(const Policy& policy, const compile::ProjectContext& context) {
+  return {
+      policy,
+      {.workspace = context.workspace, .working_folder = context.workspace, .home = context.home}};
 }
 
 std::vector<const CommandRule*> originals_of(const Policy& policy) {
@@ -65,8 +66,8 @@ std::vector<const CommandRule*> originals_of(const Policy& policy) {
   return originals;
 }
 
-QuickJudge::QuickJudge(const Policy& policy, const compile::Site& site)
-    : policy_(policy), site_(site), whole_(plain_judge(policy, site)) {
+QuickJudge::QuickJudge(const Policy& policy, const compile::ProjectContext& context)
+    : policy_(policy), context_(context), whole_(plain_judge(policy, context)) {
   if (!is_crowded(policy)) return;
   std::vector<Sieve::Entry> entries;
   const std::vector<const CommandRule*> originals = originals_of(policy);
@@ -78,7 +79,7 @@ QuickJudge::QuickJudge(const Policy& policy, const compile::Site& site)
   }
   for (const policy::Pattern& condition : policy.conditions)
     entries.push_back({.pattern = &condition, .is_loose = true});
-  sieve_.emplace(entries, site.home);
+  sieve_.emplace(entries, context.home);
 
   few_.defaults = policy.defaults;
   few_.executables = policy.executables;
@@ -109,7 +110,7 @@ std::optional<QuickJudge::Answer> QuickJudge::answer_from_few_rules(Sieve& sieve
   }
   few_.commands.push_back(unknown_word_trap());
 
-  Answer result{.verdict = plain_judge(few_, site_).command(command)};
+  Answer result{.verdict = plain_judge(few_, context_).command(command)};
   for (judge::CommandVerdict& part : result.verdict.commands) {
     for (judge::Reason& reason : part.reasons) {
       if (reason.kind == judge::Reason::Kind::host || reason.command_rule == &few_.commands.back())

@@ -14,7 +14,7 @@
 #include <utility>
 #include <vector>
 
-#include "compile/site.hpp"
+#include "compile/project_context.hpp"
 #include "judge/judge.hpp"
 #include "lint/sieve.hpp"
 
@@ -25,7 +25,7 @@ using Command = std::vector<std::string>;
 using Fits = std::vector<std::pair<std::size_t, policy::Fit>>;
 
 // A Judge that looks at no disk.
-judge::Judge plain_judge(const policy::Policy& policy, const compile::Site& site);
+judge::Judge plain_judge(const policy::Policy& policy, const compile::ProjectContext& context);
 
 // For each command rule, the one that stands for all that say the same: the standard library's if
 // there is one, else the first.
@@ -33,7 +33,7 @@ std::vector<const policy::CommandRule*> originals_of(const policy::Policy& polic
 
 class QuickJudge {
  public:
-  QuickJudge(const policy::Policy& policy, const compile::Site& site);
+  QuickJudge(const policy::Policy& policy, const compile::ProjectContext& context);
 
   // Whether rules are sieved. If so, a verdict names only the original of a repeated rule.
   bool is_sieving() const { return sieve_.has_value(); }
@@ -53,7 +53,7 @@ class QuickJudge {
   std::optional<Answer> answer_from_few_rules(Sieve& sieve, const Command& command);
 
   const policy::Policy& policy_;
-  const compile::Site& site_;
+  const compile::ProjectContext& context_;
   judge::Judge whole_;
   std::vector<const policy::CommandRule*> rules_;  // the Sieve has these, then the conditions
   std::optional<Sieve> sieve_;

@@ -26,20 +26,20 @@ void check_tracked_files(Inspection& inspection) {
     if (!rule.call.source->is_embedded()) unreported.emplace(rule.id, rule.call);
   }
   if (unreported.empty()) return;
-  const compile::Site& site = inspection.settings.site;
-  const std::optional<host::GitLayout> layout = host::git_layout(*site.disk, site.workspace);
+  const compile::ProjectContext& context = inspection.settings.context;
+  const std::optional<host::GitLayout> layout = host::git_layout(*context.disk, context.workspace);
   if (!layout) return;
-  const access::Files files = PathTables::by_text(site).table(hiding, {});
+  const access::Files files = PathTables::by_text(context).table(hiding, {});
   const std::string history = child_path(layout->common_folder, "objects");
   if (files.decide(history, access::Access::read).decision != policy::Decision::allow) return;
 
-  for (const std::string& name : host::tracked_files(*site.disk, *layout)) {
-    for (const access::PathEntry* entry : files.covering(child_path(site.workspace, name))) {
+  for (const std::string& name : host::tracked_files(*context.disk, *layout)) {
+    for (const access::PathEntry* entry : files.covering(child_path(context.workspace, name))) {
       if (!entry->restricts(access::Access::read)) continue;
       const auto rule = unreported.extract(entry->rule->id);
       if (rule.empty()) continue;
       inspection.report(
-          rule.mapped(), "hides-tracked",
+          rule.mapped(), ErrorCode::hides_tracked,
           format_text("this hides `{}`, which Git tracks, so it is in the history anyway",
                       shorten(name)),
           "except it with `unless`, or untrack it and replace any secret that it held");

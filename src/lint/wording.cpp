@@ -59,7 +59,7 @@ void check_word(Inspection& inspection, const CommandRule& rule, std::size_t pos
     const Command words(parts.begin(), parts.end());
     const std::string list = starlark_list(words);
     return inspection.report(
-        rule.call, "several-words",
+        rule.call, ErrorCode::several_words,
         format_text("{} is one word, so this does not match the command as people type it",
                     shorten(starlark_quote(word))),
         "write " + shorten(list.substr(1, list.size() - 2)), example(words));
@@ -74,7 +74,7 @@ void check_word(Inspection& inspection, const CommandRule& rule, std::size_t pos
       word.size() > 1 && word[0] == '$' && (is_name_character(word[1]) || word[1] == '{');
   if (contains(word, '*') && !contains(word, ' ') &&
       !(follows_option && rule.decision == Decision::allow && word != "*")) {
-    inspection.report(rule.call, "literal-pattern",
+    inspection.report(rule.call, ErrorCode::literal_pattern,
                       format_text("{} matches only a literal `*`", shorten(starlark_quote(word))),
                       word == "*"
                           ? "leave it out, since a prefix takes any further words; or use any_arg()"
@@ -82,7 +82,7 @@ void check_word(Inspection& inspection, const CommandRule& rule, std::size_t pos
                       example({replace_all(word, "*", "x")}));
   } else if (is_home ? rule.decision == Decision::allow : is_variable && !contains(word, ' ')) {
     inspection.report(
-        rule.call, "literal-pattern",
+        rule.call, ErrorCode::literal_pattern,
         format_text("the shell expands {} before a rule sees it", shorten(starlark_quote(word))),
         "write the value itself, or use glob() or any_arg()");
   }
@@ -92,8 +92,8 @@ void check_exact_restriction(Inspection& inspection, const CommandRule& rule) {
   for (Command command : instances_of(rule.pattern, 1)) {
     command.emplace_back("more");
     if (inspection.judge.decide(command) >= rule.decision) continue;
-    inspection.report(rule.call, "exact-restriction", "one more argument escapes this restriction",
-                      "use prefix_rule", command);
+    inspection.report(rule.call, ErrorCode::exact_restriction,
+                      "one more argument escapes this restriction", "use prefix_rule", command);
   }
 }
 
@@ -167,13 +167,13 @@ void check_wording(Inspection& inspection) {
       return std::ranges::any_of(element.literals, looks_secret);
     };
     if (std::ranges::any_of(elements, holds_secret) || looks_secret(rule.justification)) {
-      inspection.report(rule.call, "secret", "this rule holds what looks like a secret",
+      inspection.report(rule.call, ErrorCode::secret, "this rule holds what looks like a secret",
                         "remove it from the policy and its history, and replace the secret");
       continue;
     }
     const std::vector<Command> instances = instances_of(rule.pattern, 1);
     if (rule.decision == Decision::allow && !instances.empty() && is_saved_script(instances[0])) {
-      inspection.report(rule.call, "saved-script",
+      inspection.report(rule.call, ErrorCode::saved_script,
                         "this allows one particular script, which is unlikely to come again",
                         "remove it, and allow the commands in it instead");
       continue;
@@ -196,7 +196,7 @@ void check_hazards(Inspection& inspection) {
     const Advice advice = advice_on(hazard.kind);
     for (const judge::Reason& reason : verdict.commands[0].reasons) {
       if (reason.command_rule == nullptr) continue;
-      inspection.report(reason.command_rule->call, "broad-allow",
+      inspection.report(reason.command_rule->call, ErrorCode::broad_allow,
                         format_text("this allows more than it seems to: `{}` {}", hazard.command[0],
                                     advice.effect),
                         advice.fix, hazard.command);

@@ -42,8 +42,9 @@ std::optional<std::vector<std::string>> split_example(std::string_view text) {
 void add_alternative(policy::Element& element, const Argument& choice) {
   if (choice.value.is(Kind::string)) return element.literals.push_back(choice.string());
   if (!choice.value.is(Kind::native) || choice.value.as<ElementValue>().element.wildcards.empty()) {
-    choice.refuse("bad-pattern", format_text("holds {} where a string, glob() or regex() belongs",
-                                             brief(choice.value)));
+    choice.refuse(
+        ErrorCode::bad_pattern,
+        format_text("holds {} where a string, glob() or regex() belongs", brief(choice.value)));
   }
   element.wildcards.push_back(choice.value.as<ElementValue>().element.wildcards[0]);
   eval::keep(sizeof(policy::Wildcard) + element.wildcards.back().text().size());
@@ -51,20 +52,20 @@ void add_alternative(policy::Element& element, const Argument& choice) {
 
 }  // namespace
 
-void Argument::refuse(std::string code, std::string_view problem, std::string fix) const {
-  throw Error(span(), std::move(code), format_text("`{}` {}", name, problem), std::move(fix));
+void Argument::refuse(ErrorCode code, std::string_view problem, std::string fix) const {
+  throw Error(span(), code, format_text("`{}` {}", name, problem), std::move(fix));
 }
 
 const std::string& Argument::string() const {
   if (!value.is(Kind::string))
-    refuse("bad-type", format_text("must be a string, not {}", brief(value)));
+    refuse(ErrorCode::bad_type, format_text("must be a string, not {}", brief(value)));
   eval::keep(value.text().size() + 64);  // the policy keeps a copy
   return value.text();
 }
 
 bool Argument::boolean() const {
   if (!value.is(Kind::boolean))
-    refuse("bad-type", format_text("must be True or False, not {}", brief(value)));
+    refuse(ErrorCode::bad_type, format_text("must be True or False, not {}", brief(value)));
   return truth(value);
 }
 
@@ -76,11 +77,11 @@ std::vector<Argument> Argument::list() const {
     const std::vector<std::string_view> words = name == "pattern" || name == "when"
                                                     ? split_words(text)
                                                     : std::vector<std::string_view>{text};
-    refuse("string-for-list", "must be a list, not a string",
+    refuse(ErrorCode::string_for_list, "must be a list, not a string",
            "write " + starlark_list(std::vector<std::string>(words.begin(), words.end())));
   }
   if (!value.is(Kind::list))
-    refuse("bad-type", format_text("must be a list, not {}", brief(value)),
+    refuse(ErrorCode::bad_type, format_text("must be a list, not {}", brief(value)),
            value.is(Kind::tuple) ? "use `[` and `]`" : "");
   eval::spend(value.items().size());
   eval::require_room(value.items().size(), sizeof(Argument));
@@ -91,7 +92,7 @@ std::vector<Argument> Argument::list() const {
 
 std::vector<Argument> Argument::one_or_list() const {
   if (!value.is_sequence()) return {*this};
-  if (!truth(value)) refuse("bad-value", "cannot be an empty list");
+  if (!truth(value)) refuse(ErrorCode::bad_value, "cannot be an empty list");
   return list();
 }
 
@@ -101,7 +102,7 @@ std::size_t Argument::choice(std::span<const std::string_view> choices) const {
   std::string fix = suggest(value.text(), choices);
   if (fix.empty() && choices.size() < 10)
     fix = "use one of " + starlark_list(std::vector<std::string>(choices.begin(), choices.end()));
-  refuse("bad-value", "cannot be " + brief(value), fix);
+  refuse(ErrorCode::bad_value, "cannot be " + brief(value), fix);
 }
 
 policy::Decision Argument::decision() const {
@@ -114,9 +115,9 @@ policy::Decision Argument::decision() const {
 policy::Pattern Argument::pattern() const {
   policy::Pattern made;
   const std::vector<Argument> items = list();
-  if (items.empty()) refuse("bad-pattern", "cannot be empty");
+  if (items.empty()) refuse(ErrorCode::bad_pattern, "cannot be empty");
   if (items.size() > pattern_length_limit)
-    refuse("limit", format_text("has more than {} elements", pattern_length_limit));
+    refuse(ErrorCode::limit, format_text("has more than {} elements", pattern_length_limit));
   eval::keep(items.size() * sizeof(policy::Element));
   made.elements.resize(items.size());
   for (std::size_t at = 0; at < items.size(); ++at) {
@@ -126,7 +127,7 @@ policy::Pattern Argument::pattern() const {
     } else if (!item.is(Kind::list)) {
       add_alternative(made.elements[at], items[at]);
     } else {
-      if (!truth(item)) refuse("bad-pattern", "holds an empty list of alternatives");
+      if (!truth(item)) refuse(ErrorCode::bad_pattern, "holds an empty list of alternatives");
       made.elements[at].literals.reserve(item.items().size());
       for (const eval::Value& choice : item.items())
         add_alternative(made.elements[at], part(choice));
@@ -144,20 +145,20 @@ std::vector<std::string> Argument::command() const {
     eval::require_room(value.text().size(), 16);
     auto split = split_example(string());
     if (!split)
-      refuse("bad-example",
+      refuse(ErrorCode::bad_example,
              format_text("holds {}, in which a quote is never closed", brief(value)));
     words = std::move(*split);
     eval::keep(words.size() * sizeof(std::string));
   } else {
     for (const Argument& word : list()) words.push_back(word.string());
   }
-  if (words.empty()) refuse("bad-example", "holds an empty command");
+  if (words.empty()) refuse(ErrorCode::bad_example, "holds an empty command");
   return words;
 }
 
 access::HostPattern Argument::host() const {
   if (const auto parsed = access::HostPattern::parse(trim(string()))) return *parsed;
-  refuse("bad-host", "cannot be " + brief(value),
+  refuse(ErrorCode::bad_host, "cannot be " + brief(value),
          has_text(value.text(), "://") ? "give the host alone, with no scheme or path"
                                        : "use a name, *.name, an address, a CIDR block or *");
 }
@@ -170,7 +171,7 @@ access::Ports Argument::ports() const {
     const auto first = access::parse_port(text.substr(0, text.find('-')));
     const auto last = access::parse_port(text.substr(text.find('-') + 1));
     if (!first || !last || *first > *last)
-      refuse("bad-port", "cannot be " + brief(item.value),
+      refuse(ErrorCode::bad_port, "cannot be " + brief(item.value),
              "use 1 to 65535, \"8000-8100\", a list of those, or \"*\"");
     ports.ranges.push_back({*first, *last});
   }
@@ -186,22 +187,22 @@ std::string Argument::path() const {
   constexpr std::size_t length_limit = 4096;
   const std::string& text = string();
   if (text.empty() || text.size() > length_limit || contains(text, '\0'))
-    refuse("bad-path", "must be a path of 1 to 4,096 bytes with no null byte");
+    refuse(ErrorCode::bad_path, "must be a path of 1 to 4,096 bytes with no null byte");
   if (text.size() > 2 && text[1] == ':' &&
       text.find_first_of("\a\b\f\n\r\t\v") != std::string::npos) {
-    refuse("bad-escape", "holds a control character that a backslash made",
+    refuse(ErrorCode::bad_escape, "holds a control character that a backslash made",
            "in a Windows path, write `/` or `\\\\`");
   }
   const std::string_view first = std::string_view(text).substr(0, text.find_first_of("/\\"));
   if ((first.starts_with('~') && first != "~") ||
       (first.starts_with('$') && !is_identifier(first.substr(1)))) {
-    refuse("bad-path", "cannot start with " + starlark_quote(first),
+    refuse(ErrorCode::bad_path, "cannot start with " + starlark_quote(first),
            "start with `~/`, `$NAME/`, `/` or `./`");
   }
   const std::size_t wildcard = text.find_first_of("*?[");
   if (wildcard != std::string::npos &&
       contains(split(std::string_view(text).substr(wildcard), '/'), ".."))
-    refuse("bad-path", "cannot have `..` after a wildcard");
+    refuse(ErrorCode::bad_path, "cannot have `..` after a wildcard");
   return text;
 }
 

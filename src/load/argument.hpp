@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error_codes.hpp"
 #include "eval/call.hpp"
 #include "policy/policy.hpp"
 
@@ -32,7 +33,7 @@ struct Argument {
   // For a part of this value.
   Argument part(const eval::Value& item) const { return {call, name, position, item}; }
   Span span() const { return call->span_of(name, position); }
-  [[noreturn]] void refuse(std::string code, std::string_view problem, std::string fix = {}) const;
+  [[noreturn]] void refuse(ErrorCode code, std::string_view problem, std::string fix = {}) const;
 
   const std::string& string() const;
   bool boolean() const;

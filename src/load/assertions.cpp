@@ -10,14 +10,15 @@ namespace {
 eval::Value verify(const Oracle& oracle, Question question, const Argument& expected,
                    const Argument& during = {}) {
   if (!oracle)
-    throw Error("assertion-outside-test", "an assertion belongs in a function named test_...",
-                "`vaultc test` runs those");
+    throw Error(ErrorCode::assertion_outside_test,
+                "an assertion belongs in a function named test_...", "`vaultc test` runs those");
   if (during) question.during = during.command();
   eval::spend(1000);
   const Answer answer = oracle(question);
   if (answer.decision == expected.decision()) return eval::Value::none();
-  Error error("assertion", format_text("`{}` is {}, not {}", shorten(join(question.words, " ")),
-                                       name_of(answer.decision), name_of(expected.decision())));
+  Error error(ErrorCode::assertion,
+              format_text("`{}` is {}, not {}", shorten(join(question.words, " ")),
+                          name_of(answer.decision), name_of(expected.decision())));
   for (const std::string_view line : split(answer.explanation, '\n'))
     error.diagnostic().notes.push_back({.message = std::string(line)});
   throw error;

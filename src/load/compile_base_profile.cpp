@@ -20,7 +20,7 @@ class Tables {
                           std::ranges::none_of(base.paths, &policy::PathRule::is_scratch);
     if (!is_plain)
       throw file_error(
-          source.name(), "bad-value",
+          source.name(), ErrorCode::bad_value,
           "only `path_rule` and `env_rule` fit here, with no `when`, `scratch` or `load`");
     source_ = "constexpr Slice source_name = " + add_text(source.name()) + ";\n" +
               "constexpr Slice source_text = " + add_text(source.text()) + ";\n";

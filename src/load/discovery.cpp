@@ -228,7 +228,8 @@ class ProjectLayer {
     add_project_policy(loader, reader, project_, readable(settings.policies, reader), standing);
     for (const auto& [path, content] : copy.snapshot.files) {
       if (!reader.seen().files.contains(path) && !loader.policy().files.contains(path))
-        throw file_error(path, "bad-trust", "the accepted policy no longer reaches this file",
+        throw file_error(path, ErrorCode::bad_trust,
+                         "the accepted policy no longer reaches this file",
                          "run `vaultc trust` again");
     }
     return settings;

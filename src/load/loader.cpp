@@ -9,7 +9,6 @@
 #include "host/environment.hpp"
 #include "judge/judge.hpp"
 #include "load/embedded.hpp"
-#include "load/programs.hpp"
 #include "parser/parser.hpp"
 #include "policy/codex_match.hpp"
 #include "policy/versions.hpp"
@@ -33,8 +32,7 @@ bool example_matches(const Example& example, const policy::Policy& policy,
     return !policy::match_as_codex({&rule, 1}, policy.executables, example.words,
                                    host::current_folder(), options.home)
                 .empty();
-  return example.should_match &&
-         judge::matches_some_reading(rule, example.words, policy, programs());
+  return example.should_match && judge::matches_some_reading(rule, example.words, policy);
 }
 
 }  // namespace
@@ -101,7 +99,7 @@ const eval::Module& Loader::load_embedded(const std::string& name) {
   if (embedded == nullptr) {
     std::vector<std::string_view> known;
     for (const EmbeddedModule& module : embedded_modules()) known.push_back(module.name);
-    throw Error("bad-load", format_text("the standard library has no `{}`", shorten(name)),
+    throw Error(ErrorCode::bad_load, format_text("the standard library has no `{}`", shorten(name)),
                 suggest(name, known));
   }
   const std::string full_name = std::string(std_prefix) + name;
@@ -115,7 +113,7 @@ const eval::Module& Loader::load(const Source& from, const std::string& name) {
   if (name.starts_with(std_prefix)) {
     const std::string module = name.substr(std_prefix.size());
     if (module.starts_with("private/") && !from.is_embedded())
-      throw Error("bad-load", "this module is private to the standard library");
+      throw Error(ErrorCode::bad_load, "this module is private to the standard library");
     return load_embedded(module);
   }
   const std::string_view folder = parent_path(from.name());
@@ -123,11 +121,12 @@ const eval::Module& Loader::load(const Source& from, const std::string& name) {
   const host::Resolved found = reader_->locate(shown);
   const std::string own_folder = reader_->locate(std::string(parent_path(boundary_))).path;
   if (is_absolute(name) || contains(name, '\0') || !is_within(found.path, own_folder)) {
-    throw Error("bad-load", format_text("`{}` is outside the policy's own folder", shorten(name)),
+    throw Error(ErrorCode::bad_load,
+                format_text("`{}` is outside the policy's own folder", shorten(name)),
                 "load only `@std//` modules, and files at or below that folder");
   }
   if (found.kind != FileKind::file)
-    throw Error("bad-load", format_text("there is no file `{}`", shorten(shown)));
+    throw Error(ErrorCode::bad_load, format_text("there is no file `{}`", shorten(shown)));
   const std::string& text = reader_->read(shown);
   return run(found.path, shown + reader_->mark(), [&] { return text; });
 }
@@ -139,17 +138,17 @@ const eval::Module& Loader::run(const std::string& key, const std::string& name,
   if (entry->second != nullptr) return *entry->second;
   chain_.push_back(name);
   if (!is_new)
-    throw Error("load-cycle", "these files load each other: " + join(chain_, " -> "),
+    throw Error(ErrorCode::load_cycle, "these files load each other: " + join(chain_, " -> "),
                 "move what they share into a third file");
   if (chain_.size() > load_depth_limit)
-    throw Error("limit", format_text("loads nest more than {} deep", load_depth_limit));
+    throw Error(ErrorCode::limit, format_text("loads nest more than {} deep", load_depth_limit));
 
   // A file on disk cannot pass for part of the standard library.
   const bool is_impostor = name.starts_with(std_prefix) && !key.starts_with(std_prefix);
   const Source& source = *draft_.policy.sources.emplace_back(
       std::make_shared<Source>(is_impostor ? "./" + name : name, read()));
   if ((bytes_read_ += source.text().size()) > source_size_limit)
-    throw file_error(name, "limit", "the policy's files are larger than 32 MiB together");
+    throw file_error(name, ErrorCode::limit, "the policy's files are larger than 32 MiB together");
   if (is_absolute(key)) draft_.policy.files[key] = &source;
   if (tree) {
     ast::Unpacker unpacker(*tree, source);
@@ -166,7 +165,7 @@ const eval::Module& Loader::run(const std::string& key, const std::string& name,
 void Loader::try_examples() {
   for (const Example& example : std::exchange(draft_.examples, {})) {
     if (example_matches(example, draft_.policy, options_) == example.should_match) continue;
-    throw Error(example.span, "example",
+    throw Error(example.span, ErrorCode::example,
                 format_text("`{}` {} {}", shorten(shell_join(example.words)),
                             example.should_match ? "does not match" : "matches",
                             shorten(draft_.policy.commands[example.rule].pattern.text())),

@@ -12,7 +12,8 @@ void require_inside(const Reader& reader, const std::string& path, const std::st
   const host::Resolved found = reader.locate(path);
   const bool is_plain = found.kind == FileKind::file || found.kind == FileKind::folder;
   if (!is_plain || !is_within(found.path, project))
-    throw file_error(path, "file", "a project's policy must be a regular file inside the project");
+    throw file_error(path, ErrorCode::file,
+                     "a project's policy must be a regular file inside the project");
 }
 
 std::string relative_name(const std::string& path) {

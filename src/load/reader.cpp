@@ -68,12 +68,12 @@ host::Resolved Reader::admit(const std::string& name) {
     // `/proc` would show the variables that are hidden.
     if (rule || is_within(found.path, "/proc")) {
       const std::string by = rule && rule->is_written() ? rule->place() : "the base profile";
-      throw Error("hidden-file", format_text("`{}` is hidden by {}", shorten(name), by),
+      throw Error(ErrorCode::hidden_file, format_text("`{}` is hidden by {}", shorten(name), by),
                   "a project's policy and settings may not name what is hidden");
     }
   }
   if (!reaches(found.path)) {
-    throw Error("outside-project",
+    throw Error(ErrorCode::outside_project,
                 format_text("`{}` is outside the project, and has not been trusted", shorten(name)),
                 "move it into the project, or accept it with `vaultc trust`");
   }
@@ -85,7 +85,7 @@ std::vector<std::string> Reader::policy_files(const std::string& name) {
   if (locate(name).kind != FileKind::folder) return {name};
   const std::string folder = admit(name).path;
   std::optional<std::vector<std::string>> files = policy_names_in(storage_, folder);
-  if (!files) throw file_error(name, "file", "this folder cannot be listed");
+  if (!files) throw file_error(name, ErrorCode::file, "this folder cannot be listed");
   seen_.folders.insert(folder);
   for (std::string& file : *files) file = child_path(name, file);
   return std::move(*files);
@@ -101,8 +101,8 @@ std::string Reader::read_named(const std::string& name) {
   return host::read_file(name, source_size_limit);
 }
 
-bool is_refusal_to_read(std::string_view error_code) {
-  return error_code == "hidden-file" || error_code == "outside-project";
+bool is_refusal_to_read(ErrorCode code) {
+  return code == ErrorCode::hidden_file || code == ErrorCode::outside_project;
 }
 
 }  // namespace vaultc::load

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/error_codes.hpp"
 #include "load/storage.hpp"
 
 namespace vaultc::load {
@@ -65,6 +66,6 @@ class Reader {
 };
 
 // Whether an Error is a Reader's refusal, and not a fault in what was read.
-bool is_refusal_to_read(std::string_view error_code);
+bool is_refusal_to_read(ErrorCode code);
 
 }  // namespace vaultc::load

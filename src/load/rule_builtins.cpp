@@ -32,9 +32,9 @@ std::optional<std::uint16_t> usual_port(const Argument& protocol) {
 
 policy::Rule begin_rule(Draft& draft, const Call& call, const Argument& decision,
                         const Argument& justification) {
-  if (draft.is_closed) throw Error("rule-in-test", "a test cannot add a rule");
+  if (draft.is_closed) throw Error(ErrorCode::rule_in_test, "a test cannot add a rule");
   if (++draft.policy.rule_count > rule_limit)
-    throw Error("limit", format_text("a policy may have at most {} rules", rule_limit));
+    throw Error(ErrorCode::limit, format_text("a policy may have at most {} rules", rule_limit));
   eval::keep(bytes_per_rule);
   using Origin = access::RuleId::Origin;
   const Origin origin = draft.standing == Standing::base ? Origin::base_profile : Origin::policy;
@@ -45,7 +45,7 @@ policy::Rule begin_rule(Draft& draft, const Call& call, const Argument& decision
                     .call = call.interpreter.current_call(),
                     .statement = call.interpreter.outermost_call()};
   if (justification && trim(rule.justification).empty())
-    justification.refuse("bad-value", "cannot be blank");
+    justification.refuse(ErrorCode::bad_value, "cannot be blank");
   if (rule.standing == Standing::base && rule.decision != Decision::allow)
     rule.standing = Standing::protection;
   return rule;
@@ -62,7 +62,8 @@ policy::When condition(Draft& draft, const Argument& when) {
 
 void refuse_prompt(const policy::Rule& rule, const Argument& decision) {
   if (rule.decision == Decision::prompt)
-    decision.refuse("bad-value", "cannot be \"prompt\" here", "use \"allow\" or \"forbidden\"");
+    decision.refuse(ErrorCode::bad_value, "cannot be \"prompt\" here",
+                    "use \"allow\" or \"forbidden\"");
 }
 
 void add_examples(Draft& draft, policy::CommandRule& rule, const Argument& examples,
@@ -89,7 +90,7 @@ void command_rule(Draft& draft, Call& call) {
   rule.pattern.ignore_case = canonical && canonical.boolean();
   for (const Argument& exception : unless.list()) {
     if (exception.value.is(eval::Kind::string))
-      unless.refuse("string-for-list", "must be a list of patterns",
+      unless.refuse(ErrorCode::string_for_list, "must be a list of patterns",
                     "write unless = [[\"program\", \"word\"]]");
     rule.unless.push_back(exception.pattern());
     rule.unless.back().ignore_case = rule.pattern.ignore_case;
@@ -103,7 +104,7 @@ void host_executable(Draft& draft, Call& call) {
   const auto [name, paths] = unpack(call, {"name", "paths"});
   begin_rule(draft, call, {}, {});
   if (name.string().empty() || contains(name.string(), '/'))
-    name.refuse("bad-value", "must be a program's name with no folder");
+    name.refuse(ErrorCode::bad_value, "must be a program's name with no folder");
   // An untrusted file's paths are checked, and then dropped.
   std::vector<std::string> dropped;
   std::vector<std::string>& known =
@@ -112,7 +113,7 @@ void host_executable(Draft& draft, Call& call) {
   for (const Argument& path : paths.list()) {
     known.push_back(normal_path(path.string(), "/"));
     if (!is_absolute(path.string()) || base_name(known.back()) != name.string()) {
-      paths.refuse("bad-path",
+      paths.refuse(ErrorCode::bad_path,
                    format_text("must hold absolute paths that end in /{}", shorten(name.string())));
     }
   }
@@ -123,7 +124,7 @@ void network_rule(Draft& draft, Call& call) {
       call, {"host", "protocol?", "decision?", "justification?", "port?", "unless?", "when?"}, 4);
   policy::HostRule rule{begin_rule(draft, call, decision, justification)};
   if (protocol && access::parse_decision(protocol.string()))
-    protocol.refuse("bad-value", "is not where the decision goes",
+    protocol.refuse(ErrorCode::bad_value, "is not where the decision goes",
                     "write decision = " + starlark_quote(protocol.string()));
   const std::optional<std::uint16_t> protocol_port = usual_port(protocol);
 
@@ -156,7 +157,7 @@ void path_rule(Draft& draft, Call& call) {
   policy::PathRule rule{begin_rule(draft, call, decision, justification), path.path()};
   if (access) {
     if (access.value.is(eval::Kind::string) && access::parse_decision(access.string())) {
-      access.refuse("bad-value", "is given a decision",
+      access.refuse(ErrorCode::bad_value, "is given a decision",
                     format_text("write decision = \"{}\"", access.string()));
     }
     rule.access = {};
@@ -167,9 +168,9 @@ void path_rule(Draft& draft, Call& call) {
   rule.is_scratch = scratch && scratch.boolean();
   if (rule.is_scratch &&
       (rule.decision != Decision::allow || !rule.access.has(access::Access::write)))
-    scratch.refuse("bad-value", "is only for a rule that allows writing");
+    scratch.refuse(ErrorCode::bad_value, "is only for a rule that allows writing");
   if (rule.is_scratch && rule.path.find_first_of("*?[") != std::string::npos)
-    scratch.refuse("bad-value", "is for one folder, not for a glob");
+    scratch.refuse(ErrorCode::bad_value, "is for one folder, not for a glob");
   draft.policy.paths.push_back(std::move(rule));
 }
 
@@ -180,7 +181,7 @@ void env_rule(Draft& draft, Call& call) {
                             condition(draft, when)};
   if (rule.name.empty() ||
       rule.name.find_first_of(std::string_view("=$\0", 3)) != std::string::npos) {
-    name.refuse("bad-value", "must be a variable's name, or a glob, with no `$` or `=`");
+    name.refuse(ErrorCode::bad_value, "must be a variable's name, or a glob, with no `$` or `=`");
   }
   refuse_prompt(rule, decision);
   draft.policy.variables.push_back(std::move(rule));
@@ -200,7 +201,7 @@ void publish_port(Draft& draft, Call& call) {
   const auto [port] = unpack(call, {"port"});
   const std::vector<access::PortRange> ranges = port.ports().ranges;
   if (ranges.size() != 1 || ranges[0].first != ranges[0].last)
-    port.refuse("bad-value", "must be one port, from 1 to 65535");
+    port.refuse(ErrorCode::bad_value, "must be one port, from 1 to 65535");
   draft.policy.ports.push_back({begin_rule(draft, call, {}, {}), ranges[0].first});
 }
 
@@ -224,7 +225,7 @@ void defaults(Draft& draft, Call& call) {
 Value wildcard(Call& call) {
   const auto [text] = unpack(call, {"text"});
   if (text.string().size() > wildcard_size_limit)
-    text.refuse("limit", "is longer than 4,096 bytes");
+    text.refuse(ErrorCode::limit, "is longer than 4,096 bytes");
   policy::Element element{.wildcards = {call.name == "glob"
                                             ? policy::Wildcard::glob(text.string())
                                             : policy::Wildcard::regex(text.string())}};

@@ -29,12 +29,13 @@ toml::table parse_toml(const Source& source) {
   // toml++ recurses once for each dot of a key.
   for (const std::string_view line : split(source.text(), '\n')) {
     if (std::ranges::count(line, '.') > dots_limit)
-      throw file_error(source.name(), "limit", "a line has more than 2,000 dots");
+      throw file_error(source.name(), ErrorCode::limit, "a line has more than 2,000 dots");
   }
   try {
     return toml::parse(source.text());
   } catch (const toml::parse_error& error) {
-    throw Error(span_of(source, error.source()), "bad-toml", std::string(error.description()));
+    throw Error(span_of(source, error.source()), ErrorCode::bad_toml,
+                std::string(error.description()));
   }
 }
 
@@ -42,7 +43,7 @@ toml::table parse_toml(const Source& source) {
 
 Settings parse_settings(const Source& source, const std::string& folder, const std::string& home) {
   const auto refuse = [&](const toml::node& node, const char* message) {
-    throw Error(span_of(source, node.source()), "bad-setting", message);
+    throw Error(span_of(source, node.source()), ErrorCode::bad_setting, message);
   };
   const auto path_of = [&](const toml::node& node) {
     const std::string text = node.value_or(std::string());
@@ -60,7 +61,7 @@ Settings parse_settings(const Source& source, const std::string& folder, const s
       (key == "workspace" ? settings.workspace : settings.audit_log) = path_of(node);
     } else {
       constexpr std::string_view known[] = {"version", "policies", "workspace", "audit_log"};
-      throw Error(span_of(source, key.source()), "unknown-setting",
+      throw Error(span_of(source, key.source()), ErrorCode::unknown_setting,
                   format_text("there is no setting `{}`", shorten(key.str())),
                   suggest(key.str(), known));
     }

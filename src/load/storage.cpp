@@ -80,7 +80,8 @@ std::string SnapshotStorage::read_start(const std::string& path) const {
 
 std::string SnapshotStorage::read(const std::string& path, std::size_t) const {
   const auto file = snapshot_.files.find(path);
-  if (file == snapshot_.files.end()) throw file_error(path, "file", "there is no such file");
+  if (file == snapshot_.files.end())
+    throw file_error(path, ErrorCode::file, "there is no such file");
   return file->second;
 }
 

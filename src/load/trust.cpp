@@ -122,7 +122,8 @@ std::optional<AcceptedCopy> TrustRecord::read() const {
   if (record->starts_with(version_1_header)) copy = parse_version_1(fields);
   if (record->starts_with(version_2_header)) copy = parse_version_2(fields);
   if (!copy) {
-    throw file_error(path, "bad-trust", "this trust record is damaged, or is from a newer vaultc",
+    throw file_error(path, ErrorCode::bad_trust,
+                     "this trust record is damaged, or is from a newer vaultc",
                      "run `vaultc trust` again");
   }
   if (fields.front() != owner) return std::nullopt;

@@ -54,7 +54,8 @@ class Cursor {
       if (!comma) break;
     }
     if (at(lexer::Kind::Comma))
-      throw Error(span_of(next()), "syntax", "nothing stands before this comma", "remove it");
+      throw Error(span_of(next()), ErrorCode::syntax, "nothing stands before this comma",
+                  "remove it");
     return comma;
   }
 

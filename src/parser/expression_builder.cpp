@@ -18,7 +18,7 @@ using Shape = ast::Expression::Kind;
 constexpr std::uint16_t height_limit = 1000;
 
 [[noreturn]] void refuse_height(const Span& span) {
-  throw Error(span, "limit",
+  throw Error(span, ErrorCode::limit,
               format_text("this expression is more than {} operations deep", height_limit),
               "split it up");
 }
@@ -97,7 +97,7 @@ Expression argument(Cursor cursor) {
   Expression first = build_expression(cursor.enter());
   if (!cursor.take(Kind::Equal)) return first;
   if (first.kind != Shape::name)
-    throw Error(first.span, "syntax", "an argument's name must be a plain name",
+    throw Error(first.span, ErrorCode::syntax, "an argument's name must be a plain name",
                 "to compare, write `==`");
   Expression named = node(Shape::named, cursor.span(), build_expression(cursor.enter()));
   named.text = std::move(first.text);
@@ -116,7 +116,7 @@ Expression call(Expression function, Cursor cursor) {
         next.kind >= Shape::named && next.kind <= Shape::spread_named ? next.kind : Shape::call;
     const bool named_after_spread = shape == Shape::named && latest == Shape::spread;
     if ((shape < latest && !named_after_spread) || (shape == latest && shape > Shape::named)) {
-      throw Error(next.span, "syntax", "this argument is out of order",
+      throw Error(next.span, ErrorCode::syntax, "this argument is out of order",
                   "give positional arguments, then named ones, then `*`, then `**`");
     }
     latest = std::max(latest, shape);
@@ -130,7 +130,7 @@ Expression subscript(Expression object, Cursor cursor) {
   cursor.take();
   Expression first = optional_expression(cursor);
   if (!cursor.take(Kind::Colon)) {
-    if (!first) throw Error(cursor.span(), "syntax", "an index is missing here");
+    if (!first) throw Error(cursor.span(), ErrorCode::syntax, "an index is missing here");
     return node(Shape::index, span, std::move(object), std::move(first));
   }
   Expression stop = optional_expression(cursor);
@@ -174,8 +174,9 @@ Expression operand(Cursor& cursor, int weakest, std::size_t depth) {
   const Operator op = operator_spelt(sign.text());
   const int strength = precedence_of(op == Operator::logical_not ? op : Operator::invert);
   if (strength < weakest)
-    throw Error(sign, "syntax", "`not` cannot stand here", "put it and its operand in parentheses");
-  if (depth > lexer::nesting_limit) throw Error(sign, "limit", "too many signs in a row");
+    throw Error(sign, ErrorCode::syntax, "`not` cannot stand here",
+                "put it and its operand in parentheses");
+  if (depth > lexer::nesting_limit) throw Error(sign, ErrorCode::limit, "too many signs in a row");
   Expression inner = operation(cursor, strength, depth + 1);
   const Span span = joined(sign, inner.span);
   Expression made = node(Shape::unary, span, std::move(inner));
@@ -191,7 +192,7 @@ Expression operation(Cursor& cursor, int weakest, std::size_t depth) {
         infix.at(Kind::Not) ? Operator::not_in : operator_spelt(infix.span().text());
     if (precedence_of(op) < weakest) break;
     if (precedence_of(op) == precedence_of(Operator::equal) && std::exchange(compared, true)) {
-      throw Error(infix.span(), "syntax", "comparisons cannot be chained",
+      throw Error(infix.span(), ErrorCode::syntax, "comparisons cannot be chained",
                   "join two comparisons with `and`");
     }
     cursor.enter();
@@ -243,7 +244,7 @@ void check_target(const Expression& target) {
     for (const Expression& part : target.operands) check_target(part);
   } else if (target.kind != Shape::name && target.kind != Shape::index &&
              target.kind != Shape::attribute) {
-    throw Error(target.span, "syntax", "this cannot be assigned to");
+    throw Error(target.span, ErrorCode::syntax, "this cannot be assigned to");
   }
 }
 
@@ -301,7 +302,7 @@ std::vector<ast::Parameter> build_parameters(Cursor& cursor) {
                                                                  : next_role,
                              .span = item.span()};
     const auto refuse = [&](const char* message) {
-      throw Error(parameter.span, "syntax", message);
+      throw Error(parameter.span, ErrorCode::syntax, message);
     };
     if (item.at(Kind::Name)) parameter.name = item.span_of(item.take()).text();
     if (item.take(Kind::Colon)) parameter.annotation = build_expression(item.enter());
@@ -326,7 +327,8 @@ std::vector<ast::Parameter> build_parameters(Cursor& cursor) {
       parameters.push_back(std::move(parameter));
     }
   });
-  if (bare_star) throw Error(*bare_star, "syntax", "a named parameter must follow a bare `*`");
+  if (bare_star)
+    throw Error(*bare_star, ErrorCode::syntax, "a named parameter must follow a bare `*`");
   return parameters;
 }
 

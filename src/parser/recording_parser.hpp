@@ -137,7 +137,8 @@ class RecordingParser : public antlr4::Parser {
   static constexpr std::size_t statement_node_limit = 4'000'000;
 
   [[noreturn]] void refuse_size() const {
-    throw Error({&tokens_.source(), tokens_.current().begin, tokens_.current().end}, "limit",
+    throw Error({&tokens_.source(), tokens_.current().begin, tokens_.current().end},
+                ErrorCode::limit,
                 tree_.size() > statement_node_limit ? "this statement is too long"
                                                     : "this nests too deeply",
                 "split it up");

@@ -44,11 +44,11 @@ Error syntax_error(const Source& source, const Impasse& impasse) {
   const bool in_list = description_of(impasse.expected).starts_with("`,`") ||
                        (impasse.expected == Kind::End && ends_value(impasse.previous.kind));
   if (found == Kind::Indent)
-    return {span, "indentation", "this line is indented, but no block starts here",
+    return {span, ErrorCode::indentation, "this line is indented, but no block starts here",
             "remove the indentation"};
   if (in_list && starts_value(found)) {
     return {{&source, impasse.previous.begin, impasse.previous.end},
-            "missing-comma",
+            ErrorCode::missing_comma,
             "a comma is missing after this",
             "add `,`, or close the bracket"};
   }
@@ -60,7 +60,7 @@ Error syntax_error(const Source& source, const Impasse& impasse) {
   const std::string seen = found == Kind::Newline || found == Kind::End || found == Kind::Dedent
                                ? "the end of the line"
                                : "`" + shorten(span.text(), 30) + "`";
-  return {span, "syntax",
+  return {span, ErrorCode::syntax,
           format_text("expected {}, found {}", description_of(impasse.expected), seen), fix};
 }
 

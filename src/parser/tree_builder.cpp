@@ -78,7 +78,7 @@ Statement load(Cursor cursor) {
     made.operands.push_back(std::move(original));
   });
   if (made.operands.size() == 1)
-    throw Error(made.span, "syntax", "this loads nothing",
+    throw Error(made.span, ErrorCode::syntax, "this loads nothing",
                 "name what to load: load(\"file.star\", \"name\")");
   return made;
 }
@@ -91,14 +91,14 @@ Statement assignment(Cursor cursor) {
 
   ast::Expression annotation =
       cursor.take(Kind::Colon) ? build_expression(cursor.enter()) : ast::Expression{};
-  if (cursor.done()) throw Error(made.span, "syntax", "an annotated name needs a value");
+  if (cursor.done()) throw Error(made.span, ErrorCode::syntax, "an annotated name needs a value");
   const std::string_view sign = cursor.span_of(cursor.take()).text();
   made.kind = sign == "=" ? Statement::Kind::assign : Statement::Kind::update;
   if (made.kind == Statement::Kind::update) {
     const auto shape = made.operands[0].kind;
     if (annotation || shape == ast::Expression::Kind::list ||
         shape == ast::Expression::Kind::tuple) {
-      throw Error(made.operands[0].span, "syntax",
+      throw Error(made.operands[0].span, ErrorCode::syntax,
                   "only a name, an item or a field can be updated");
     }
     made.op = operator_spelt(sign.substr(0, sign.size() - 1));
@@ -132,8 +132,8 @@ void add_statements(ast::Block& block, Cursor statement) {
     block.push_back(simple(statement.enter()));
   } while (statement.take(Kind::Semicolon) && statement.at_rule());
   if (!statement.at(Kind::Newline))
-    throw Error(statement.span_of(statement.next()), "syntax", "nothing stands before this `;`",
-                "remove it");
+    throw Error(statement.span_of(statement.next()), ErrorCode::syntax,
+                "nothing stands before this `;`", "remove it");
 }
 
 }  // namespace

@@ -17,6 +17,7 @@ namespace vaultc::policy {
 enum class Fit : std::uint8_t {
   none,
   possible,  // some reading of some command may match: enough for restrictions only
+  withheld,  // as `mixed`, but a scratch layer stands in for its grants, so they need no prompt
   mixed,     // some commands match as written and others do not: grants need a prompt first
   all,
 };

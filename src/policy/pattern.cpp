@@ -23,7 +23,8 @@ Wildcard Wildcard::regex(std::string text) {
   made.kind_ = Kind::regex;
   made.compiled_ = std::make_shared<re2::RE2>(text, options);
   if (!made.compiled_->ok())
-    throw Error("bad-regex", "RE2 refuses this expression: " + shorten(made.compiled_->error()));
+    throw Error(ErrorCode::bad_regex,
+                "RE2 refuses this expression: " + shorten(made.compiled_->error()));
   made.text_ = std::move(text);
   return made;
 }

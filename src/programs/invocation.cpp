@@ -93,9 +93,24 @@ bool Invocation::only_reads() const {
       readings_, [&](const Reading& reading) { return is_only_reading(words_, reading); });
 }
 
+std::string_view Invocation::implied_verb() const {
+  const std::vector<const Program*>& path = readings_.back().path;
+  if (words_.size() > 1 || path.empty()) return {};
+  for (const Rewrite& rewrite : path[0]->also_runs) {
+    if (rewrite.from.empty()) return rewrite.to;
+  }
+  return {};
+}
+
 bool Invocation::is_written_as(const Pattern& pattern) const {
   if (const std::optional<Pattern> start = before_only_reading(pattern))
     return is_written_as(*start) && only_reads();
+  // A bare `yarn` is `yarn install`.
+  if (const std::string_view verb = implied_verb(); !verb.empty() && pattern.elements.size() == 2) {
+    if (is_program(pattern.elements[0], pattern.ignore_case) &&
+        contains(pattern.elements[1].literals, verb))
+      return true;
+  }
   const auto matches_without = [&](std::size_t skipped) {
     return pattern.matches_each(
         words_.size() - skipped, [&](const Element& element, std::size_t at) {

@@ -34,6 +34,8 @@ class Invocation {
   Match may_read_as(const Pattern& pattern, std::string_view home) const;
 
  private:
+  // What the program does when it is given no argument; empty if that has no name.
+  std::string_view implied_verb() const;
   bool is_program(const Element& element, bool ignore_case) const;
   bool spells_unsafe_options(const Pattern& pattern) const;
   bool only_reads() const;

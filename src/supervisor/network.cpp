@@ -69,7 +69,7 @@ std::span<const std::uint16_t> ports_to_relay(const plan::Plan& plan) {
 bool needs_own_gateway(const plan::Plan& plan, const exec::NetworkAccess& access) {
   const bool publishes = !ports_to_relay(plan).empty();
   if (publishes && !access.sockets)
-    throw Error("no-network", "--publish needs bubblewrap",
+    throw Error(ErrorCode::no_network, "--publish needs bubblewrap",
                 "`vaultc doctor` shows what is missing");
   return publishes || access.has_doors();
 }
@@ -85,7 +85,8 @@ std::unique_ptr<Network> own_network(const plan::Plan& plan, exec::NetworkAccess
 std::optional<std::string> find_getent(const plan::Plan& plan) {
   if (plan.platform == plan::Platform::macos) return std::nullopt;
   std::optional<std::string> getent = exec::find_helper("getent", plan);
-  if (!getent) throw Error("no-getent", "host rules need the system's `getent` to look names up");
+  if (!getent)
+    throw Error(ErrorCode::no_getent, "host rules need the system's `getent` to look names up");
   return getent;
 }
 

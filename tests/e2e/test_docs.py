@@ -58,8 +58,8 @@ class Docs(World):
                                status=FINDINGS)
             self.assertEqual([finding["code"] for finding in report["findings"]], [code])
         sources = "".join(file.read_text() for file in ROOT.glob("src/lint/*.cpp"))
-        reported = re.findall(r'inspection_?\.report\([^";]*"([a-z-]+)"', sources)
-        self.assertEqual(set(reported), {code for code, _, _ in rows})
+        reported = re.findall(r'inspection_?\.report\([^";]*ErrorCode::(\w+)', sources)
+        self.assertEqual(set(reported), {code.replace("-", "_") for code, _, _ in rows})
 
 
 unittest.main()

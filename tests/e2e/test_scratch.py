@@ -97,6 +97,37 @@ class Lone(World):
                    flags=["--without", "bwrap"])
 
 
+class Deciding(World):
+    def decision(self, *words):
+        policy = self.write("~/policy.star", PERMISSIVE)
+        return self.json("check", policy, *words, status=None)["decision"]
+
+    def test_check_agrees_with_run(self):
+        self.assertEqual(self.decision("--write", "~/.cache/x"), "allow")
+        self.assertEqual(self.decision("--write", "~/.cache/huggingface/token"), "forbidden")
+
+    def test_a_mixed_script_gets_the_layer_and_is_still_asked_about_hosts(self):
+        self.assertEqual(self.decision("--shell", "npm install && npm test"), "allow")
+        self.assertEqual(self.decision("--shell", "npm install && curl https://a.test"), "prompt")
+
+    def test_each_spelling_of_a_package_manager_may_fetch(self):
+        for command, decision in [
+                ("yarn", "prompt"), ("bun install", "prompt"), ("poetry add x", "prompt"),
+                ("pipx run x", "prompt"), ("pnpm -r install", "prompt"), ("npm -w a ci", "prompt"),
+                ("cargo +nightly build", "prompt"), (".venv/bin/python -m pip install x", "prompt"),
+                ("yarn test", "forbidden"), ("npm run update", "forbidden")]:
+            self.assertEqual(self.decision("--host", "a.test:443", "--", *command.split()),
+                             decision, command)
+
+    def test_paranoid_lets_pip_read_its_settings(self):
+        policy = self.write("~/policy.star", """
+            load("@std//postures.star", "paranoid")
+            load("@std//python.star", "python")
+            paranoid()
+            python()""")
+        self.vaultc("check", policy, "--read", "~/.config/pip/pip.conf", "--", "pip", "install", "x")
+
+
 class Joined(Lone):
     def setUp(self):
         super().setUp()

@@ -98,7 +98,6 @@ class Tools(World):
 
     def test_browser(self):
         self.write("~/.config/chromium/Default/Cookies", "private")
-        self.shell("mkdir -p ~/.config/chromium-headless ~/.cache/chromium-headless")
         self.write("a.html", "<p id=a></p><script>a.innerText = 6 * 7</script>")
         done = self.needs(using("browser"), "chromium --headless --no-sandbox --dump-dom a.html")
         self.assertIn(">42<", done.stdout)
@@ -116,7 +115,6 @@ class Tools(World):
     def test_pre_commit(self):
         rules = using("git_hooks_install")
         self.write(".pre-commit-config.yaml", "repos: []")
-        self.shell("mkdir -p ~/.cache/pre-commit")
         self.needs(rules, "pre-commit install")
         self.assertIn("pre-commit", (self.work / ".git/hooks/pre-commit").read_text())
         self.holds(fails=["echo >> .git/hooks/pre-commit"], rules=rules)

@@ -22,7 +22,7 @@ judge::Verdict judge_line(const engine::Engine& engine, std::string_view line) {
     return engine.judge().script(script->get_ref<const std::string&>());
   if (words == request.end() || script != request.end() || !words->is_array() || words->empty() ||
       !std::all_of(words->begin(), words->end(), std::mem_fn(&Json::is_string))) {
-    throw file_error("standard input", "bad-request",
+    throw file_error("standard input", ErrorCode::bad_request,
                      R"(a line must be {"argv": [WORDS]} or {"shell": TEXT})");
   }
   return engine.judge().command(words->get<std::vector<std::string>>());
@@ -53,7 +53,7 @@ int check_batch(const engine::Engine& engine) {
     for (const std::string_view line : std::span(lines).first(lines.size() - 1))
       answer(pending.empty() ? line : std::exchange(pending, {}).append(line));
     if (pending.append(lines.back()).size() > batch_line_limit)
-      throw Error("limit", "a line is longer than 32 MiB");
+      throw Error(ErrorCode::limit, "a line is longer than 32 MiB");
   }
   answer(pending);
   return status;

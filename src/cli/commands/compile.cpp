@@ -58,7 +58,7 @@ Artifact make_artifact(const std::string& target, const plan::Plan& plan,
             whole_fidelity(target, plan, engine.policy(), arguments.has("with-allows"))};
   const std::vector<std::string> words = bwrap::arguments(plan, bwrap::mounts(plan));
   if (!std::ranges::all_of(words, is_utf8))
-    throw Error("encoding", "a path is not UTF-8, so JSON cannot hold it");
+    throw Error(ErrorCode::encoding, "a path is not UTF-8, so JSON cannot hold it");
   return {(arguments.value("format") == "text" ? shell_join(words) : dump_json(words, 2)) + "\n",
           bwrap::fidelity(plan)};
 }
@@ -73,7 +73,7 @@ int compile_policy(const Arguments& arguments) {
   const engine::Engine engine(options);
   mention_trust(engine);
   const plan::Plan plan =
-      compile::compile(engine.policy(), load::base_profile(), engine.site(),
+      compile::compile(engine.policy(), load::base_profile(), engine.context(),
                        {arguments.command, engine.conditions_of(arguments.command)});
   Artifact artifact = make_artifact(*target, plan, engine, arguments);
   if (arguments.wants_json() && is_listed("nftables seatbelt codex", *target))

@@ -14,7 +14,7 @@ int compare_policies(const Arguments& arguments) {
   const auto before = load::load_policy(std::span(arguments.operands).first(1));
   const auto after = load::load_policy(std::span(arguments.operands).last(1));
   const lint::Difference difference =
-      lint::diff(before->policy(), after->policy(), engine::find_site(options));
+      lint::diff(before->policy(), after->policy(), engine::find_context(options));
   print(arguments.wants_json() ? to_json_line(difference) : to_text(difference));
   return difference.is_same() ? 0 : 1;
 }

@@ -2,8 +2,9 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "cli/command.hpp"
+#include "cli/engine_options.hpp"
 #include "cli/output.hpp"
+#include "engine/policy_search.hpp"
 #include "load/loader.hpp"
 
 namespace vaultc::cli {
@@ -11,6 +12,7 @@ namespace {
 
 int evaluate_file(const Arguments& arguments) {
   if (arguments.operands.size() != 1) throw_usage("give one file");
+  engine::vet_named_files(engine_options(arguments), arguments.operands);
   std::vector<std::string> lines;
   const bool is_terminal = isatty(STDOUT_FILENO) != 0;
   load::Loader loader({.print = [&](std::string_view text) {

@@ -16,7 +16,7 @@ int answer_hook(const Arguments& arguments) {
       arguments.operands.empty() ? std::nullopt : agents::parse_agent(arguments.operands[0]);
   if (!agent) throw_usage("name the agent: claude, codex, gemini or cursor");
   const std::optional<std::string> input = read_all(STDIN_FILENO, event_size_limit);
-  if (!input) throw Error("limit", "the event is larger than 16 MiB");
+  if (!input) throw Error(ErrorCode::limit, "the event is larger than 16 MiB");
   engine::Options options = engine_options(arguments);
   options.policies.erase(options.policies.begin());  // the agent's name
   const agents::Event event = agents::parse_event(

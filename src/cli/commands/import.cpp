@@ -20,10 +20,10 @@ agents::Imported read_settings(const std::string& kind, const std::string& file)
       kind == "codex" ? load::toml_as_json(Source(file, text)) : parse_json(text, file);
   try {
     if (!settings.is_object())
-      throw file_error(file, "bad-settings", "these settings are not an object");
+      throw file_error(file, ErrorCode::bad_settings, "these settings are not an object");
     if (kind == "srt" ? settings.contains("permissions")
                       : kind == "claude" && settings.contains("filesystem"))
-      throw file_error(file, "bad-settings", "these look like another tool's settings",
+      throw file_error(file, ErrorCode::bad_settings, "these look like another tool's settings",
                        kind == "srt" ? "use `import claude`" : "use `import srt`");
     const agents::Origin origin{host::home_folder(), host::current_folder()};
     if (kind != "claude")
@@ -35,7 +35,7 @@ agents::Imported read_settings(const std::string& kind, const std::string& file)
   } catch (const Json::exception& error) {
     const std::string_view reason = error.what();
     throw file_error(
-        file, "bad-settings",
+        file, ErrorCode::bad_settings,
         "a setting has the wrong form: " + std::string(reason.substr(reason.find("] ") + 2)));
   }
 }
@@ -46,7 +46,7 @@ void warn_of_shadowed_rules(agents::Imported& imported) {
   const auto loaded = load::load_text("imported", join(imported.rules, "\n"));
   const std::string here = host::current_folder();
   const lint::Settings settings{
-      .site = {.workspace = here, .home = host::home_folder(), .working_folder = here}};
+      .context = {.workspace = here, .home = host::home_folder(), .working_folder = here}};
   for (const lint::Finding& finding : lint::lint_loaded(*loaded, settings)) {
     if (finding.cover.empty()) continue;
     const std::string& rule = imported.rules.at(finding.diagnostic.location.line - 1);
@@ -81,7 +81,7 @@ int import_settings(const Arguments& arguments) {
   for (const std::string& warning : imported.warnings) notify("WARNING: " + warning);
   const std::optional<std::string> file = arguments.value("output");
   if (file && host::real_disk().status(*file).kind != FileKind::missing)
-    throw file_error(*file, "file", "this exists, and `import` never overwrites a policy");
+    throw file_error(*file, ErrorCode::file, "this exists, and `import` never overwrites a policy");
   if (file)
     host::make_folders(std::string(parent_path(normal_path(*file, host::current_folder()))));
   if (file) host::replace_file(*file, text);

@@ -30,7 +30,7 @@ Json sarif_result(const lint::Finding& finding) {
   const Json region = {{"startLine", std::max(found.location.line, 1U)},
                        {"startColumn", std::max(found.location.column, 1U)}};
   return {
-      {"ruleId", found.code},
+      {"ruleId", name_of(found.code)},
       {"level", name_of(found.severity)},
       {"message", {{"text", found.message + (found.fix.empty() ? "" : "; " + found.fix)}}},
       {"locations", Json::array({{{"physicalLocation",
@@ -42,7 +42,7 @@ Json sarif_of(const std::vector<lint::Finding>& findings) {
   Json rules = Json::array();
   for (const lint::Finding& finding : findings) {
     results.push_back(sarif_result(finding));
-    if (const Json rule = {{"id", finding.diagnostic.code}}; !contains(rules, rule))
+    if (const Json rule = {{"id", name_of(finding.diagnostic.code)}}; !contains(rules, rule))
       rules.push_back(rule);
   }
   const Json run = {
@@ -74,16 +74,16 @@ void show_findings(const std::vector<lint::Finding>& findings, const Arguments& 
 
 lint::Settings settings_for(const Arguments& arguments) {
   engine::Options options = engine_options(arguments);
-  lint::Settings settings{.site = engine::find_site(options),
+  lint::Settings settings{.context = engine::find_context(options),
                           .target = arguments.value("target").value_or("")};
   if (settings.target.empty()) return settings;
   options.platform = platform_of(settings.target);
-  settings.fidelity = [site = engine::foreign_site(options),
+  settings.fidelity = [context = engine::foreign_context(options),
                        target = settings.target](const policy::Policy& policy) {
     const compile::Launch every_rule{
         .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};
-    return whole_fidelity(target, compile::compile(policy, load::base_profile(), site, every_rule),
-                          policy, true);
+    return whole_fidelity(
+        target, compile::compile(policy, load::base_profile(), context, every_rule), policy, true);
   };
   return settings;
 }
@@ -101,7 +101,7 @@ int lint_files(const Arguments& arguments) {
   std::set<std::string> seen;  // a module may be loaded by several of the files
   for (const std::string& file : files) {
     if (::access(file.c_str(), R_OK) != 0)
-      throw file_error(file, "file", "this is not a file or folder that can be read");
+      throw file_error(file, ErrorCode::file, "this is not a file or folder that can be read");
     if (arguments.has("fix")) {
       if (const std::size_t count = lint::fix_file(file, settings))
         notify(format_text("{}: fixed {}", file, count));
@@ -109,7 +109,7 @@ int lint_files(const Arguments& arguments) {
     for (lint::Finding& finding : lint::lint_file(file, settings)) {
       const Diagnostic& found = finding.diagnostic;
       if (seen.insert(format_text("{}:{}:{} {}", found.location.file, found.location.line,
-                                  found.location.column, found.code))
+                                  found.location.column, name_of(found.code)))
               .second)
         findings.push_back(std::move(finding));
     }

@@ -110,7 +110,7 @@ std::optional<int> launch_command(const Arguments& arguments) {
   mention_trust(engine);
   engine::Launch launch(engine, std::move(request));
   if (!gets_permission(engine, launch)) return std::nullopt;
-  if (!engine.site().workspace_is_writable)
+  if (!engine.context().workspace_is_writable)
     notify(
         "this folder is too wide to be a workspace by default, so it is read-only; see "
         "--workspace");

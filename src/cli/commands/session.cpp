@@ -35,10 +35,10 @@ std::string session_text(const supervisor::Description& description) {
   return text;
 }
 
-int show_sessions(const compile::Site& site, const Arguments& arguments) {
+int show_sessions(const compile::ProjectContext& context, const Arguments& arguments) {
   Json listed = Json::array();
   std::string text;
-  for (const supervisor::Description& description : supervisor::list_sessions(site.home)) {
+  for (const supervisor::Description& description : supervisor::list_sessions(context.home)) {
     listed.push_back(session_json(description));
     text += session_text(description);
   }
@@ -46,13 +46,14 @@ int show_sessions(const compile::Site& site, const Arguments& arguments) {
   return 0;
 }
 
-int end_one_session(const compile::Site& site, const Arguments& arguments) {
+int end_one_session(const compile::ProjectContext& context, const Arguments& arguments) {
   const std::string& name = arguments.operands[1];
   const bool was_there =
-      supervisor::end_session(engine::session_name(name, site.workspace), site.home);
+      supervisor::end_session(engine::session_name(name, context.workspace), context.home);
   if (arguments.wants_json()) print_json({{"name", name}, {"ended", was_there}});
   if (!was_there)
-    notify(format_text("{} has no session `{}`; see `vaultc session list`", site.workspace, name));
+    notify(
+        format_text("{} has no session `{}`; see `vaultc session list`", context.workspace, name));
   return was_there ? 0 : 1;
 }
 
@@ -61,8 +62,8 @@ int manage_sessions(const Arguments& arguments) {
   const bool lists = words.size() == 1 && words[0] == "list";
   const bool ends = words.size() == 2 && words[0] == "end";
   if (!lists && !ends) throw_usage("say what to do", "give `list`, or `end NAME`");
-  const compile::Site site = engine::find_site(engine_options(arguments));
-  return lists ? show_sessions(site, arguments) : end_one_session(site, arguments);
+  const compile::ProjectContext context = engine::find_context(engine_options(arguments));
+  return lists ? show_sessions(context, arguments) : end_one_session(context, arguments);
 }
 
 }  // namespace

@@ -34,15 +34,16 @@ int manage_trust(const Arguments& arguments) {
   if (!arguments.operands.empty())
     throw_usage("`trust` takes no operand", "name another project with --workspace");
   const engine::Options options = engine_options(arguments);
-  const compile::Site site = engine::find_site(options);
+  const compile::ProjectContext context = engine::find_context(options);
   const auto conclude = [&](bool is_trusted, std::string_view message, int status) {
     print(arguments.wants_json()
-              ? dump_json({{"project", site.workspace}, {"trusted", is_trusted}}) + "\n"
-              : printable(format_text("{}: {}", site.workspace, message)) + "\n");
+              ? dump_json({{"project", context.workspace}, {"trusted", is_trusted}}) + "\n"
+              : printable(format_text("{}: {}", context.workspace, message)) + "\n");
     return status;
   };
   if (arguments.has("revoke"))
-    return conclude(false, engine::revoke_trust(site) ? "no longer trusted" : "was not trusted", 0);
+    return conclude(false, engine::revoke_trust(context) ? "no longer trusted" : "was not trusted",
+                    0);
 
   const engine::TrustReview review = engine::review_trust(options);
   if (!review.has_policy() && !review.has_record)

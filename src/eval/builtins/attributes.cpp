@@ -34,7 +34,7 @@ Value find_attribute(const Value& value, const std::string& name) {
 
 Value require_attribute(const Value& value, const std::string& name) {
   if (Value found = find_attribute(value, name)) return found;
-  throw Error("unknown-attribute",
+  throw Error(ErrorCode::unknown_attribute,
               format_text("a {} has no field or method `{}`", type_name(value), shorten(name)),
               suggest(name, attribute_names(value)));
 }

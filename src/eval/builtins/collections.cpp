@@ -19,7 +19,7 @@ Type& changing(const Call& call) {
 }
 
 [[noreturn]] void refuse_absent(const Call& call, const Value& wanted) {
-  throw Error("bad-index",
+  throw Error(ErrorCode::bad_index,
               format_text("{} is not in the {}", brief(wanted), type_name(call.receiver)));
 }
 
@@ -154,7 +154,7 @@ void fill_dict(const Value& dict, Call& call) {
   for (const auto& [name, value] : named) {
     const Value key = Value::string(name);
     if (!seen.as<Table>().put(key))
-      throw Error("bad-arguments", format_text("{} is given twice", brief(key)));
+      throw Error(ErrorCode::bad_arguments, format_text("{} is given twice", brief(key)));
     dict.as<Table>().put(key, value);
   }
 }

@@ -67,7 +67,7 @@ Value ordinal(Call& call) {
 template <Kind kind>
 Value from_named(Call& call) {
   if (kind == Kind::structure && !call.arguments.positional.empty())
-    throw Error("bad-arguments", "struct() takes only named arguments");
+    throw Error(ErrorCode::bad_arguments, "struct() takes only named arguments");
   Value table = make_table(kind);
   fill_dict(table, call);
   return table;
@@ -234,7 +234,9 @@ constexpr NamedCode functions[] = {
     {"dir", directory},
     {"enumerate", enumerate},
     {"fail",
-     [](Call& call) -> Value { throw Error("failed", shorten(spaced_arguments(call), 1000)); }},
+     [](Call& call) -> Value {
+       throw Error(ErrorCode::failed, shorten(spaced_arguments(call), 1000));
+     }},
     {"float", floating},
     {"getattr",
      [](Call& call) {

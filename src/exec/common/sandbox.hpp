@@ -24,7 +24,7 @@ namespace vaultc::exec {
 class CannotStart : public Error {
  public:
   explicit CannotStart(const std::string& complaint)
-      : Error("sandbox", "the sandbox could not be made: " + complaint,
+      : Error(ErrorCode::sandbox, "the sandbox could not be made: " + complaint,
               "`vaultc doctor` tests each layer") {}
 };
 

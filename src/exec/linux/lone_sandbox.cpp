@@ -70,7 +70,7 @@ LoneSandbox::LoneSandbox(const recipe::Abilities& abilities,
                          std::optional<std::string> sessions_folder)
     : abilities_(abilities), sessions_folder_(std::move(sessions_folder)) {
   if (!abilities.mounts && !abilities.uses_landlock()) {
-    throw Error("no-sandbox",
+    throw Error(ErrorCode::no_sandbox,
                 "neither bubblewrap nor Landlock works here, so files cannot be confined",
                 "`vaultc doctor` shows what is missing");
   }
@@ -170,7 +170,8 @@ std::optional<Ending> LoneSandbox::take_ending() {
       break;
     }
     const Json fields = message->fields();
-    if (message->kind<Inner>() == Inner::failed) throw Error("sandbox", fields.at("complaint"));
+    if (message->kind<Inner>() == Inner::failed)
+      throw Error(ErrorCode::sandbox, fields.at("complaint"));
     if (message->kind<Inner>() == Inner::stopped) {
       const bool is_suspended = is_suspension(fields.at("signal"), is_in_foreground());
       if (is_suspended) stop_with(SIGTSTP, getpid());

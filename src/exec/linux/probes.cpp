@@ -66,7 +66,7 @@ Probe try_landlock() {
                     forgo_privileges();
                     apply_landlock({.handled = landlock::right::read_folder});
                     if (open("/", O_RDONLY | O_CLOEXEC) >= 0)
-                      throw Error("probe", "a read that it should refuse succeeded");
+                      throw Error(ErrorCode::sandbox, "a read that it should refuse succeeded");
                   });
 }
 
@@ -76,7 +76,7 @@ Probe try_seccomp() {
                     forgo_privileges();
                     apply_seccomp(seccomp::to_bytes(seccomp::compile(plan::Plan{})));
                     if (ptrace(PTRACE_TRACEME, 0, nullptr, nullptr) == 0)
-                      throw Error("probe", "ptrace succeeded");
+                      throw Error(ErrorCode::sandbox, "ptrace succeeded");
                   });
 }
 

@@ -32,7 +32,7 @@ Descriptor must_open(int root, const std::string& path) {
   Descriptor file = open_without_links(root, path);
   struct stat status {};
   if (!file || fstat(file.get(), &status) != 0) throw_system_error("find " + path);
-  if (S_ISLNK(status.st_mode)) throw Error("sandbox", path + " has become a link");
+  if (S_ISLNK(status.st_mode)) throw Error(ErrorCode::sandbox, path + " has become a link");
   return file;
 }
 
@@ -162,7 +162,7 @@ class RootBuilder {
       case Mount::Kind::private_file: return private_file(mount.descriptor);
       case Mount::Kind::link: break;
     }
-    throw Error("internal", "a link is not a mount");
+    throw Error(ErrorCode::internal, "a link is not a mount");
   }
 
   Descriptor private_file(int number) {

@@ -12,7 +12,7 @@ plan::Platform native_platform() { return plan::Platform::macos; }
 
 recipe::Abilities hoped_for_abilities(const Withheld& withheld) {
   if (!withheld.layers.empty() || withheld.newest_landlock_abi)
-    throw Error("usage", "--without and --landlock-abi are for Linux");
+    throw Error(ErrorCode::usage, "--without and --landlock-abi are for Linux");
   if (::access(SANDBOX_EXEC, X_OK) != 0) throw_system_error("run " SANDBOX_EXEC);
   return {};
 }

@@ -32,7 +32,8 @@ exec::Channel connect_or_start(const SetUp& set_up) {
 }
 
 Error session_error(const SessionName& session, std::string_view trouble) {
-  return {"session", format_text("cannot join the session `{}`: {}", session.name, trouble),
+  return {ErrorCode::session,
+          format_text("cannot join the session `{}`: {}", session.name, trouble),
           format_text("end it with `vaultc session end {}`, or use another name",
                       shell_quote(session.name))};
 }
@@ -107,7 +108,7 @@ std::optional<Talk> SessionLink::take_message() {
   is_lost_ = !message;
   if (!message) return std::nullopt;
   const Talk kind = message->kind<Talk>();
-  if (kind == Talk::refused) throw Error("session", message->fields().at("complaint"));
+  if (kind == Talk::refused) throw Error(ErrorCode::session, message->fields().at("complaint"));
   if (kind == Talk::admitted)
     ports_ = message->fields().at("ports").get<std::vector<std::uint16_t>>();
   if (kind == Talk::host_refused || kind == Talk::host_question)

@@ -7,6 +7,7 @@
 #include "backends/nftables/nftables.hpp"
 #include "backends/plans.hpp"
 #include "backends/seatbelt/seatbelt.hpp"
+#include "backends/seccomp/assembler.hpp"
 #include "backends/seccomp/seccomp.hpp"
 #include "backends/windows/windows.hpp"
 #include "base/format.hpp"
@@ -26,7 +27,8 @@ TEST_CASE("each artifact, and its fidelity, is as its golden file says") {
           "\n");
   testing::check_golden("landlock.json", landlock::to_json(on_linux));
   testing::check_golden("seccomp.txt",
-                        disassemble(seccomp::compile(on_linux, {access::Architecture::x86_64}),
+                        disassemble(seccomp::assemble(seccomp::verdicts_of(
+                                        on_linux.syscalls, {access::Architecture::x86_64})),
                                     access::Architecture::x86_64));
   testing::check_golden("ruleset.nft", nftables::compile(on_linux));
   testing::check_golden("profile.sb", seatbelt::compile(on_macos));

@@ -61,18 +61,18 @@ inline plan::Plan plan_of(const std::string& text,
   loader->add_text("project.star", more.untrusted, policy::Standing::raise_only);
   loader->add_text("accepted.star", more.accepted, policy::Standing::accepted_only);
   loader->add_text("edited.star", more.edited, policy::Standing::edited_only);
-  const compile::Site posix{
+  const compile::ProjectContext posix{
       .platform = platform,
       .workspace = "/me/w",
       .home = "/me",
       .working_folder = "/me/w",
       .temporary_folder = platform == plan::Platform::macos ? "/private/tmp/t" : "/tmp",
       .disk = &disk};
-  const compile::Site windows{.platform = platform,
-                              .workspace = "C:/me/w",
-                              .home = "C:/me",
-                              .working_folder = "C:/me/w",
-                              .temporary_folder = "C:/t"};
+  const compile::ProjectContext windows{.platform = platform,
+                                        .workspace = "C:/me/w",
+                                        .home = "C:/me",
+                                        .working_folder = "C:/me/w",
+                                        .temporary_folder = "C:/t"};
   return compile::compile(loader->policy(), load::base_profile(),
                           platform == plan::Platform::windows ? windows : posix, {});
 }

@@ -76,7 +76,8 @@ TEST_CASE("each event keeps its version 1 line") {
       {RefusedConnection{.host = "secret-of-ann.test:80", .reason = "why"},
        R"("refused-connection" "host":"[hidden].test:80","reason":"why"})"},
       {Exited{.status = 7}, R"("exit" "status":7})"}};
-  const std::string shared = R"(,"workspace":")" + engine.site().workspace + R"(","command":"ls",)";
+  const std::string shared =
+      R"(,"workspace":")" + engine.context().workspace + R"(","command":"ls",)";
   for (const auto& [event, expected] : cases) {
     Audit(engine, "run", "ls").record(event);
     const std::string log = replace_all(user.log(), shared, " ");

@@ -39,7 +39,8 @@ std::string random_policy(testing::Dice& dice) {
 }
 
 std::vector<Decision> answers_of(const Policy& policy) {
-  const compile::Site site{.workspace = "/work", .home = "/home", .working_folder = "/work"};
+  const compile::ProjectContext context{
+      .workspace = "/work", .home = "/home", .working_folder = "/work"};
   const judge::Judge judge(policy, {});
   const Policy& base = load::base_profile();
   std::vector<Decision> answers = {syscalls_of(policy).decide("link").decision,
@@ -50,7 +51,7 @@ std::vector<Decision> answers_of(const Policy& policy) {
     const access::Hosts hosts = hosts_under(policy, verdict.conditions);
     const access::Variables variables = variables_under(policy, base, verdict.conditions);
     const access::Files files =
-        compile::file_table(policy, {}, site, {.conditions = verdict.conditions}).files;
+        compile::file_table(policy, {}, context, {.conditions = verdict.conditions}).files;
     for (const std::string& name : names) {
       answers.push_back(hosts.decide({.host = name + ".test", .port = 443}).decision);
       answers.push_back(variables.decide(name + "_TOKEN").decision);

@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "host/files.hpp"
 #include "load/loader.hpp"
-#include "load/programs.hpp"
 #include "support/golden.hpp"
 
 using namespace vaultc;
@@ -75,12 +74,4 @@ TEST_CASE("each restriction of the standard library teaches, and its examples ho
       CHECK_FALSE(same.has_example);
     }
   }
-}
-
-TEST_CASE("every entry of the program data loads") {
-  std::vector<std::string_view> names = load::program_names();
-  for (const std::string_view name : names)
-    CHECK(load::programs().find(std::string(name)) != nullptr);
-  std::ranges::sort(names);
-  CHECK(std::ranges::adjacent_find(names) == names.end());
 }

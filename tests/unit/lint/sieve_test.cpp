@@ -12,7 +12,7 @@ using namespace vaultc;
 
 namespace {
 
-compile::Site made_up_site() {
+compile::ProjectContext made_up_context() {
   return {.workspace = "/work", .home = "/home/me", .working_folder = "/work"};
 }
 
@@ -56,8 +56,8 @@ std::string random_host_rules(testing::Dice& dice, std::size_t count) {
 std::vector<policy::Decision> every_host_decision(const policy::Policy& policy) {
   std::vector<policy::Decision> decisions;
   for (const lint::Command& command : {lint::Command{"q"}, {"p"}, {"p", "a"}}) {
-    const access::Hosts hosts =
-        hosts_under(policy, lint::plain_judge(policy, made_up_site()).command(command).conditions);
+    const access::Hosts hosts = hosts_under(
+        policy, lint::plain_judge(policy, made_up_context()).command(command).conditions);
     for (const char* host :
          {"x.example", "x.test", "x.a.test", "b.a.test", "10.2.0.1", "10.1.0.1", "198.51.100.1"}) {
       for (const std::uint16_t port : {22, 75, 80, 443})
@@ -81,9 +81,9 @@ TEST_CASE("a judge of sieved rules answers as the judge of all rules does") {
     text += "network_rule(\"a.test\", when = " + varied_pattern(dice) + ")\n";
     text += "[prefix_rule([\"filler\", \"n%d\" % n]) for n in range(101)]\n";
     const auto loaded = load::load_text("p.star", text);
-    const compile::Site site = made_up_site();
-    const judge::Judge whole = lint::plain_judge(loaded->policy(), site);
-    lint::QuickJudge quick(loaded->policy(), site);
+    const compile::ProjectContext context = made_up_context();
+    const judge::Judge whole = lint::plain_judge(loaded->policy(), context);
+    lint::QuickJudge quick(loaded->policy(), context);
     REQUIRE(quick.is_sieving());
     for (int count = 0; count < 60; ++count) {
       const lint::Command command = varied_command(dice);
@@ -114,10 +114,11 @@ TEST_CASE("the sieve finds a restriction under a program's other spellings") {
                              "[prefix_rule([\"" + command[0] +
                              "\", \"n%d\" % n]) for n in range(101)]";
     const auto loaded = load::load_text("p.star", text);
-    const compile::Site site = made_up_site();
+    const compile::ProjectContext context = made_up_context();
     const std::string shown = shell_join(command);
     INFO(shown);
-    CHECK(lint::QuickJudge(loaded->policy(), site).decide(command) == policy::Decision::forbidden);
+    CHECK(lint::QuickJudge(loaded->policy(), context).decide(command) ==
+          policy::Decision::forbidden);
   }
 }
 
@@ -131,7 +132,7 @@ TEST_CASE("diff finds a change of host wherever trying every host does") {
     const auto before = load::load_text("old", shared);
     const auto after = load::load_text("new", shared + added);
     const lint::Difference difference =
-        lint::diff(before->policy(), after->policy(), made_up_site());
+        lint::diff(before->policy(), after->policy(), made_up_context());
     const bool is_found =
         std::ranges::count(difference.changes, lint::Change::Kind::host, &lint::Change::kind) > 0;
     REQUIRE(is_found ==

@@ -15,12 +15,14 @@ namespace {
 struct Bench {
   std::unique_ptr<load::Loader> loader =
       load::load_policy(std::vector<std::string>{"tests/scripts/rules.star"});
-  compile::Site site{.workspace = "/work", .home = "/home/me", .working_folder = "/work"};
-  access::Files files = compile::file_table(loader->policy(), load::base_profile(), site, {}).files;
+  compile::ProjectContext context{
+      .workspace = "/work", .home = "/home/me", .working_folder = "/work"};
+  access::Files files =
+      compile::file_table(loader->policy(), load::base_profile(), context, {}).files;
   judge::Judge judge{loader->policy(),
-                     {.workspace = site.workspace,
-                      .working_folder = site.workspace,
-                      .home = site.home,
+                     {.workspace = context.workspace,
+                      .working_folder = context.workspace,
+                      .home = context.home,
                       .disk = &host::empty_disk()}};
 
   judge::Verdict verdict_on(std::string_view script) const {
@@ -29,7 +31,7 @@ struct Bench {
     answers.reserve(assessment.paths.questions.size());
     for (const judge::PathQuestion& question : assessment.paths.questions)
       answers.push_back(
-          {.ruling = compile::judge_path(files, site, question.path, question.access)});
+          {.ruling = compile::judge_path(files, context, question.path, question.access)});
     return conclude(std::move(assessment), answers);
   }
 };
@@ -106,7 +108,7 @@ TEST_CASE_FIXTURE(Bench, "past the limits on folders and paths, a redirection as
 }
 
 TEST_CASE_FIXTURE(Bench, "the rules can be matched against bare arguments") {
-  const judge::CommandRules rules(loader->policy(), site.home);
+  const judge::CommandRules rules(loader->policy(), context.home);
   const std::vector<std::string> arguments = {"/opt/npm", "--tag", "next", "pub"};
   const std::vector<judge::RuleMatch> matches = rules.matching(arguments);
   REQUIRE(matches.size() == 1);

@@ -77,7 +77,7 @@ std::vector<Piece> cut(const Verdict& verdict, const Region& region) {
 // `status` is libseccomp's: an error number, negated.
 void require_success(int status) {
   if (status < 0)
-    throw Error("sandbox",
+    throw Error(ErrorCode::sandbox,
                 format_text("libseccomp cannot make the filter: {}", std::strerror(-status)));
 }
 

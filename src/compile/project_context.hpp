@@ -12,7 +12,7 @@
 namespace vaultc::compile {
 
 // The machine and project that a policy is compiled for. Its paths are normal.
-struct Site {
+struct ProjectContext {
   plan::Platform platform = plan::Platform::gnu_linux;
   std::string workspace;
   std::string home;
