@@ -91,6 +91,7 @@ void EventOutput::say(const plan::CommandEnded& ended) {
   }
   count_the_rest(others_, "kinds of refusal");
   count_the_rest(hosts_, "refused hosts");
+  if (ended.lost_its_session) notify("the command was killed, because its session has ended");
   if (WIFSIGNALED(ended.wait_status) && WTERMSIG(ended.wait_status) == SIGSYS)
     notify("the command was killed for a system call that the policy does not list");
   // A command that was interrupted had no chance to tidy up.

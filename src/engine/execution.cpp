@@ -87,7 +87,7 @@ bool Execution::start(const recipe::Wishes& wishes) {
     apply(*attempt_, wishes);
     return true;
   } catch (const exec::CannotStart&) {
-    if (++failures_ == most_attempts) throw;
+    if (++failures_ == most_attempts || exec::is_asked_to_end()) throw;
   }
   const plan::Plan failed = std::move(attempt_->plan);
   // A session's command may have left a layer in a state that no mount can be made on.

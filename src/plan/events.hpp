@@ -48,6 +48,7 @@ struct FileNews {
 struct CommandEnded {
   int wait_status = 0;
   std::vector<std::string> ended_with_it;  // the programs that it had left running
+  bool lost_its_session = false;
 };
 
 using Event =

@@ -81,6 +81,7 @@ std::optional<plan::Event> Notices::answer(const Call& call) {
     case Call::Kind::connect_to_path: return explain_use(call, Access::connect);
     case Call::Kind::connect_to_address: return network_.answer_connection(call, listener_);
     case Call::Kind::unreadable: suspicion_.doubt(); break;
+    case Call::Kind::take_terminal:
     case Call::Kind::other: break;
     default: return answer_change(call);
   }
@@ -207,7 +208,8 @@ std::optional<plan::PathRefused> Notices::guard_against(const Found& target, Fil
   if (!rule && !place->can(Access::write) && around != nullptr && around->can(Access::write))
     rule = restricting_rule(plan_, target.path, Access::write);
   // A link there would make any folder a submodule's own, config and all.
-  if (!rule && kind == FileKind::link && !plan_.watched_git_folder.empty() &&
+  const bool is_new_link = kind == FileKind::link && target.status.kind != FileKind::link;
+  if (!rule && is_new_link && !plan_.watched_git_folder.empty() &&
       is_within(target.path, child_path(plan_.watched_git_folder, "modules")))
     rule = plan::protection_against(plan_, child_path(target.path, "config"), FileKind::file);
   // No mount holds one that was missing at launch.

@@ -1,13 +1,17 @@
 #include "supervisor/supervisor.hpp"
 
 #include <poll.h>
+#include <sys/wait.h>
 
+#include <cerrno>
 #include <csignal>
 
 namespace vaultc::supervisor {
 namespace {
 
 constexpr std::chrono::milliseconds time_between_looks{200};
+// For what was left running in a session, and has made no call since the last look.
+constexpr std::chrono::seconds time_between_quiet_looks{5};
 // With thousands of guards a look takes long, so they come less often.
 constexpr int rest_for_each_unit_of_work = 20;
 // A file can go again between our seeing it and guarding it.
@@ -92,7 +96,14 @@ bool Supervisor::take_turn(int input) {
 void Supervisor::answer_call() {
   exec::Listener& listener = *sandbox_.listener();
   const std::optional<exec::Call> call = listener.receive();
-  if (!call || scratch_.prepare_for(*call, listener)) return;
+  if (!call) return;
+  if (std::exchange(is_quiet_, false))
+    next_look_ = std::min(next_look_, Clock::now() + time_between_looks);
+  // What was left running still has the caller's terminal, where the user now types for others.
+  if (call->kind == exec::Call::Kind::take_terminal && has_ended_ &&
+      getsid(call->thread) == terminal_session_)
+    return listener.conclude(*call, EPERM);
+  if (scratch_.prepare_for(*call, listener)) return;
   if (std::optional<plan::Event> event = notices_.value().answer(*call))
     events_.push_back(std::move(*event));
 }
@@ -100,6 +111,10 @@ void Supervisor::answer_call() {
 void Supervisor::attend_to_command() {
   if (must_end_) sandbox_.close();
   std::optional<exec::Ending> ending = sandbox_.take_ending();
+  // The keeper hangs up before it ends the processes, and a dead one has hung up too.
+  const bool was_killed = ending && WIFSIGNALED(ending->wait_status);
+  if (was_killed) add(network_.take_events());
+  const bool lost_its_session = was_killed && network_.is_lost();
   if (ending) scratch_.retire_written_layers(notices_.has_value());
   has_ended_ = has_ended_ || ending.has_value();
   if (has_ended_ && !sandbox_.has_processes()) {
@@ -112,7 +127,8 @@ void Supervisor::attend_to_command() {
   }
   if (ending)
     events_.emplace_back(plan::CommandEnded{.wait_status = ending->wait_status,
-                                            .ended_with_it = std::move(ending->ended_with_it)});
+                                            .ended_with_it = std::move(ending->ended_with_it),
+                                            .lost_its_session = lost_its_session});
 }
 
 void Supervisor::look_at_files() {
@@ -122,8 +138,9 @@ void Supervisor::look_at_files() {
   std::ranges::move(swept.new_guards, std::back_inserter(guards_));
   guard_again();
   const Clock::duration work = Clock::now() - began;
-  next_look_ = Clock::now() +
-               std::max<Clock::duration>(time_between_looks, work * rest_for_each_unit_of_work);
+  const bool can_rest = std::exchange(is_quiet_, true) && has_ended_ && notices_;
+  const Clock::duration rest = can_rest ? time_between_quiet_looks : time_between_looks;
+  next_look_ = Clock::now() + std::max(rest, work * rest_for_each_unit_of_work);
 }
 
 void Supervisor::guard_again() {

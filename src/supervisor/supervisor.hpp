@@ -3,6 +3,8 @@
 // The one loop beside a running command. It owns the signals, the timer and the system-call
 // notices, and turns what happens into events, which its caller takes one at a time.
 
+#include <unistd.h>
+
 #include <chrono>
 #include <deque>
 #include <optional>
@@ -58,6 +60,8 @@ class Supervisor {
 
   std::deque<plan::Event> events_;
   Clock::time_point next_look_;
+  pid_t terminal_session_ = getsid(0);
+  bool is_quiet_ = false;  // no call since the last look
   bool must_end_ = false;
   bool has_hung_up_ = false;  // the listener
   bool has_ended_ = false;    // the command itself

@@ -42,7 +42,7 @@ void Suspicion::expect_new_file(const exec::Call& call, const exec::Found& targe
 
 // A race needs a second thread, or else so many tries that one has been seen.
 bool Suspicion::could_race(const exec::Call& call) const {
-  return has_attempted_ || listener_.has_other_threads(call);
+  return has_attempted_ || listener_.is_being_raced(call);
 }
 
 void Suspicion::expect_replacement(const exec::Call& call, const exec::Found& target) {

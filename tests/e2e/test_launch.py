@@ -64,6 +64,10 @@ class Lone(World):
         self.assertIn("alive", self.call("sh", "-c", f"{line}; echo alive").stdout)
         self.call("sh", "-c", "sh ~/script; echo alive", status=-signal.SIGTERM)
 
+    def test_a_command_cannot_suspend_its_supervisor(self):
+        line = self.line("(sleep 0.5; touch new; kill -CONT $$) & kill -TSTP $$; wait")
+        subprocess.run(line, timeout=20, check=True, process_group=0, **self.process_options())
+
     def test_the_terminal_its_size_and_ctrl_c(self):
         terminal = Terminal(self, *self.line(
             f"trap 'stty size' WINCH; tty; read word; echo \"<$word>\"; {WAIT}"))

@@ -142,7 +142,10 @@ class Sandbox(World):
             paranoid(readable = ["~/script"])""")
 
     def test_no_link_stands_for_a_submodule(self):
-        self.holds(["mkdir -p .git/modules own"], ["mkdir -p .git/modules; ln -s ../../own .git/modules/m"])
+        self.shell("git init -q ~/library; git -C ~/library commit -q --allow-empty -m one")
+        self.holds(["git -c protocol.file.allow=always submodule add ~/library library"],
+                   ["mkdir -p .git/modules own; ln -s ../../own .git/modules/m"])
+        self.assertNotIn("symlinks", (self.work / ".git/modules/library/config").read_text())
 
     def test_real_work(self):
         self.shell("""

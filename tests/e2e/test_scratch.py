@@ -145,6 +145,11 @@ class Joined(Lone):
         self.call(*self.run_line(rules), "touch", "../.cache/tool/real")
         self.sandboxed("test -e ~/.cache/tool/real; test ! -e ~/.cache/note", rules)
 
+    def test_a_new_name_from_outside_brings_a_fresh_layer(self):
+        self.sandboxed("test ! -e ~/.cache/later; mkdir ~/.m2; touch ~/.m2/x", PERMISSIVE)
+        self.shell("sleep 0.05; touch ~/.cache/later ~/.m2/settings.xml")
+        self.sandboxed("ls ~/.cache/later ~/.m2/settings.xml", PERMISSIVE)
+
     def test_a_link_in_the_layer_does_not_steer_a_real_grant(self):
         rules = CACHE + 'path_rule("~/.cache/tool", when = ["touch"])'
         self.sandboxed("rm -r ~/.cache/tool; ln -s ~/outside ~/.cache/tool", rules)

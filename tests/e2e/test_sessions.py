@@ -140,6 +140,48 @@ class Keeping(SessionWorld):
         self.assertEqual((self.work / "allowed").read_text(), "0\n")
         self.assertNotEqual((self.work / "nosy").read_text(), "0\n")
 
+    def test_a_server_cannot_connect_as_its_client(self):
+        self.write("borrow.py", """
+            import os, socket
+            server = socket.create_server(("127.0.0.1", 8301))
+            if os.fork(): os._exit(0)
+            peer = server.accept()[0]
+            mark = peer.getsockopt(socket.SOL_SOCKET, socket.SO_MARK)
+            open("mark", "w").write(str(mark)); peer.sendall(b"HTTP/1.0 200 OK\\r\\n\\r\\n")""")
+        self.joined("/usr/bin/python3 borrow.py >/dev/null 2>&1")
+        self.joined("curl -s 127.0.0.1:8301 || true", 'network_rule("web.test")')
+        self.assertEqual((self.work / "mark").read_text(), "0")
+
+    def test_a_neighbours_terminals_are_its_own(self):
+        self.in_background("/usr/bin/python3", "-uc",
+                           "import os, time; os.openpty(); print(); time.sleep(60)")
+        self.assertEqual(self.joined("ls /dev/pts").stdout, "ptmx\n")
+
+    def test_what_is_left_running_cannot_take_the_terminal(self):
+        self.write("take.py", """
+            import os, signal, time
+            signal.signal(signal.SIGTTOU, signal.SIG_IGN)
+            terminal = os.open("/dev/tty", os.O_RDWR)
+            if os.fork(): os._exit(0)
+            for _ in range(600): os.path.exists("go") or time.sleep(0.05)
+            try: os.tcsetpgrp(terminal, os.getpgrp()); print("<taken>")
+            except PermissionError: print("<refused>")""")
+        line = " ".join(map(str, self.run_line(flags=self.one)))
+        for start, outcome in (line, "<refused>"), ("", "<taken>"):
+            script = f"rm -f go; {start} /usr/bin/python3 take.py; touch go; sleep 20"
+            Terminal(self, "sh", "-c", script).expect(outcome)
+
+    def test_a_busy_server_gets_none_of_the_users_files_set_aside(self):
+        self.write("log.py", """
+            import os, threading, time
+            if os.fork(): os._exit(0)
+            threading.Thread(target=time.sleep, args=[60]).start()
+            for _ in range(3000): open("log", "a").close(); time.sleep(0.01)""")
+        self.joined("touch log; /usr/bin/python3 log.py >/dev/null 2>&1")
+        self.shell("echo {} > .mcp.json; sleep 0.5")
+        self.vaultc("session", "end", "one")
+        self.assertTrue((self.work / ".mcp.json").exists())
+
     def test_whose_loopback_and_which_refusal(self):
         self.holds([fetch("localhost")], [fetch("web.test")], flags=self.one,
                    rules='network_rule("localhost", port = 80)')
@@ -177,6 +219,7 @@ class Keeping(SessionWorld):
                         ls ~/.local/state/vault/sessions && exit 1; exit 0""")
         self.joined(f"{self.program} session end one || true", 'path_rule("~/.local/state/vault", '
                     '["read", "write", "connect"])')
+        self.joined("! prlimit --pid 1 --nofile=1:1")
         self.joined("test -e /tmp/note")
 
 
@@ -201,6 +244,14 @@ class Ending(SessionWorld):
         os.kill(self.listed()[0]["supervisor"], signal.SIGKILL)
         eventually(lambda: not self.lingers(), "the process ended")
         self.joined("test ! -e /tmp/note")  # past the stale socket, in a fresh session
+
+    def test_a_command_is_told_that_its_session_has_gone(self):
+        with subprocess.Popen([*self.run_line(flags=self.one), "sh", "-c", "echo; sleep 60"],
+                              stdout=subprocess.PIPE, stderr=subprocess.PIPE,
+                              **self.process_options()) as running:
+            running.stdout.readline()
+            os.kill(self.listed()[0]["supervisor"], signal.SIGKILL)
+            self.assertIn(b"its session has ended", running.communicate(timeout=20)[1])
 
     def test_a_crashed_supervisor_takes_its_processes_along(self):
         self.joined("touch /tmp/note; " + LINGER)

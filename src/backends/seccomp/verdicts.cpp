@@ -62,10 +62,16 @@ constexpr std::uint32_t process_options[] = {pr_set_pdeathsig,
                                              pr_get_shadow_stack_status,
                                              pr_set_shadow_stack_status,
                                              pr_lock_shadow_stack_status,
-                                             pr_futex_hash,
-                                             pr_get_auxv,
-                                             pr_set_vma,
-                                             pr_set_ptracer};
+                                             pr_futex_hash};
+
+// Three more have numbers that spell a name in capitals. Telling those apart would double the
+// filter, and the time that each launch takes to load it; the kernel itself knows no other.
+constexpr ArgumentTest spells_a_name{.argument = 0, .mask = 0xE0000000, .value = 0x40000000};
+static_assert((pr_get_auxv & spells_a_name.mask) == spells_a_name.value &&
+              (pr_set_vma & spells_a_name.mask) == spells_a_name.value &&
+              (pr_set_ptracer & spells_a_name.mask) == spells_a_name.value);
+
+constexpr std::uint32_t first_process[] = {1};
 
 // `openat2` keeps its flags in memory, so each use of it counts.
 constexpr std::string_view changing_calls =
@@ -118,7 +124,9 @@ class Describer {
   }
 
   Verdict on_allowed(std::string_view name) const {
-    if (name == "ioctl") return if_one_of(1, terminal_injection, give_errno | eperm, give_allow);
+    if (name == "ioctl") return on_ioctl();
+    // A limit on the sandbox's first process would be a way to end a session.
+    if (name == "prlimit64") return if_one_of(0, first_process, give_errno | eperm, give_allow);
     if (name == "socket") return on_socket();
     if (name == "socketpair") return on_socket_pair();
     // A trusted rule that names one of these lifts the limits on its arguments.
@@ -126,7 +134,7 @@ class Describer {
       if (name == "clone") return allow_without(0, new_namespace_flags, refusal(eperm));
       if (name == "unshare")
         return allow_without(0, new_namespace_flags | clone_newtime, refusal(eperm));
-      if (name == "prctl") return if_one_of(0, process_options, give_allow, give_errno | einval);
+      if (name == "prctl") return on_prctl();
     }
     return options_.notices == Notices::none ? always(give_allow) : on_watched(name);
   }
@@ -141,6 +149,20 @@ class Describer {
     if (name == "seccomp")
       return allow_without(1, seccomp_filter_flag_new_listener, give_errno | ebusy);
     return always(give_allow);
+  }
+
+  static Verdict on_prctl() {
+    Verdict verdict = if_one_of(0, process_options, give_allow, give_errno | einval);
+    verdict.cases.push_back({.tests = {spells_a_name}, .result = give_allow});
+    return verdict;
+  }
+
+  Verdict on_ioctl() const {
+    Verdict verdict = if_one_of(1, terminal_injection, give_errno | eperm, give_allow);
+    if (options_.notices != Notices::none)
+      verdict.cases.push_back(
+          {.tests = {{.argument = 1, .value = tiocspgrp}}, .result = give_notify});
+    return verdict;
   }
 
   Verdict on_socket() const {

@@ -48,20 +48,21 @@ void ChildCommand::note_ending(int status) {
 }
 
 void ChildCommand::follow_stop(int signal) {
+  const bool was_told = std::exchange(was_told_to_stop_, false);
   if (group_ == Group::ours) {
-    if (!is_suspension(signal, is_in_foreground())) return;
+    if (!is_suspension(signal, is_in_foreground(), was_told)) return;
     stop_with(SIGTSTP, getpid());
     kill(id_, SIGCONT);
     return;
   }
   if (signal == SIGTTIN || signal == SIGTTOU) {
     wants_terminal_ = true;
-    if (is_terminal_taken_) return;
+    if (is_terminal_taken_ || !terminal_) return;
     // In the background we stop as the command did, and go on at `fg`.
     return holds_terminal(getpgrp()) ? resume() : stop_with(signal, getpid());
   }
   const bool had_terminal = holds_terminal(group_id_);
-  if (!is_suspension(signal, had_terminal)) return;
+  if (!is_suspension(signal, had_terminal, was_told)) return;
   if (had_terminal) give_terminal(terminal_.get(), getpgrp());
   // Ctrl-Z reached only the command's group, and is meant for all of the shell's job.
   stop_with(SIGTSTP, had_terminal ? -getpgrp() : getpid());
@@ -78,6 +79,7 @@ void ChildCommand::resume() {
 
 void ChildCommand::pass_on(Signal signal) {
   if (id_ == 0) return;
+  was_told_to_stop_ |= signal.number == SIGTSTP;
   if (group_ == Group::ours) {
     if (!signal.is_from_terminal && signal.number != SIGCONT) kill(id_, signal.number);
     return;

@@ -36,6 +36,9 @@ class ChildCommand {
   void return_terminal();
   // Whether it ended because someone told `run` to, so that what it started should end too.
   bool was_cut_short() const { return was_cut_short_; }
+  void continue_if_stopped() const {
+    if (id_ != 0) kill(id_, SIGCONT);
+  }
   // Kills it and waits; `take_ending` then gives its status.
   void end();
   void abandon() { id_ = 0; }
@@ -56,6 +59,7 @@ class ChildCommand {
   pid_t group_id_ = 0;
   std::optional<int> ending_;
   int last_signal_ = 0;
+  bool was_told_to_stop_ = false;
   bool was_cut_short_ = false;
 };
 

@@ -37,6 +37,7 @@ struct Call {
     remove,
     connect_to_path,
     connect_to_address,
+    take_terminal,  // as `tcsetpgrp`
   };
 
   std::uint64_t id = 0;
@@ -48,7 +49,9 @@ struct Call {
 
   // Absolute, as the command sees them, with their links still in them.
   std::string path;
-  std::string source;  // of a rename or a hard link
+  std::string source;              // of a rename or a hard link
+  std::uint64_t path_address = 0;  // in the command's memory
+  std::string path_as_given;
   bool swaps = false;  // the rename exchanges the two
 
   int socket = -1;  // the command's descriptor
@@ -98,7 +101,8 @@ class Listener {
   virtual Found find(const Call& call, const std::string& path, LastLink last) const = 0;
   // `path` holds no link, as `find` gives it.
   virtual host::FileStatus status(const std::string& path) const = 0;
-  virtual bool has_other_threads(const Call& call) const = 0;
+  // Whether another thread is rewriting the call's path, as far as a few more looks can tell.
+  virtual bool is_being_raced(const Call& call) const = 0;
   // Labels the packets of the call's socket. No command can do that itself.
   virtual void mark_socket(const Call& call, std::uint32_t mark) = 0;
   virtual SocketKind kind_of_socket(const Call& /*call*/) const { return SocketKind::other; }

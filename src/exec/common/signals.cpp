@@ -136,6 +136,12 @@ void stop_with(int signal, pid_t target) {
   sigaction(signal, &saved_action, nullptr);
 }
 
+bool is_asked_to_end() {
+  sigset_t pending;
+  sigpending(&pending);
+  return sigismember(&pending, SIGTERM) == 1 || sigismember(&pending, SIGINT) == 1;
+}
+
 void forget_pending(int signal) {
   sigset_t pending;
   sigpending(&pending);

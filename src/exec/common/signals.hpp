@@ -67,11 +67,15 @@ void stop_with(int signal, pid_t target);
 // Drops a blocked signal that is waiting for this process.
 void forget_pending(int signal);
 
-// Whether a command that `signal` stopped was suspended by the user. Full-screen programs catch
-// Ctrl-Z, tidy the screen, and then send themselves SIGSTOP.
-constexpr bool is_suspension(int signal, bool was_in_foreground) {
-  return signal == SIGTSTP || (signal == SIGSTOP && was_in_foreground);
+// Whether a command that `signal` stopped was suspended by the user, and did not just stop itself
+// to stop its supervisor. Full-screen programs catch Ctrl-Z, tidy the screen, and then stop
+// themselves.
+constexpr bool is_suspension(int signal, bool was_in_foreground, bool was_told_to_stop) {
+  return (signal == SIGTSTP || signal == SIGSTOP) && (was_in_foreground || was_told_to_stop);
 }
+
+// Whether a held signal is waiting that asks this process to end.
+bool is_asked_to_end();
 
 // Makes `group` the terminal's foreground, also from the background.
 void give_terminal(int terminal, pid_t group);

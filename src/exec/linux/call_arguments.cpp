@@ -86,9 +86,8 @@ std::string made_absolute(pid_t thread, int folder, const std::string& path) {
   return is_absolute(start) ? child_path(start, path) : "";
 }
 
-std::string read_path(pid_t thread, const Registers& arguments, PathArguments where) {
-  const int folder = where.folder ? static_cast<int>(arguments[*where.folder]) : AT_FDCWD;
-  return made_absolute(thread, folder, read_text(thread, arguments[where.path]));
+int folder_in(const Registers& arguments, PathArguments where) {
+  return where.folder ? static_cast<int>(arguments[*where.folder]) : AT_FDCWD;
 }
 
 CallKind kind_of_opening(const Call& call, std::uint64_t after_path) {
@@ -122,10 +121,13 @@ void read_connection(Call& call, const Registers& arguments) {
 
 void read_arguments(Call& call, const Registers& arguments) {
   if (call.name == "connect") return read_connection(call, arguments);
+  if (call.name == "ioctl") call.kind = CallKind::take_terminal;  // no other request is shown to us
   const CallShape* shape = std::ranges::find(call_shapes, call.name, &CallShape::name);
   if (shape == std::end(call_shapes)) return;
 
-  call.path = read_path(call.thread, arguments, shape->path);
+  call.path_address = arguments[shape->path.path];
+  call.path_as_given = read_text(call.thread, call.path_address);
+  call.path = made_absolute(call.thread, folder_in(arguments, shape->path), call.path_as_given);
   call.kind = shape->kind == CallKind::read ? kind_of_opening(call, arguments[shape->path.path + 1])
                                             : shape->kind;
   if (call.path.empty()) {
@@ -133,9 +135,19 @@ void read_arguments(Call& call, const Registers& arguments) {
     call.kind = only_reads ? CallKind::other : CallKind::unreadable;
     return;
   }
-  if (shape->source) call.source = read_path(call.thread, arguments, *shape->source);
+  if (shape->source)
+    call.source = made_absolute(call.thread, folder_in(arguments, *shape->source),
+                                read_text(call.thread, arguments[shape->source->path]));
   constexpr std::size_t rename_flags = 4;
   call.swaps = call.name == "renameat2" && (arguments[rename_flags] & RENAME_EXCHANGE) != 0;
+}
+
+bool path_changes(const Call& call) {
+  constexpr int looks = 6;
+  for (int look = 0; look < looks; ++look) {
+    if (read_text(call.thread, call.path_address) != call.path_as_given) return true;
+  }
+  return false;
 }
 
 }  // namespace vaultc::exec

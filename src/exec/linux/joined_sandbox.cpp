@@ -91,8 +91,13 @@ void JoinedSandbox::start(const HeldSignals& signals) {
 }
 
 Message JoinedSandbox::await(Inner wanted) const {
-  std::optional<Message> message = channel_.receive();
-  if (!message) throw CannotStart("its process was ended");
+  // The session's other commands can already signal the process, and may have stopped it.
+  constexpr int milliseconds_between_looks = 100;
+  pollfd waiting{.fd = channel_.descriptor(), .events = POLLIN};
+  while (poll(&waiting, 1, milliseconds_between_looks) <= 0 && !is_asked_to_end())
+    command_.continue_if_stopped();
+  std::optional<Message> message = waiting.revents != 0 ? channel_.receive() : std::nullopt;
+  if (!message) throw Error(ErrorCode::session, "the command was ended before it could start");
   if (message->kind<Inner>() != wanted) throw CannotStart(message->fields().at("complaint"));
   return std::move(*message);
 }

@@ -173,7 +173,8 @@ std::optional<Ending> LoneSandbox::take_ending() {
     if (message->kind<Inner>() == Inner::failed)
       throw Error(ErrorCode::sandbox, fields.at("complaint"));
     if (message->kind<Inner>() == Inner::stopped) {
-      const bool is_suspended = is_suspension(fields.at("signal"), is_in_foreground());
+      const bool is_suspended = is_suspension(fields.at("signal"), is_in_foreground(),
+                                              std::exchange(was_told_to_stop_, false));
       if (is_suspended) stop_with(SIGTSTP, getpid());
       channel_.send(Inner::resume, encode_fields({{"continues", is_suspended}}));
       continue;
@@ -191,6 +192,7 @@ std::optional<Ending> LoneSandbox::take_ending() {
 
 // The command is in our process group, so the terminal and the shell's `fg` reach it by themselves.
 void LoneSandbox::pass_on(Signal signal) {
+  was_told_to_stop_ |= signal.number == SIGTSTP;
   if (!signal.is_from_terminal && signal.number != SIGCONT)
     channel_.send(Inner::signal, encode_fields({{"signal", signal.number}}));
 }

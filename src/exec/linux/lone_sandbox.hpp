@@ -47,6 +47,7 @@ class LoneSandbox final : public LinuxSandbox {
   Descriptor complaints_;
   bool has_processes_ = false;
   bool has_ended_ = false;
+  bool was_told_to_stop_ = false;
 };
 
 }  // namespace vaultc::exec

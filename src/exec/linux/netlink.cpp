@@ -132,6 +132,20 @@ std::string field_between(unsigned header, unsigned offset, const std::string& l
          is_between(low, high);
 }
 
+std::string accept_packet() {
+  return expression(
+      "immediate",
+      number_attribute(NFTA_IMMEDIATE_DREG, NFT_REG_VERDICT) +
+          nested(NFTA_IMMEDIATE_DATA,
+                 nested(NFTA_DATA_VERDICT, number_attribute(NFTA_VERDICT_CODE, NF_ACCEPT))));
+}
+
+std::string rule_request(std::string_view chain, const std::string& steps) {
+  return nft_request(NFT_MSG_NEWRULE, text_attribute(NFTA_RULE_TABLE, table_name) +
+                                          text_attribute(NFTA_RULE_CHAIN, chain) +
+                                          nested(NFTA_RULE_EXPRESSIONS, steps));
+}
+
 std::string redirect_rule(const nftables::Redirect& redirect, std::uint16_t gateway_port) {
   const bool is_v4 = redirect.block.first.is_v4();
   const auto raw = [&](const access::Address& address) {
@@ -152,15 +166,27 @@ std::string redirect_rule(const nftables::Redirect& redirect, std::uint16_t gate
                             data_attribute(NFTA_IMMEDIATE_DATA, bytes_of(htons(gateway_port)))) +
              expression("redir", number_attribute(NFTA_REDIR_REG_PROTO_MIN, NFT_REG_1));
   } else {
-    steps += expression(
-        "immediate",
-        number_attribute(NFTA_IMMEDIATE_DREG, NFT_REG_VERDICT) +
-            nested(NFTA_IMMEDIATE_DATA,
-                   nested(NFTA_DATA_VERDICT, number_attribute(NFTA_VERDICT_CODE, NF_ACCEPT))));
+    steps += accept_packet();
   }
-  return nft_request(NFT_MSG_NEWRULE, text_attribute(NFTA_RULE_TABLE, table_name) +
-                                          text_attribute(NFTA_RULE_CHAIN, chain_name) +
-                                          nested(NFTA_RULE_EXPRESSIONS, steps));
+  return rule_request(chain_name, steps);
+}
+
+std::string chain_request(std::string_view name, std::string_view type, unsigned hook,
+                          int priority) {
+  return nft_request(
+      NFT_MSG_NEWCHAIN,
+      text_attribute(NFTA_CHAIN_TABLE, table_name) + text_attribute(NFTA_CHAIN_NAME, name) +
+          text_attribute(NFTA_CHAIN_TYPE, type) +
+          nested(NFTA_CHAIN_HOOK, number_attribute(NFTA_HOOK_HOOKNUM, hook) +
+                                      number_attribute(NFTA_HOOK_PRIORITY, priority)));
+}
+
+bool submit_batch(const std::string& requests) {
+  const std::string subsystem = bytes_of(nfgenmsg{
+      .nfgen_family = AF_UNSPEC, .version = NFNETLINK_V0, .res_id = htons(NFNL_SUBSYS_NFTABLES)});
+  const Descriptor filtering(socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_NETFILTER));
+  return submit(filtering, request(NFNL_MSG_BATCH_BEGIN, 0, subsystem) + requests +
+                               request(NFNL_MSG_BATCH_END, 0, subsystem));
 }
 
 }  // namespace
@@ -183,21 +209,31 @@ void route_everything_to_loopback() {
 
 bool install_redirects(std::span<const nftables::Redirect> redirects, std::uint16_t gateway_port) {
   constexpr int destination_nat_priority = -100;
-  const std::string subsystem = bytes_of(nfgenmsg{
-      .nfgen_family = AF_UNSPEC, .version = NFNETLINK_V0, .res_id = htons(NFNL_SUBSYS_NFTABLES)});
-  const std::string hook = number_attribute(NFTA_HOOK_HOOKNUM, NF_INET_LOCAL_OUT) +
-                           number_attribute(NFTA_HOOK_PRIORITY, destination_nat_priority);
-  std::string batch =
-      request(NFNL_MSG_BATCH_BEGIN, 0, subsystem) +
+  std::string requests =
       nft_request(NFT_MSG_NEWTABLE, text_attribute(NFTA_TABLE_NAME, table_name)) +
-      nft_request(NFT_MSG_NEWCHAIN, text_attribute(NFTA_CHAIN_TABLE, table_name) +
-                                        text_attribute(NFTA_CHAIN_NAME, chain_name) +
-                                        text_attribute(NFTA_CHAIN_TYPE, "nat") +
-                                        nested(NFTA_CHAIN_HOOK, hook));
+      chain_request(chain_name, "nat", NF_INET_LOCAL_OUT, destination_nat_priority);
   for (const nftables::Redirect& redirect : redirects)
-    batch += redirect_rule(redirect, gateway_port);
-  const Descriptor filtering(socket(AF_NETLINK, SOCK_RAW | SOCK_CLOEXEC, NETLINK_NETFILTER));
-  return submit(filtering, batch + request(NFNL_MSG_BATCH_END, 0, subsystem));
+    requests += redirect_rule(redirect, gateway_port);
+  return submit_batch(requests);
+}
+
+bool keep_marks_for(std::span<const std::uint16_t> ports) {
+  constexpr std::string_view chain = "input";
+  const std::string is_tcp = meta_is(NFT_META_L4PROTO, IPPROTO_TCP);
+  std::string requests = chain_request(chain, "filter", NF_INET_LOCAL_IN, 0);
+  for (const std::uint16_t port : ports) {
+    const std::string wanted = bytes_of(htons(port));
+    requests += rule_request(chain, is_tcp +
+                                        field_between(NFT_PAYLOAD_TRANSPORT_HEADER,
+                                                      destination_port_offset, wanted, wanted) +
+                                        accept_packet());
+  }
+  const std::string clear_mark =
+      expression("immediate", number_attribute(NFTA_IMMEDIATE_DREG, NFT_REG_1) +
+                                  data_attribute(NFTA_IMMEDIATE_DATA, bytes_of(std::uint32_t{0}))) +
+      expression("meta", number_attribute(NFTA_META_KEY, NFT_META_MARK) +
+                             number_attribute(NFTA_META_SREG, NFT_REG_1));
+  return submit_batch(requests + rule_request(chain, is_tcp + clear_mark));
 }
 
 }  // namespace vaultc::exec

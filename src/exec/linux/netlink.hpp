@@ -16,4 +16,7 @@ void route_everything_to_loopback();
 // False where the kernel lacks nftables or its NAT.
 bool install_redirects(std::span<const nftables::Redirect> redirects, std::uint16_t gateway_port);
 
+// After that: takes the mark off each arriving TCP packet but those for these ports.
+bool keep_marks_for(std::span<const std::uint16_t> ports);
+
 }  // namespace vaultc::exec

@@ -16,6 +16,7 @@
 #include "exec/common/layer_store.hpp"
 #include "exec/linux/mounting.hpp"
 #include "exec/linux/spawn.hpp"
+#include "host/disk.hpp"
 #include "host/files.hpp"
 
 namespace vaultc::exec {
@@ -53,6 +54,19 @@ Descriptor new_overlay(const std::string& host_root, const std::string& store,
                           {"userxattr", nullptr},
                           {"volatile", nullptr}},
                          layer_attributes);
+}
+
+// Whether a name was added to the folder itself, or removed, since the layer was made.
+bool is_stale(const std::string& host_root, const std::string& store, const recipe::Layer& layer) {
+  const host::Disk& disk = host::real_disk();
+  const std::string folder = host_root + layer.folder;
+  if (disk.status(host_root + plain_folder(store, layer)).kind != FileKind::missing) {
+    bool is_empty = true;
+    disk.list(folder, [&](const host::FolderEntry&) { is_empty = false; });
+    return !is_empty;
+  }
+  const host::FileStatus own = disk.status(host_root + overlay_folder(store, layer));
+  return own.kind != FileKind::missing && disk.status(folder).changed > own.changed;
 }
 
 void attach_at(const Descriptor& mount, const std::string& path) {
@@ -109,6 +123,8 @@ Descriptor mount_layers_in_store(const recipe::Recipe& recipe) {
     return ::access((host_root + path).c_str(), F_OK) == 0;
   };
   for (const recipe::Layer& layer : recipe.layers) {
+    if (is_stale(host_root, recipe.layer_store, layer))
+      retire(host_root + recipe.layer_store, layer);
     const std::string place = place_in_store(layer);
     const bool is_mounted = open_without_links(root.get(), place) && !is_bare_in(root.get(), place);
     if (is_mounted && exists(overlay_folder(recipe.layer_store, layer))) continue;

@@ -81,11 +81,12 @@ class SeccompListener final : public Listener {
     return status_for_command(root_, path);
   }
 
-  bool has_other_threads(const Call& call) const override {
+  bool is_being_raced(const Call& call) const override {
     constexpr nlink_t links_with_one_thread = 3;  // `.`, `..` and that thread
     struct stat tasks {};
-    return stat(format_text("/proc/{}/task", call.thread).c_str(), &tasks) != 0 ||
-           tasks.st_nlink != links_with_one_thread;
+    const bool is_alone = stat(format_text("/proc/{}/task", call.thread).c_str(), &tasks) == 0 &&
+                          tasks.st_nlink == links_with_one_thread;
+    return !is_alone && path_changes(call);
   }
 
   void mark_socket(const Call& call, std::uint32_t mark) override {

@@ -73,9 +73,7 @@ void fill_devices(int store, int host) {
     const std::string path = child_path("/dev", name);
     put_at(store, path, copy_of_tree(must_open(host, path).get(), MOUNT_ATTR_NOSUID));
   }
-  put_at(store, "/dev/pts",
-         new_file_system("devpts", {{"ptmxmode", "0666"}, {"mode", "620"}},
-                         MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC));
+  make_if_missing(store, "/dev/pts", FileKind::folder);
   make_if_missing(store, "/dev/shm", FileKind::folder);
   constexpr std::pair<const char*, const char*> links[] = {{"dev/stdin", "/proc/self/fd/0"},
                                                            {"dev/stdout", "/proc/self/fd/1"},
@@ -129,7 +127,7 @@ class RootBuilder {
     } else {
       put_at(root_.get(), mount.path, made);
     }
-    if (mount.kind == Mount::Kind::devices) add_console();
+    if (mount.kind == Mount::Kind::devices) add_terminals();
     if (mount.kind == Mount::Kind::hidden_folder && mount.has_children)
       hidden_folders_.push_back(std::move(made));
   }
@@ -185,8 +183,12 @@ class RootBuilder {
       throw_system_error("make the link " + mount.path);
   }
 
-  // So that the command's terminal, which is the host's, has a name.
-  void add_console() const {
+  void add_terminals() const {
+    // Its own, so that no other command can read what is typed into one.
+    put_at(root_.get(), "/dev/pts",
+           new_file_system("devpts", {{"ptmxmode", "0666"}, {"mode", "620"}},
+                           MOUNT_ATTR_NOSUID | MOUNT_ATTR_NOEXEC));
+    // So that the command's terminal, which is the host's, has a name.
     std::array<char, PATH_MAX> name{};
     if (isatty(STDOUT_FILENO) == 0 ||
         readlink("/proc/self/fd/1", name.data(), name.size() - 1) <= 0)

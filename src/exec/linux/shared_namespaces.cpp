@@ -26,6 +26,7 @@
 #include "exec/linux/inner_messages.hpp"
 #include "exec/linux/joined_sandbox.hpp"
 #include "exec/linux/lone_sandbox.hpp"
+#include "exec/linux/netlink.hpp"
 #include "exec/linux/processes.hpp"
 #include "exec/linux/session_tree.hpp"
 #include "exec/linux/spawn.hpp"
@@ -42,6 +43,13 @@ void hold_namespaces(const recipe::Abilities& abilities, Ids ids, const Channel&
   write_setting("/proc/sys/net/ipv4/tcp_fwmark_accept", "1");
   open_doors(abilities.nftables ? recipe::Network::redirected : recipe::Network::proxied,
              nftables::shared_redirects(), channel);
+  // A command's own server must not get its client's mark too, or it could connect under it.
+  if (!abilities.nftables) {
+    write_setting("/proc/sys/net/ipv4/tcp_fastopen",
+                  "0");  // the way to connect that is not marked afresh
+  } else if (!keep_marks_for(std::array{nftables::name_server_port, recipe::redirect_port})) {
+    throw_system_error("guard the marks");
+  }
   const bool has_fresh_proc = build_store(abilities.fresh_proc);
   std::signal(SIGCHLD, SIG_IGN);  // the kernel then clears away the orphans that fall to us
   channel.send(Inner::ready, encode_fields({{"fresh_proc", has_fresh_proc}}));

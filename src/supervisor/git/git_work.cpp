@@ -52,6 +52,11 @@ int overwrite(const Descriptor& file, std::size_t old_size, const std::string& t
   return is_written ? 0 : errno;
 }
 
+bool is_gits_trial_link(std::string_view path) {
+  constexpr std::string_view pattern = "tXXXXXX";
+  return base_name(path).size() == pattern.size() && base_name(path).starts_with(pattern[0]);
+}
+
 }  // namespace
 
 std::optional<GitWork::Outcome> GitWork::take_over(const exec::Call& call,
@@ -62,6 +67,15 @@ std::optional<GitWork::Outcome> GitWork::take_over(const exec::Call& call,
     // Git clears up after a clone that failed.
     const bool is_ours = deeds_.made_configs.contains(target.path);
     if (is_ours || is_left_by_a_work_tree(target.path)) return remove(target);
+  }
+  // No link may be made among the submodules, but without this one Git concludes that there are
+  // none.
+  if (call.kind == exec::Call::Kind::make_link && is_gits_trial_link(target.path) &&
+      inner_path(target.path).starts_with("modules/") &&
+      plan_.place_of(target.path)->can(access::Access::write)) {
+    const Descriptor folder = open_real_folder(parent_path(target.path));
+    const std::string name(base_name(target.path));
+    return Outcome{.error = symlinkat("testing", folder.get(), name.c_str()) == 0 ? 0 : errno};
   }
   const bool commits_a_lock =
       call.kind == exec::Call::Kind::rename && !call.swaps && source.path == target.path + ".lock";

@@ -100,7 +100,7 @@ void SessionLink::enter(const plan::Plan& plan, std::string command,
   is_lost_ = !send_entry(channel_, entry);
   // Otherwise the answer matters only at the first connection.
   if (!ports.empty()) await(Talk::admitted);
-  if (is_lost_) throw exec::CannotStart("its session has ended");
+  if (is_lost_) throw Error(ErrorCode::session, "the session ended before the command could start");
 }
 
 std::optional<Talk> SessionLink::take_message() {
@@ -174,6 +174,9 @@ bool end_session(const SessionName& session, const std::string& home) {
     was_there = true;
     channel.send(Talk::end);
     while (channel.receive()) continue;
+    if (!channel.is_ready())
+      throw Error(ErrorCode::session,
+                  "the session's keeper does not answer, so its processes may still run");
   }
   return was_there;
 }
