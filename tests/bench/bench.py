@@ -17,8 +17,7 @@ import running
 import sessions
 from timing import Bench, Benchmark, Figure, Rival, write
 
-BY_DEFAULT = deciding.BENCHMARKS | growth.BENCHMARKS | running.BENCHMARKS
-BENCHMARKS = BY_DEFAULT | sessions.BENCHMARKS
+BENCHMARKS = deciding.BENCHMARKS | growth.BENCHMARKS | running.BENCHMARKS | sessions.BENCHMARKS
 
 LONGEST_BAR = 3  # times the target
 
@@ -86,7 +85,7 @@ def main() -> None:
 
     figures: list[Figure] = []
     comparisons: list[Figure] = []
-    for name, benchmark in (BENCHMARKS if given.only else BY_DEFAULT).items():
+    for name, benchmark in BENCHMARKS.items():
         if any(fnmatch(name, glob) for glob in given.only or ["*"]):
             own, compared = run_in_new_project(benchmark, given)
             figures += own
