@@ -66,7 +66,9 @@ class PlaceFinder {
     const auto wants_refusal = [](const PathEntry* entry) {
       return entry->restricts(Access::read) && !entry->reads_as_empty;
     };
-    return std::ranges::none_of(plan_.files.covering(place.path), wants_refusal) &&
+    const auto covering = plan_.files.covering(place.path);
+    return std::ranges::any_of(covering, &PathEntry::reads_as_empty) &&
+           std::ranges::none_of(covering, wants_refusal) &&
            plan_.files.allowed(parent_path(place.path)).has(Access::read);
   }
 

@@ -133,6 +133,12 @@ class Sandbox(World):
             defaults(read_outside = False)
             path_rule("~/script", "read")"""), [False])
 
+    def test_an_exception_to_a_grant_does_not_read_as_empty(self):
+        self.holds(["ls ~/outside"], ["cat ~/outside/file", "echo x > ~/outside/file"], rules="""
+            defaults(read_outside = False)
+            path_rule("~/script", "read")
+            path_rule("~/outside", "write", unless = ["~/outside/file"])""")
+
     def test_paranoid_protects_what_runs_later(self):
         self.shell("mkdir .vscode; touch .vscode/tasks.json")
         self.holds(["touch .vscode/notes"],
