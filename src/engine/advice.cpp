@@ -85,7 +85,7 @@ std::string library_call(std::string_view module, std::string_view function,
 
 Adviser::Adviser(const plan::Plan& plan, const host::Environment& environment)
     : plan_(plan),
-      lore_(plan, environment),
+      kinds_(plan, environment),
       ssh_agent_(environment.value("SSH_AUTH_SOCK").value_or("")),
       words_(words_of_command(plan.command)) {}
 
@@ -135,7 +135,7 @@ Weight Adviser::weight_of(const plan::PathRefused& refused) const {
   // On the way to a log or a cache, in a home folder that has none yet.
   const bool is_first_folder =
       refused.kind == FileKind::missing && is_within(refused.path, plan_.home) && !runs("mkdir") &&
-      (lore_.is_wide(refused.path) || name == ".npm" || refused.path.ends_with("/.config/go"));
+      (kinds_.is_wide(refused.path) || name == ".npm" || refused.path.ends_with("/.config/go"));
   return is_optional_lock || is_first_folder ? Weight::doubtful : Weight::refusal;
 }
 
@@ -156,10 +156,10 @@ std::string Adviser::git_remedy(const plan::PathRefused& refused) const {
     return library_call("tools", "git_signing");
 
   const bool is_new_tree = !refused.rule && refused.kind == FileKind::missing &&
-                           !is_within(path, plan_.workspace) && !lore_.is_the_systems(path);
+                           !is_within(path, plan_.workspace) && !kinds_.is_the_systems(path);
   if (!is_new_tree || !runs("git", "worktree") || !runs("worktree", "add")) return "";
-  const std::string folder = lore_.lasting_folder(path);
-  return lore_.is_wide(folder) ? "" : library_call("tools", "worktrees", quoted(folder));
+  const std::string folder = kinds_.lasting_folder(path);
+  return kinds_.is_wide(folder) ? "" : library_call("tools", "worktrees", quoted(folder));
 }
 
 std::string Adviser::library_remedy(const plan::PathRefused& refused) const {
@@ -225,15 +225,15 @@ Advice Adviser::on_ungranted(const plan::PathRefused& refused) const {
     return advice;
   };
   if (refused.access != access::Access::write) {
-    if (lore_.is_wide(path)) return without_remedy("this folder is too wide to grant");
+    if (kinds_.is_wide(path)) return without_remedy("this folder is too wide to grant");
     advice.remedy = grant_of(path, refused.access);
     return advice;
   }
-  if (lore_.is_the_systems(path)) return without_remedy("it belongs to the system");
-  if (lore_.runs_later(path)) return without_remedy("what is there runs outside the sandbox");
+  if (kinds_.is_the_systems(path)) return without_remedy("it belongs to the system");
+  if (kinds_.runs_later(path)) return without_remedy("what is there runs outside the sandbox");
 
-  const std::string target = lore_.lasting_folder(path);
-  if (lore_.is_wide(target))
+  const std::string target = kinds_.lasting_folder(path);
+  if (kinds_.is_wide(target))
     return without_remedy("this folder is too wide to grant; grant the one inside that is needed");
   const bool is_itself = target == path;
   if (is_itself && (is_passing_name(base_name(path)) || refused.kind == FileKind::folder ||

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/path_lore.hpp"
+#include "engine/path_kinds.hpp"
 #include "host/environment.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
@@ -52,7 +52,7 @@ class Adviser {
   std::string grant_of(const std::string& path, access::Access access) const;
 
   const plan::Plan& plan_;
-  PathLore lore_;
+  PathKinds kinds_;
   std::string ssh_agent_;
   std::vector<std::string> words_;  // of the command, and of any script in it
 };

@@ -56,14 +56,14 @@ bool signs_commits(const compile::ProjectContext& context,
 // Where a linked work tree lies outside the workspace: the folder to grant for it.
 std::optional<std::string> folder_of_work_trees(const compile::ProjectContext& context,
                                                 const host::GitLayout& layout) {
-  const PathLore lore({.workspace = context.workspace, .home = context.home}, {});
+  const PathKinds kinds({.workspace = context.workspace, .home = context.home}, {});
   for (const std::string& folder :
        host::inner_git_folders(*context.disk, layout.common_folder).worktrees) {
     const std::string pointer(trim(context.disk->read_start(child_path(folder, "gitdir"))));
     const std::string tree(parent_path(normal_path(pointer, folder)));
-    if (is_within(tree, context.workspace) || lore.is_the_systems(tree) || lore.is_wide(tree))
+    if (is_within(tree, context.workspace) || kinds.is_the_systems(tree) || kinds.is_wide(tree))
       continue;
-    const std::string lasting = lore.lasting_folder(tree);
+    const std::string lasting = kinds.lasting_folder(tree);
     return is_within(lasting, context.home)
                ? "~" + literal_pattern(lasting.substr(context.home.size()))
                : literal_pattern(lasting);

@@ -3,7 +3,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/needed_tools.hpp"
-#include "engine/path_lore.hpp"
+#include "engine/path_kinds.hpp"
 #include "host/files.hpp"
 #include "host/git_index.hpp"
 #include "host/process.hpp"

@@ -40,7 +40,7 @@ void Suspicion::expect_new_file(const exec::Call& call, const exec::Found& targe
   open_.push_back({.thread = call.thread, .path = target.path, .old_inode = target.status.inode});
 }
 
-// A race needs a second thread, or else so many tries that one has been seen.
+// A race needs another task in the same memory, or else so many tries that one has been seen.
 bool Suspicion::could_race(const exec::Call& call) const {
   return has_attempted_ || listener_.is_being_raced(call);
 }

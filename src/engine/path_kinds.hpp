@@ -24,9 +24,9 @@ bool is_optional_file(std::string_view path);
 // A rule's text for exactly this path, which is relative to the workspace unless it is absolute.
 std::string literal_pattern(std::string_view path);
 
-class PathLore {
+class PathKinds {
  public:
-  PathLore(const plan::Plan& plan, const host::Environment& environment);
+  PathKinds(const plan::Plan& plan, const host::Environment& environment);
 
   // A folder that many programs share, such as the home folder or `~/.config`.
   bool is_wide(std::string_view path) const;

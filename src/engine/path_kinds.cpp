@@ -1,4 +1,4 @@
-#include "engine/path_lore.hpp"
+#include "engine/path_kinds.hpp"
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
@@ -57,7 +57,7 @@ std::string literal_pattern(std::string_view path) {
   return text.substr(0, start) + glob_escape(text.substr(start));
 }
 
-PathLore::PathLore(const plan::Plan& plan, const host::Environment& environment)
+PathKinds::PathKinds(const plan::Plan& plan, const host::Environment& environment)
     : home_(plan.home), workspace_(plan.workspace) {
   for (const char* name :
        {".config", ".cache", ".local", ".local/share", ".local/state", ".local/lib", ".cargo",
@@ -70,13 +70,13 @@ PathLore::PathLore(const plan::Plan& plan, const host::Environment& environment)
   }
 }
 
-bool PathLore::is_wide(std::string_view path) const {
+bool PathKinds::is_wide(std::string_view path) const {
   const auto holds = [&](const std::string& folder) { return is_within(folder, path); };
   return holds(home_) || holds(workspace_) || std::ranges::any_of(tool_homes_, holds) ||
          parent_path(path) == "/" || path == "/var/tmp";
 }
 
-bool PathLore::is_the_systems(std::string_view path) const {
+bool PathKinds::is_the_systems(std::string_view path) const {
   const auto is_around = [&](const std::string& folder) {
     return folder != "/" && is_within(path, folder);
   };
@@ -90,7 +90,7 @@ bool PathLore::is_the_systems(std::string_view path) const {
              path);
 }
 
-bool PathLore::runs_later(std::string_view path) const {
+bool PathKinds::runs_later(std::string_view path) const {
   return is_within(path, home_) &&
          is_within_one_of(
              "/.profile /.bashrc /.bash_profile /.bash_login /.bash_logout /.bash_aliases /.zshrc "
@@ -100,7 +100,7 @@ bool PathLore::runs_later(std::string_view path) const {
              path.substr(home_.size()));
 }
 
-std::string PathLore::lasting_folder(const std::string& path) const {
+std::string PathKinds::lasting_folder(const std::string& path) const {
   std::string_view top = path;
   std::string_view lasting = parent_path(path);
   while (!is_wide(parent_path(top))) {
