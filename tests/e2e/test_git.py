@@ -91,8 +91,8 @@ class Submodules(World):
             return (f"mkdir -p .git/modules/m {folder}; "
                     f"echo gitdir: $PWD/.git/modules/m > {folder}/.git; "
                     f"git config -f .git/modules/m/config core.worktree $PWD/{folder}")
-        self.holds(works=[claim("m")],
-                   fails=[claim(".claude"), "git config -f .git/modules/m/config core.worktree ~"])
+        claim_home = "mkdir -p .git/modules/m; git config -f .git/modules/m/config core.worktree ~"
+        self.holds(works=[claim("m")], fails=[claim(".claude"), claim_home])
 
 
 class WorkTrees(World):

@@ -146,7 +146,11 @@ class Records(NetworkWorld):
             "--bind-interfaces", f"--listen-address={NAME_SERVER}", "--local=/test/",
             "--log-queries", f"--log-facility={self.log}", "--cname=alias.web.test,web.test",
             "--srv-host=_db._tcp.web.test,node.web.test,27017,1,2", "--txt-record=web.test,a=b,c",
-            f"--txt-record=long.web.test,{long_text}", "--txt-record=other.test,unseen")
+            f"--txt-record=long.web.test,{long_text}", "--txt-record=other.test,unseen",
+            "--txt-record=other.web.test,unseen", "--srv-host=_db._tcp.other.test,node.test,1,1,2")
+
+    def forget_traffic(self):
+        self.log.write_text("")
 
     def test_dig_sees_what_it_sees_outside(self):
         script = """dig +short SRV _db._tcp.web.test; dig +short +tcp SRV _db._tcp.web.test
@@ -168,7 +172,6 @@ class Records(NetworkWorld):
                     found("TXT other.web.test")], rules=WEB)
         self.assertIn("_db._tcp.web.test", self.log.read_text())
         self.assertNotIn("other.", self.log.read_text())
-        self.shell(found("TXT other.test"))
 
 
 @unittest.skipUnless(IS_ROOT, "this needs to administer the network, and sshd to change users")

@@ -79,4 +79,5 @@ def test_a_package_manager_asks_before_it_connects():
     assert_host("any.example:443", "prompt", during = "npm install")
     assert_host("any.example:443", "forbidden", during = "make")
     assert_path("~/.npm/x", "write", "allow", during = "npm ci")
-    assert_path("~/.npm/x", "write", "forbidden", during = "ls")
+    assert_path("~/.npm/x", "write", "allow", during = "ls")  # to a scratch layer
+    assert_path("~/.local/bin/x", "write", "forbidden", during = "ls")

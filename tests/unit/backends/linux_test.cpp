@@ -92,10 +92,14 @@ TEST_CASE("the filter agrees with the Plan for every number on both architecture
             [&](const access::Syscall& known) { return known.number(architecture); });
         const bool is_allowed = call != access::every_syscall().end() &&
                                 plan.syscalls.decide(*call).decision == access::Decision::allow;
+        // As an argument, 1 is a `prctl` option that is allowed, and a process that is not.
+        const bool takes_a_process =
+            call != access::every_syscall().end() && call->name == "prlimit64";
         INFO(number);
         REQUIRE((evaluate(code, {static_cast<std::uint32_t>(number),
                                  seccomp::audit_value(architecture),
-                                 {1}}) == seccomp::give_allow) == is_allowed);
+                                 {takes_a_process ? 0U : 1U}}) == seccomp::give_allow) ==
+                is_allowed);
       }
     }
   }
