@@ -165,6 +165,12 @@ class Bubblewrap(World):
         self.call(*self.run_line(), "touch", "ran", status=VAULTC_FAILED)
         self.assertFalse((self.work / "ran").exists())
 
+    def test_a_helper_that_ends_with_its_command_is_let_finish(self):
+        # The helper reads until the shell is gone, so it always outlives it.
+        script = "mkfifo pipe; { cat pipe; echo done > note; } & exec 3> pipe"
+        self.assertNotIn("left running", self.sandboxed(script).stderr)
+        self.assertEqual((self.work / "note").read_text(), "done\n")
+
     def test_leftover_processes_are_ended_and_named(self):
         said = self.sandboxed("sleep 29 >/dev/null 2>&1 & sleep 0.3").stderr
         self.assertRegex(said, r"^vaultc: ended .*\(sleep\).*--session NAME\n$")

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <csignal>
 
 #include "base/diagnostic.hpp"
@@ -56,6 +57,17 @@ Descriptor watch_children() {
   return Descriptor(signalfd(-1, &child_signal, SFD_NONBLOCK | SFD_CLOEXEC));
 }
 
+// Helpers such as `tee` in `>(tee log)` end by themselves, just after the command that they serve.
+void let_children_finish() {
+  constexpr std::chrono::milliseconds step{2};
+  constexpr std::chrono::milliseconds grace{100};
+  const auto deadline = std::chrono::steady_clock::now() + grace;
+  for (pid_t reaped = 0; reaped >= 0 && std::chrono::steady_clock::now() < deadline;) {
+    reaped = waitpid(-1, nullptr, WNOHANG);
+    if (reaped == 0) poll(nullptr, 0, static_cast<int>(step.count()));
+  }
+}
+
 class Init {
  public:
   Init(const Channel& channel, const Channel& socket_channel, pid_t command, bool keeps_leftovers)
@@ -102,6 +114,7 @@ class Init {
     const bool goes_on = has_children && keeps_leftovers_;
     std::vector<std::string> ended_with_it;
     if (has_children && !goes_on) {
+      let_children_finish();
       ended_with_it = names_of_children();
       end_descendants();
     }
