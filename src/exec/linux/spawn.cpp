@@ -16,7 +16,7 @@
 
 namespace vaultc::exec {
 
-pid_t start_until_exec(std::function<void()> work) {
+pid_t start_until_exec(const std::function<void()>& work) {
 #if defined(VAULTC_SANITIZE)
   // The sanitizers cannot follow a second stack.
   const pid_t child = fork_with(CLONE_VFORK);
@@ -24,8 +24,10 @@ pid_t start_until_exec(std::function<void()> work) {
 #else
   constexpr std::size_t stack_size = 1 << 20;
   const auto stack = std::make_unique_for_overwrite<std::byte[]>(stack_size);
-  const auto enter = [](void* task) -> int { finish_child(*static_cast<decltype(work)*>(task)); };
-  const pid_t child = clone(enter, &stack[stack_size], CLONE_VM | CLONE_VFORK | SIGCHLD, &work);
+  using Work = std::function<void()>;
+  const auto enter = [](void* task) -> int { finish_child(*static_cast<const Work*>(task)); };
+  const pid_t child =
+      clone(enter, &stack[stack_size], CLONE_VM | CLONE_VFORK | SIGCHLD, const_cast<Work*>(&work));
   if (child < 0) throw_system_error("start a process");
 #endif
   return child;

@@ -13,7 +13,7 @@ namespace vaultc::exec {
 
 // Runs `work` in a new process that borrows our memory, which saves copying the page tables. The
 // calling thread waits for it to exec or end.
-pid_t start_until_exec(std::function<void()> work);
+pid_t start_until_exec(const std::function<void()>& work);
 
 // `fork`, with these flags of `clone`. The caller must have no other thread.
 pid_t fork_with(int flags);

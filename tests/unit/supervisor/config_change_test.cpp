@@ -51,8 +51,10 @@ TEST_CASE("a submodule's URL may take any of the usual forms, but only once") {
   const std::string start = "[submodule \"a\"]\n\turl = ";
   for (const char* url : {"https://example.test/a.git", "git@example.test:a/b", "../a",
                           "ssh://git@[::1]:22/a", "file:///a"}) {
-    CHECK(objection("", start + url + "\n") == "");
-    CHECK(objection(start + "/old\n", start + "/old\n" + start + url + "\n") != "");
+    const std::string old = start + "/old\n";
+    const std::string added = start + url + "\n";
+    CHECK(objection("", added) == "");
+    CHECK(objection(old, old + added) != "");
   }
 }
 
