@@ -13,7 +13,7 @@ NOT_ACCEPTED = 1
 
 # Each `#` is a rule's number.
 RULES = {
-    "subcommands": 'prefix_rule(["git", "s#"], "prompt")',
+    "subcommands": 'prefix_rule(["git", "s#"], "forbidden")',
     "options": 'prefix_rule(["tool", "--option#x"], "forbidden")',
     "regexes": 'prefix_rule(["tool", regex("[a-z]+-#x[0-9]*")], "forbidden")',
     "program-regexes": 'prefix_rule([regex("tool#x[a-z]*")])',
