@@ -1,6 +1,7 @@
 """The command line: what each subcommand prints, and its exit codes."""
 
 import json
+import os
 import resource
 import unittest
 
@@ -154,6 +155,7 @@ class Commands(World):
         )
         self.assertEqual(self.vaultc("eval", "m.star").stdout, "once\n")
 
+    @unittest.skipIf("VAULTC_SANITIZED" in os.environ, "ASan reserves more than the cap allows")
     def test_hostile_policies_are_refused_in_bounded_memory(self):
         def cap():
             resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
