@@ -73,7 +73,8 @@ class GatewayAsProxy(NetworkWorld):
     FLAGS = ["--without", "nftables"]
 
     def test_each_way_of_asking(self):
-        socks = '--socks5-hostname "${http_proxy#http://}" --noproxy ""'
+        # Unconfined there is no proxy, and a newer curl refuses an empty one.
+        socks = '${http_proxy:+--socks5-hostname ${http_proxy#http://}} --noproxy ""'
         self.holds(
             [fetch("web.test"), fetch("web.test", "--proxytunnel"), fetch("web.test", socks)],
             [fetch("other.test"), fetch("other.test", socks), fetch("localhost", socks),
