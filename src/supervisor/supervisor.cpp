@@ -19,6 +19,12 @@ constexpr int attempts_to_guard = 3;
 
 enum Source : std::size_t { from_listener, from_sandbox, from_network, from_mounts, from_input };
 
+void await_hang_up(int descriptor) {
+  constexpr int patience_in_milliseconds = 250;
+  pollfd source{.fd = descriptor};  // a hang-up is reported without asking
+  if (descriptor >= 0) poll(&source, 1, patience_in_milliseconds);
+}
+
 }  // namespace
 
 Supervisor::Supervisor(const plan::Plan& plan, const recipe::Recipe& recipe, exec::Sandbox& sandbox,
@@ -111,8 +117,9 @@ void Supervisor::answer_call() {
 void Supervisor::attend_to_command() {
   if (must_end_) sandbox_.close();
   std::optional<exec::Ending> ending = sandbox_.take_ending();
-  // The keeper hangs up before it ends the processes, and a dead one has hung up too.
+  // The keeper hangs up before it ends the processes; one that is killed, up to a moment after.
   const bool was_killed = ending && WIFSIGNALED(ending->wait_status);
+  if (was_killed && WTERMSIG(ending->wait_status) == SIGKILL) await_hang_up(network_.news());
   if (was_killed) add(network_.take_events());
   const bool lost_its_session = was_killed && network_.is_lost();
   if (ending) scratch_.retire_written_layers(notices_.has_value());
