@@ -43,7 +43,7 @@ bool is_optional_file(std::string_view path) {
              "*/__pycache__/ */__pycache__/* */.npm/_logs/* */go/telemetry/* */.pki/* "
              "*/.local/share/pki/* */cache/fontconfig/* */.cache/fontconfig/* */.fontconfig/* "
              "/usr/*/fonts/* */mesa_shader_cache*/* */dconf/* */Crash?Reports/* "
-             "*/.config/chromium/ */.config/google-chrome/ "
+             "*/.config/chromium/ */.config/google-chrome/ /usr/lib/chromium/extensions/ "
              "*/.cache/pip/selfcheck/* */.cargo/.global-cache* /sys/kernel/*tracing/*",
              std::string(path) + "/");
 }

@@ -663,6 +663,7 @@ program("curl",
         --tlsauthtype= --tlspassword= --tlsuser= --ech= --haproxy-clientip= --ip-tos= --ipfs-gateway= --keepalive-cnt=
         --trace-config= --vlan-priority= --ssl-sessions= --upload-flags= --sigalgs= -n|--netrc -Z|--parallel -i|--include
         -O|--remote-name -L|--location -k|--insecure -s|--silent -S|--show-error -f|--fail -I|--head -G|--get -v|--verbose
+        --ca-native --dump-ca-embed --mptcp --proxy-ca-native --proxy-http2 --show-headers --skip-existing --tls-earlydata --trace-ids
         --anyauth -a|--append --basic --cert-status --compressed --compressed-ssh --create-dirs --crlf --digest -q|--disable
         --disable-eprt --disable-epsv --disallow-username-in-url --doh-cert-status --doh-insecure --fail-early --fail-with-body
         --false-start --form-escape --ftp-create-dirs --ftp-pasv --ftp-pret --ftp-skip-pasv-ip --ftp-ssl-ccc --ftp-ssl-control
@@ -695,7 +696,7 @@ program("wget",
         --hsts-file= --ftp-user= --ftp-password= --warc-file= --warc-header= --warc-max-size= --warc-dedup= --warc-tempdir=
         --accept-regex= --reject-regex= --regex-type= --exclude-domains= --follow-tags= --ignore-tags= -I|--include-directories=
         -X|--exclude-directories= -q|--quiet -r|--recursive -c|--continue -V|--version -h|--help -b|--background -d|--debug
-        -v|--verbose --no-verbose --report-speed -F|--force-html --no-config --retry-connrefused --no-clobber --no-netrc
+        -v|--verbose --no-verbose --report-speed -F|--force-html --no-config --retry-on-host-error --retry-connrefused --no-clobber --no-netrc
         --show-progress -N|--timestamping --no-if-modified-since --no-use-server-timestamps -S|--server-response --spider
         --random-wait --no-proxy --no-dns-cache --restrict-file-names --ignore-case -4|--inet4-only -6|--inet6-only
         --ask-password --no-iri --unlink --xattr --no-directories -x|--force-directories --no-host-directories
