@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "cli/file_news_output.hpp"
 #include "cli/output.hpp"
+#include "plan/program_events.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -83,6 +84,12 @@ void EventOutput::say(const plan::HostRefused& refused) {
   }
 }
 
+void EventOutput::say(const plan::ProgramRefused& refused) {
+  const std::string subject = subject_of(refused);
+  say_if_new({.subject = subject, .advice = {.reason = reason_of(refused), .group = subject}},
+             programs_);
+}
+
 void EventOutput::say(const plan::FileNews& news) const { notify(text_of(news)); }
 
 void EventOutput::say(const plan::CommandEnded& ended) {
@@ -90,6 +97,7 @@ void EventOutput::say(const plan::CommandEnded& ended) {
     for (const Refusal& refusal : doubtful_) say_if_new(refusal, others_);
   }
   count_the_rest(others_, "kinds of refusal");
+  count_the_rest(programs_, "refused programs");
   count_the_rest(hosts_, "refused hosts");
   if (ended.lost_its_session) notify("the command was killed, because its session has ended");
   if (WIFSIGNALED(ended.wait_status) && WTERMSIG(ended.wait_status) == SIGSYS)

@@ -22,6 +22,7 @@ class EventOutput {
   void say(const plan::PathRefused& refused);
   void say(const plan::CallRefused& refused);
   void say(const plan::HostRefused& refused);
+  void say(const plan::ProgramRefused& refused);
   void say(const plan::FileNews& news) const;
   void say(const plan::CommandEnded& ended);
 
@@ -40,6 +41,7 @@ class EventOutput {
   engine::Adviser adviser_;
   bool says_all_;
   Groups hosts_;
+  Groups programs_;
   Groups others_;
   std::vector<Refusal> doubtful_;  // said if the command fails
   bool has_said_there_are_more_ = false;

@@ -15,7 +15,8 @@ namespace vaultc::compile {
 
 struct Launch {
   std::vector<std::string> command;
-  policy::Conditions conditions;  // from the command's verdict
+  policy::Conditions conditions;                // from the command's verdict
+  std::vector<policy::Conditions> host_scopes;  // likewise
   std::vector<std::uint16_t> published_ports;
   // The summaries of the `path_questions` that a person agreed to. The other paths stay closed.
   std::set<std::string> approved_paths;

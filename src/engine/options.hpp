@@ -21,6 +21,8 @@ struct Options {
   std::optional<plan::Platform> platform;     // default: this system's
   bool unconfined = false;                    // see judge::Surroundings
   bool only_checks = false;                   // no launch follows the verdict
+  // Judge as `run` does: what the text leaves open is settled as programs start, if it can be here.
+  bool supervised = false;
   bool is_hook = false;
   load::Trust trust = load::Trust::as_recorded;
   load::LoadOptions load;

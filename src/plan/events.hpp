@@ -25,6 +25,30 @@ struct CallRefused {
   access::RuleRef rule;  // null where the base profile leaves it out
 };
 
+// A program was judged as it started, and failed with EACCES.
+struct ProgramRefused {
+  enum class Cause : std::uint8_t {
+    forbidden,
+    declined,       // by the person who was asked
+    nobody_to_ask,  // a prompt, with no terminal
+    unreadable,     // what it would run could not be seen
+  };
+
+  Cause cause = Cause::forbidden;
+  std::string command;   // its name and arguments, quoted for a shell; not yet safe for a terminal
+  std::string reading;   // such as "reads as `git push`"; empty where the command shows it plainly
+  access::RuleRef rule;  // null for `unreadable`
+};
+
+// A program waits to start until this is answered. The fields are as above.
+struct ProgramQuestion {
+  QuestionId id = 0;
+  std::string command;
+  std::string reading;
+  access::RuleRef rule;
+  bool is_scripts_own = false;  // the script's shell starts it, and not some program
+};
+
 // Something became of a file that is guarded, or that may run later.
 struct FileNews {
   enum class What : std::uint8_t {
@@ -51,7 +75,7 @@ struct CommandEnded {
   bool lost_its_session = false;
 };
 
-using Event =
-    std::variant<PathRefused, CallRefused, HostRefused, HostQuestion, FileNews, CommandEnded>;
+using Event = std::variant<PathRefused, CallRefused, HostRefused, HostQuestion, FileNews,
+                           CommandEnded, ProgramRefused>;
 
 }  // namespace vaultc::plan

@@ -87,7 +87,11 @@ struct Plan {
   std::vector<std::string> scratch_folders;
   std::vector<Link> links;  // on the way to what is granted
 
-  access::Hosts hosts;
+  access::Hosts hosts;  // of all the script's commands together
+  // Where they differ between its commands, `hosts` split up. The first is for every process that
+  // no `when` follows, and each is one client of the gateway.
+  std::vector<access::Hosts> host_scopes;
+  std::vector<access::RuleRef> child_rules;  // those with `children = True`
   std::vector<std::uint16_t> published_ports;
   access::Variables variables;
   access::Syscalls syscalls;

@@ -6,6 +6,7 @@ namespace vaultc::policy {
 
 std::optional<Standing> standing_under(const Rule& rule, When when, const Conditions& conditions) {
   const Fit fit = !when ? Fit::all : conditions.empty() ? Fit::none : conditions[*when];
+  if (fit == Fit::elsewhere && rule.decision != Decision::forbidden) return std::nullopt;
   const bool grants = fit != Fit::possible && fit != Fit::withheld;
   if (fit == Fit::none || (!grants && rule.decision == Decision::allow)) return std::nullopt;
   return fit == Fit::possible && rule.decision == Decision::prompt ? Standing::raise_only

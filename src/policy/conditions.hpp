@@ -16,9 +16,10 @@ namespace vaultc::policy {
 // How the commands of one launch meet one `when` pattern.
 enum class Fit : std::uint8_t {
   none,
-  possible,  // some reading of some command may match: enough for restrictions only
-  withheld,  // as `mixed`, but a scratch layer stands in for its grants, so they need no prompt
-  mixed,     // some commands match as written and others do not: grants need a prompt first
+  elsewhere,  // only another command of the script matches: enough for `forbidden` only
+  possible,   // some reading of some command may match: enough for restrictions only
+  withheld,   // as `mixed`, but a scratch layer stands in for its grants, so they need no prompt
+  mixed,      // some commands match as written and others do not: grants need a prompt first
   all,
 };
 

@@ -66,9 +66,10 @@ bool Policy::sets_command_default() const {
 std::string summary(const CommandRule& rule) {
   std::vector<std::string> unless(rule.unless.size());
   std::ranges::transform(rule.unless, unless.begin(), &Pattern::text);
-  return format_text("{}_rule({}{}{})", rule.pattern.exact ? "exact" : "prefix",
+  return format_text("{}_rule({}{}{}{})", rule.pattern.exact ? "exact" : "prefix",
                      rule.pattern.text(), decision_argument(rule),
-                     unless.empty() ? "" : ", unless = [" + join(unless, ", ") + "]");
+                     unless.empty() ? "" : ", unless = [" + join(unless, ", ") + "]",
+                     rule.children ? ", children = True" : "");
 }
 
 std::string summary(const HostRule& rule, const Policy& policy) {

@@ -37,6 +37,7 @@ struct CommandRule : Rule {
   Pattern pattern;
   std::vector<Pattern> unless;
   bool has_example = false;  // a `match` one
+  bool children = false;     // a restriction that holds for every process in the sandbox
 
   // Roughly what matching one word against it costs.
   std::size_t weight() const;

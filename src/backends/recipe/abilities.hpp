@@ -22,6 +22,7 @@ struct Abilities {
   bool nftables = true;
   bool overlays = true;  // for scratch layers
   bool seccomp = true;
+  bool listener = true;  // seccomp's, with which programs are judged as they start
   int landlock_abi = landlock::newest_abi;
 
   bool uses_landlock() const;

@@ -84,6 +84,7 @@ struct Confinement {
   std::uint64_t later_rights = 0;
   std::string filter;            // BPF; empty for none
   std::string listening_filter;  // used instead where a listener can be had; empty for none
+  bool needs_listener = false;   // without one, the command must not start
 };
 
 enum class Network : std::uint8_t {
@@ -104,6 +105,7 @@ struct Recipe {
   std::string working_folder;
   Confinement confinement;
   Network network = Network::closed;
+  bool marks_sockets = false;  // the gateway has several clients, and tells them apart by that
 
   // Linux.
   std::vector<nftables::Redirect> redirects;
