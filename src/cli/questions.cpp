@@ -7,10 +7,17 @@
 #include "engine/always.hpp"
 
 namespace vaultc::cli {
+namespace {
 
-bool ask_about_command(const engine::Engine& engine, engine::Launch& launch) {
+std::optional<host::Terminal> terminal_for(Asking asking) {
+  return asking == Asking::on_terminal ? host::Terminal::open() : std::nullopt;
+}
+
+}  // namespace
+
+bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Asking asking) {
   using Answer = engine::Answered::Answer;
-  const std::optional<host::Terminal> terminal = host::Terminal::open();
+  const std::optional<host::Terminal> terminal = terminal_for(asking);
   if (!terminal) {
     launch.answer_command({}, Answer::no_terminal);
     return false;
@@ -44,6 +51,9 @@ void ask_about_paths(engine::Launch& launch) {
     launch.answer_path(rule, terminal && terminal->confirm(printable(question)));
   }
 }
+
+HostQuestions::HostQuestions(engine::Launch& launch, Asking asking)
+    : launch_(launch), terminal_(terminal_for(asking)) {}
 
 void HostQuestions::add(plan::HostQuestion question) {
   if (!terminal_) return launch_.answer_host(question, std::nullopt);

@@ -2,6 +2,7 @@
 
 // A launch's questions, put to the person at the terminal.
 
+#include <cstdint>
 #include <deque>
 #include <optional>
 
@@ -10,14 +11,17 @@
 
 namespace vaultc::cli {
 
+// Under an agent, the terminal is the agent's own, or one on which its model types.
+enum class Asking : std::uint8_t { on_terminal, never };
+
 // False if there is no terminal to ask on.
-bool ask_about_command(const engine::Engine& engine, engine::Launch& launch);
+bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Asking asking);
 void ask_about_paths(engine::Launch& launch);
 
 // These come while the command runs, so they are asked one at a time, and nothing waits for them.
 class HostQuestions {
  public:
-  explicit HostQuestions(engine::Launch& launch) : launch_(launch) {}
+  HostQuestions(engine::Launch& launch, Asking asking);
 
   void add(plan::HostQuestion question);
   // Where an answer will arrive; -1 if no question is open.
@@ -29,7 +33,7 @@ class HostQuestions {
 
   engine::Launch& launch_;
   // Opened early: the gateway may later hold more descriptors than `select` can name.
-  std::optional<host::Terminal> terminal_ = host::Terminal::open();
+  std::optional<host::Terminal> terminal_;
   std::deque<plan::HostQuestion> waiting_;  // the first is the open one
   std::optional<host::OpenQuestion> open_;
 };

@@ -1,0 +1,90 @@
+#include "cli/launching.hpp"
+
+#include <sys/wait.h>
+
+#include <csignal>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "cli/event_output.hpp"
+#include "cli/output.hpp"
+#include "cli/verdict_output.hpp"
+#include "exec/common/child.hpp"
+#include "host/process.hpp"
+
+namespace vaultc::cli {
+namespace {
+
+void say_refused(const judge::Verdict& verdict, std::string_view lead) {
+  print_error(format_text("vaultc: {}\n  {}\n", lead, replace_all(explain(verdict), "\n", "\n  ")));
+}
+
+bool gets_permission(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
+  const judge::Verdict& verdict = launch.verdict();
+  if (verdict.decision == access::Decision::forbidden) say_refused(verdict, "refused");
+  if (launch.needs_a_person() && !ask_about_command(engine, launch, manner.asking)) {
+    say_refused(verdict, verdict.possibly_forbidden
+                             ? "refused: this may be a forbidden command, which only a person at a "
+                               "terminal can approve"
+                             : "refused: this needs approval, and there is no terminal to ask on");
+  }
+  return launch.is_permitted();
+}
+
+void start(engine::Launch& launch, bool explains) {
+  do {
+    const engine::Prepared prepared = launch.prepare();
+    if (explains)
+      print_error("vaultc: " + to_text(launch.verdict()) + describe_reach(prepared.plan, true) +
+                  to_text(prepared.fidelity));
+    if (!prepared.weaker.empty()) notify("weaker sandbox: " + prepared.weaker);
+    if (!prepared.not_shared.empty()) notify("this session shares less: " + prepared.not_shared);
+  } while (!launch.start());
+  if (const std::string weaker = launch.weaker_than_hoped(); !weaker.empty())
+    notify("weaker sandbox: " + weaker);
+}
+
+// Gives the command's `wait` status.
+int run_to_its_end(engine::Launch& launch, Manner manner) {
+  HostQuestions questions(launch, manner.asking);
+  start(launch, manner.explains);
+  EventOutput output(launch.plan(), manner.explains);
+  while (true) {
+    const std::optional<plan::Event> event = launch.next_event(questions.input());
+    questions.take_answer_if_any();
+    if (!event) continue;
+    std::visit(
+        [&]<typename What>(const What& what) {
+          if constexpr (std::is_same_v<What, plan::HostQuestion>) {
+            questions.add(what);
+          } else {
+            output.say(what);
+          }
+        },
+        *event);
+    if (const auto* ended = std::get_if<plan::CommandEnded>(&*event)) return ended->wait_status;
+  }
+}
+
+}  // namespace
+
+std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
+  if (!gets_permission(engine, launch, manner)) return std::nullopt;
+  if (!engine.context().workspace_is_writable)
+    notify(
+        "this folder is too wide to be a workspace by default, so it is read-only; see "
+        "--workspace");
+  if (manner.asking == Asking::on_terminal) ask_about_paths(launch);
+  const int status = run_to_its_end(launch, manner);
+  launch.leave_rest_to_background();
+  return status;
+}
+
+int exit_code_after(std::optional<int> wait_status) {
+  if (!wait_status) return exec::exit_refused;
+  // A shell stops its own loop only if its child died of the interrupt.
+  if (WIFSIGNALED(*wait_status) && WTERMSIG(*wait_status) == SIGINT) raise(SIGINT);
+  return host::exit_code_of(*wait_status);
+}
+
+}  // namespace vaultc::cli

@@ -1,0 +1,23 @@
+#pragma once
+
+// Takes a Launch from its questions to its end, and words what happens on the way.
+
+#include <optional>
+
+#include "cli/questions.hpp"
+#include "engine/launch.hpp"
+
+namespace vaultc::cli {
+
+struct Manner {
+  bool explains = false;
+  Asking asking = Asking::on_terminal;
+};
+
+// Gives the command's `wait` status; nothing if it may not run.
+std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launch, Manner manner);
+
+// For what `carry_out` gave. It may end this process, so the Launch must be gone by then.
+int exit_code_after(std::optional<int> wait_status);
+
+}  // namespace vaultc::cli
