@@ -71,6 +71,8 @@ std::string_view name_of(ErrorCode code) {
     case ErrorCode::no_getent: return "no-getent";
     case ErrorCode::sandbox: return "sandbox";
     case ErrorCode::session: return "session";
+    case ErrorCode::checkpoint: return "checkpoint";
+    case ErrorCode::damaged_checkpoint: return "damaged-checkpoint";
     case ErrorCode::stream: return "stream";
     case ErrorCode::system: return "system";
     case ErrorCode::internal: return "internal";

@@ -89,6 +89,8 @@ enum class ErrorCode : std::uint8_t {
   no_getent,
   sandbox,
   session,
+  checkpoint,
+  damaged_checkpoint,
   stream,
   system,
   internal,

@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "cli/file_news_output.hpp"
 #include "cli/output.hpp"
+#include "plan/limit_events.hpp"
 #include "plan/program_events.hpp"
 
 namespace vaultc::cli {
@@ -91,6 +92,8 @@ void EventOutput::say(const plan::ProgramRefused& refused) {
 }
 
 void EventOutput::say(const plan::FileNews& news) const { notify(text_of(news)); }
+
+void EventOutput::say(const plan::LimitReached& reached) const { notify(text_of(reached)); }
 
 void EventOutput::say(const plan::CommandEnded& ended) {
   if (WIFEXITED(ended.wait_status) && WEXITSTATUS(ended.wait_status) != 0) {

@@ -24,6 +24,7 @@ class EventOutput {
   void say(const plan::HostRefused& refused);
   void say(const plan::ProgramRefused& refused);
   void say(const plan::FileNews& news) const;
+  void say(const plan::LimitReached& reached) const;
   void say(const plan::CommandEnded& ended);
 
  private:

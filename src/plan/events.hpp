@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "access/files.hpp"
+#include "access/limits.hpp"
 #include "plan/host_events.hpp"
 
 namespace vaultc::plan {
@@ -69,6 +70,12 @@ struct FileNews {
   std::string detail;
 };
 
+// A command met a limit. It is ended, with all that it started.
+struct LimitReached {
+  access::Bound bound;
+  std::optional<std::uint64_t> seen;  // where it was sampled
+};
+
 struct CommandEnded {
   int wait_status = 0;
   std::vector<std::string> ended_with_it;  // the programs that it had left running
@@ -76,6 +83,6 @@ struct CommandEnded {
 };
 
 using Event = std::variant<PathRefused, CallRefused, HostRefused, HostQuestion, FileNews,
-                           CommandEnded, ProgramRefused>;
+                           CommandEnded, LimitReached, ProgramRefused>;
 
 }  // namespace vaultc::plan

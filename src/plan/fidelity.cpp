@@ -61,7 +61,8 @@ Grade worse(const Grade& first, const Grade& second) {
 }
 
 std::string_view name_of(Fidelity fidelity) {
-  constexpr std::string_view names[] = {"exact", "stricter", "at-launch", "not-enforced"};
+  constexpr std::string_view names[] = {"exact", "stricter", "sampled", "at-launch",
+                                        "not-enforced"};
   return names[static_cast<int>(fidelity)];
 }
 

@@ -14,7 +14,7 @@
 namespace vaultc::plan {
 
 // From best to worst.
-enum class Fidelity : std::uint8_t { exact, stricter, at_launch, not_enforced };
+enum class Fidelity : std::uint8_t { exact, stricter, sampled, at_launch, not_enforced };
 
 std::string_view name_of(Fidelity fidelity);
 

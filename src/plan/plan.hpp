@@ -12,6 +12,7 @@
 
 #include "access/files.hpp"
 #include "access/hosts.hpp"
+#include "access/limits.hpp"
 #include "access/syscalls.hpp"
 #include "access/variables.hpp"
 #include "base/path.hpp"
@@ -95,6 +96,7 @@ struct Plan {
   std::vector<std::uint16_t> published_ports;
   access::Variables variables;
   access::Syscalls syscalls;
+  access::Limits limits;
 
   // The nearest place at or above `path`, or null.
   const Place* place_of(std::string_view path) const;
@@ -108,13 +110,14 @@ struct Plan {
 // file.
 bool is_private(const Plan& plan, std::string_view path);
 
-enum class RuleKind : std::uint8_t { path, host, variable, syscall };
+enum class RuleKind : std::uint8_t { path, host, variable, syscall, limit };
 
 struct PlannedRule {
   access::RuleRef rule;
   RuleKind kind = RuleKind::path;
   std::vector<const access::PathEntry*> paths;  // none for a `defaults` call
   const access::HostEntry* host = nullptr;      // null for a catch-all
+  const access::Amounts* amounts = nullptr;     // for a limit
 };
 
 // Every rule in the Plan once, the base profile's included, in a reproducible order.

@@ -3,6 +3,7 @@
 #include <cerrno>
 
 #include "base/format.hpp"
+#include "base/sizes.hpp"
 #include "base/text.hpp"
 
 namespace vaultc::policy {
@@ -66,10 +67,10 @@ bool Policy::sets_command_default() const {
 std::string summary(const CommandRule& rule) {
   std::vector<std::string> unless(rule.unless.size());
   std::ranges::transform(rule.unless, unless.begin(), &Pattern::text);
-  return format_text("{}_rule({}{}{}{})", rule.pattern.exact ? "exact" : "prefix",
-                     rule.pattern.text(), decision_argument(rule),
-                     unless.empty() ? "" : ", unless = [" + join(unless, ", ") + "]",
-                     rule.children ? ", children = True" : "");
+  return format_text(
+      "{}_rule({}{}{}{}{})", rule.pattern.exact ? "exact" : "prefix", rule.pattern.text(),
+      decision_argument(rule), unless.empty() ? "" : ", unless = [" + join(unless, ", ") + "]",
+      rule.children ? ", children = True" : "", rule.is_undoable ? ", undoable = True" : "");
 }
 
 std::string summary(const HostRule& rule, const Policy& policy) {
@@ -103,6 +104,19 @@ std::string summary(const SyscallRule& rule) {
 }
 
 std::string summary(const PortRule& rule) { return format_text("publish_port({})", rule.port); }
+
+std::string summary(const LimitRule& rule, const Policy& policy) {
+  std::vector<std::string> parts;
+  for (const access::Resource resource : access::every_resource) {
+    const std::optional<std::uint64_t> most = rule.amounts.of(resource);
+    if (!most) continue;
+    const bool is_size = resource == access::Resource::memory;
+    parts.push_back(
+        format_text("{} = {}", name_of(resource),
+                    is_size ? starlark_quote(exact_size(*most)) : std::to_string(*most)));
+  }
+  return "limits(" + join(parts, ", ") + when_argument(rule.when, policy) + ")";
+}
 
 std::string summary(const Defaults& call) {
   std::vector<std::string> parts;

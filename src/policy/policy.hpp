@@ -13,6 +13,7 @@
 #include "access/files.hpp"
 #include "access/hosts.hpp"
 #include "access/lattice.hpp"
+#include "access/limits.hpp"
 #include "access/syscalls.hpp"
 #include "base/source.hpp"
 #include "policy/pattern.hpp"
@@ -38,6 +39,7 @@ struct CommandRule : Rule {
   std::vector<Pattern> unless;
   bool has_example = false;  // a `match` one
   bool children = false;     // a restriction that holds for every process in the sandbox
+  bool is_undoable = false;  // a prompt that a checkpoint may answer
 
   // Roughly what matching one word against it costs.
   std::size_t weight() const;
@@ -78,6 +80,12 @@ struct PortRule : Rule {
   std::uint16_t port = 0;
 };
 
+// One call of `limits`.
+struct LimitRule : Rule {
+  access::Amounts amounts;
+  When when;
+};
+
 // One call of `defaults`; only the arguments given count.
 struct Defaults : Rule {
   std::optional<Decision> command;
@@ -96,6 +104,7 @@ struct Policy {
   std::vector<VariableRule> variables;
   std::vector<SyscallRule> syscalls;
   std::vector<PortRule> ports;
+  std::vector<LimitRule> limits;
   std::vector<Defaults> defaults;
   std::vector<Pattern> conditions;  // the distinct `when` patterns
   Executables executables;          // from trusted files only
@@ -117,6 +126,7 @@ std::string summary(const PathRule& rule, const Policy& policy);
 std::string summary(const VariableRule& rule, const Policy& policy);
 std::string summary(const SyscallRule& rule);
 std::string summary(const PortRule& rule);
+std::string summary(const LimitRule& rule, const Policy& policy);
 std::string summary(const Defaults& call);
 
 // Made on demand, since most rules are never spoken of. Compare two by their `id`.

@@ -86,6 +86,7 @@ Policy join_versions(const Policy& accepted, Policy edited) {
   joiner.join(&Policy::variables);
   joiner.join(&Policy::syscalls);
   joiner.join(&Policy::ports);
+  joiner.join(&Policy::limits);
   joiner.join(&Policy::defaults);
   joined.executables = common_executables(accepted.executables, std::move(joined.executables));
   joined.sources.insert(joined.sources.end(), accepted.sources.begin(), accepted.sources.end());

@@ -24,6 +24,9 @@ struct Abilities {
   bool seccomp = true;
   bool listener = true;  // seccomp's, with which programs are judged as they start
   int landlock_abi = landlock::newest_abi;
+  // Few launches get a cgroup, so these two are not hoped for.
+  bool memory_cgroup = false;
+  bool process_cgroup = false;
 
   bool uses_landlock() const;
   landlock::Options landlock_options() const;

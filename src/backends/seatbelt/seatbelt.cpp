@@ -302,6 +302,7 @@ plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway) {
                              : "without the gateway that `run` starts, the network is off"};
       case plan::RuleKind::variable:
         return {Fidelity::not_enforced, "`run` filters the environment; a profile cannot"};
+      case plan::RuleKind::limit: return {Fidelity::not_enforced, "a profile cannot hold a limit"};
       case plan::RuleKind::syscall: break;
     }
     return {decision == Decision::allow ? Fidelity::stricter : Fidelity::not_enforced,

@@ -104,6 +104,7 @@ plan::FidelityReport fidelity(const plan::Plan& plan) {
     const bool allows = rule.rule->decision == Decision::allow;
     switch (rule.kind) {
       case plan::RuleKind::path: return grade_path(plan, rule);
+      case plan::RuleKind::limit:
       case plan::RuleKind::variable: return {};
       case plan::RuleKind::host:
         return {

@@ -33,6 +33,12 @@ struct Ending {
   std::vector<std::string> ended_with_it;  // the programs that the command had left running
 };
 
+// What a command's processes hold together.
+struct Usage {
+  std::uint64_t memory = 0;  // in bytes
+  std::uint64_t processes = 0;
+};
+
 // One command's sandbox. The steps come in the order in which they are declared.
 class Sandbox {
  public:
@@ -72,6 +78,13 @@ class Sandbox {
   virtual bool add_layer(const std::string& /*plain*/, const std::string& /*folder*/) {
     return false;
   }
+
+  // Before `create`: has the kernel hold what it can of these. `abilities` then says which.
+  virtual void set_limits(const access::Limits& /*limits*/) {}
+  // Whether the kernel has had to enforce one of those.
+  virtual bool has_met_limit(access::Resource /*resource*/) const { return false; }
+  // Up to `memory_of_interest`, what processes share may be counted for each, which is quicker.
+  virtual Usage usage(std::uint64_t /*memory_of_interest*/) const { return {}; }
 
   // Whether anything that the command started still runs.
   virtual bool has_processes() const = 0;
