@@ -53,7 +53,9 @@ Location locate(const Span& span) {
           .column = position.column,
           .excerpt = before + fault + after,
           .caret_start = static_cast<std::uint32_t>(count_characters(before)),
-          .caret_width = static_cast<std::uint32_t>(count_characters(fault))};
+          .caret_width = static_cast<std::uint32_t>(count_characters(fault)),
+          .begin = span.begin,
+          .end = span.end};
 }
 
 std::string render(const Diagnostic& diagnostic, bool colour) {

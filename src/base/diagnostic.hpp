@@ -24,6 +24,8 @@ struct Location {
   std::string excerpt;  // the line, shortened around the fault if it is long
   std::uint32_t caret_start = 0;
   std::uint32_t caret_width = 0;
+  std::uint32_t begin = 0;  // the fault's bytes in its source, for an editor
+  std::uint32_t end = 0;
 };
 
 Location locate(const Span& span);

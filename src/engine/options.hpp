@@ -26,6 +26,7 @@ struct Options {
   bool is_hook = false;
   load::Trust trust = load::Trust::as_recorded;
   load::LoadOptions load;
+  const load::Storage* files = nullptr;  // stands in for the disk, as an editor's unsaved text does
   host::Environment environment = host::Environment::of_process();
 };
 

@@ -26,11 +26,21 @@ load::Search search_at(const Options& options, const compile::ProjectContext& co
           .visited = visited_project(options, context),
           .trust = options.trust,
           .make_table = table_maker(context),
+          .disk = options.files != nullptr ? options.files : &load::disk_storage(),
           .load = options.load};
 }
 
+std::unique_ptr<load::Loader> load_named_files(const Options& options) {
+  if (options.files == nullptr) return load::load_policy(options.policies, options.load);
+  auto loader = std::make_unique<load::Loader>(options.load);
+  load::Reader reader(*options.files);
+  for (const std::string& name : options.policies)
+    loader->add_file(name, policy::Standing::trusted, reader);
+  return loader;
+}
+
 load::Discovered load_named(const Options& options, const compile::ProjectContext& context) {
-  load::Discovered found{.loader = load::load_policy(options.policies, options.load)};
+  load::Discovered found{.loader = load_named_files(options)};
   // As named, so that a folder of policies, or a link to one, is protected too.
   for (const std::string& name : options.policies) {
     std::string path = normal_path(name, host::current_folder());

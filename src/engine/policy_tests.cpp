@@ -64,8 +64,8 @@ class Examiner {
 
 }  // namespace
 
-TestReport run_policy_tests(Options options) {
-  vet_named_files(options, options.policies);
+TestReport run_policy_tests(Options options, const TestFilter& is_wanted) {
+  if (options.files == nullptr) vet_named_files(options, options.policies);
   options.trust = load::Trust::as_written;
   const Engine engine(options);
   Examiner examiner(engine);
@@ -76,6 +76,7 @@ TestReport run_policy_tests(Options options) {
     TestResult result{.name = test->name,
                       .file = test->definition.source->name(),
                       .line = test->definition.line()};
+    if (is_wanted && !is_wanted(result)) continue;
     try {
       loader.run_test(*test, oracle);
     } catch (const Error& error) {

@@ -3,6 +3,7 @@
 // Runs a policy's own `test_*` functions, and finds the rules that they leave untried.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,7 +25,10 @@ struct TestReport {
   std::vector<access::RuleRef> unreached;
 };
 
+// Is given a test before it runs. If unset, all run.
+using TestFilter = std::function<bool(const TestResult&)>;
+
 // The tests are of the policy as written, trusted or not, since no command runs.
-TestReport run_policy_tests(Options options);
+TestReport run_policy_tests(Options options, const TestFilter& is_wanted = {});
 
 }  // namespace vaultc::engine
