@@ -23,6 +23,7 @@ class EventOutput {
   void say(const plan::CallRefused& refused);
   void say(const plan::HostRefused& refused);
   void say(const plan::ProgramRefused& refused);
+  void say(const plan::HostReached& /*reached*/) const {}  // only logged
   void say(const plan::FileNews& news) const;
   void say(const plan::LimitReached& reached) const;
   void say(const plan::CommandEnded& ended);

@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "engine/audit.hpp"
+#include "engine/log/launch_events.hpp"
 #include "programs/remotes.hpp"
 
 namespace vaultc::engine {
@@ -53,7 +53,9 @@ Reply answer_command(const Engine& engine, const Event& event, const std::string
     reply.rewritten = through_run(engine, event, program, reply.decision != Decision::allow);
   if (const std::string_view remark = trust_remark(engine.discovered().trust); !remark.empty())
     reply.reason += format_text(" (Note: {}.)", remark);
-  audit.record(Decided{.decision = reply.decision, .rules = deciding_rules(verdict)});
+  Decided decided = decided_by(verdict);
+  decided.decision = reply.decision;
+  audit.record(decided);
   return reply;
 }
 
@@ -86,7 +88,9 @@ Reply answer_tool(const Engine& engine, const Event& event, const Audit& audit) 
           ? judge_fetch(engine, event.subject)
           : judge_file_tool(engine, event.subject, event.kind == Event::Kind::write);
   if (ruling.decision == Decision::allow || (ruling.rules.empty() && !default_restricts)) return {};
-  Decided decided{.decision = ruling.decision};
+  Decided decided{.decision = ruling.decision, .about = Decided::About::read};
+  if (event.kind == Event::Kind::write) decided.about = Decided::About::write;
+  if (event.kind == Event::Kind::fetch) decided.about = Decided::About::fetch;
   std::string cause = "is not among what the policy allows.";
   if (!ruling.rules.empty()) {
     const access::RuleRef& rule = ruling.rules[0];

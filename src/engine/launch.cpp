@@ -6,9 +6,9 @@
 #include "engine/always.hpp"
 #include "engine/git_hidden_files.hpp"
 #include "engine/git_policy_files.hpp"
+#include "engine/log/launch_events.hpp"
 #include "engine/sessions.hpp"
 #include "exec/common/child.hpp"
-#include "host/process.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -36,7 +36,7 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
     : engine_(engine),
       request_(std::move(request)),
       text_(request_.script.value_or(shell_join(request_.command))),
-      audit_(engine, "run", text_),
+      audit_(engine, "run", text_, request_.session),
       verdict_(request_.script ? engine.judge().script(*request_.script)
                                : engine.judge().command(request_.command)),
       compiled_{.command = request_.command,
@@ -45,7 +45,7 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
                 .replaceable_files = files_that_git_may_replace(engine, verdict_)},
       is_permitted_(verdict_.decision == access::Decision::allow) {
   if (request_.script) compiled_.command = {"bash", "-c", "--", *request_.script};
-  audit_.record(Decided{.decision = verdict_.decision, .rules = deciding_rules(verdict_)});
+  audit_.record(decided_by(verdict_));
 
   const bool is_answered = request_.consent == Consent::approved ||
                            (request_.consent == Consent::yes && !verdict_.possibly_forbidden);
@@ -115,11 +115,7 @@ std::optional<plan::Event> Launch::next_event(int input) {
     return news;
   }
   std::optional<plan::Event> event = execution_.value().supervisor().next(input);
-  if (!event) return event;
-  if (const auto* refused = std::get_if<plan::HostRefused>(&*event))
-    audit_.record(RefusedConnection{.host = subject_of(*refused), .reason = reason_of(*refused)});
-  if (const auto* ended = std::get_if<plan::CommandEnded>(&*event))
-    audit_.record(Exited{.status = host::exit_code_of(ended->wait_status)});
+  if (event) record_event(audit_, *event, plan(), engine_.options().environment);
   return event;
 }
 

@@ -1,6 +1,7 @@
 #include "engine/redaction.hpp"
 
 #include "base/text.hpp"
+#include "lint/secrets.hpp"
 #include "load/loader.hpp"
 #include "policy/conditions.hpp"
 
@@ -28,8 +29,8 @@ Redactor::Redactor(const policy::Policy& policy, const host::Environment& enviro
 }
 
 std::string Redactor::redacted(std::string text) const {
-  for (const std::string& secret : secrets_) text = replace_all(text, secret, "[hidden]");
-  return text;
+  for (const std::string& secret : secrets_) text = replace_all(text, secret, lint::mask);
+  return lint::with_secrets_masked(std::move(text));
 }
 
 }  // namespace vaultc::engine

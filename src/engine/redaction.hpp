@@ -1,6 +1,7 @@
 #pragma once
 
-// Keeps the values of hidden variables out of what is written down.
+// Keeps the values of hidden variables, and whatever looks like a token, out of what is written
+// down.
 
 #include <string>
 #include <string_view>

@@ -78,6 +78,7 @@ void Admission::check_addresses(const Attempt& attempt, const Addresses& found) 
 }
 
 void Admission::lead_to(const Attempt& attempt, const Addresses& permitted) {
+  attempt.client->report_reached(attempt.target);
   Route route{.target = attempt.target, .reason = "cannot reach " + attempt.target.text()};
   if (attempt.proxy == nullptr) {
     route.addresses = permitted;

@@ -65,6 +65,11 @@ void Client::report_name(const std::string& name) {
   report(refusal({.host = name}, hosts_.decide_name(name)));
 }
 
+void Client::report_reached(const access::Endpoint& subject) {
+  if (!has_left_ && reached_.size() < plan::host_report_limit && reached_.insert(subject).second)
+    events_.add({.client = id_, .what = plan::HostReached{.subject = subject}});
+}
+
 bool Client::is_allowed_or_approved(const std::string& name) const {
   if (hosts_.decide_name(name).decision == access::Decision::allow) return true;
   for (auto known = consents_.lower_bound({.host = name});

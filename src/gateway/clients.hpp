@@ -30,6 +30,7 @@ class Client {
   // Says nothing that it has said before.
   void report(const plan::HostRefused& refused);
   void report_name(const std::string& name);
+  void report_reached(const access::Endpoint& subject);
 
   // Whether a query for `name` may leave the machine. A prompt that has not been approved is not
   // enough, or any name could carry data out before anybody is asked.
@@ -54,6 +55,7 @@ class Client {
   std::map<access::Endpoint, Consent> consents_;
   std::map<QuestionId, access::Endpoint> open_questions_;
   std::set<std::pair<access::Endpoint, plan::HostRefused::Cause>> reported_;
+  std::set<access::Endpoint> reached_;
   std::set<std::string> services_;  // that were looked up on the strength of their host's name
   bool has_left_ = false;
 };

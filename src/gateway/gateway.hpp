@@ -45,7 +45,7 @@ struct Config {
 
 struct Event {
   ClientId client = 0;
-  std::variant<plan::HostRefused, plan::HostQuestion> what;
+  std::variant<plan::HostRefused, plan::HostQuestion, plan::HostReached> what;
 };
 
 // A port that is held on the host's loopback.

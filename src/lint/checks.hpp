@@ -6,6 +6,7 @@
 
 #include "lint/lint.hpp"
 #include "lint/quick_judge.hpp"
+#include "lint/secrets.hpp"
 #include "lint/witness.hpp"
 
 namespace vaultc::lint {
@@ -20,8 +21,6 @@ struct Inspection {
   void report(const Span& span, ErrorCode code, std::string message, std::string fix,
               Command example = {}, bool is_removable = false);
 };
-
-bool looks_secret(std::string_view word);
 
 // Rules whose words do not mean what they seem to.
 void check_wording(Inspection& inspection);

@@ -151,15 +151,6 @@ Advice advice_on(HazardKind kind) {
 
 }  // namespace
 
-bool looks_secret(std::string_view word) {
-  constexpr std::size_t shortest_secret = 16;
-  if (word.size() < shortest_secret || std::ranges::none_of(word, is_digit)) return false;
-  static const policy::Wildcard shapes = policy::Wildcard::regex(
-      R"(.*(\b(gh[pousr]_|github_pat_|glpat-|npm_|xox[abprs]-|sk-|[sr]k_live_|AIza|hf_)[\w-]{16,}|\bA[KS]IA[A-Z0-9]{16}|\beyJ[\w-]{10,}\.eyJ)"
-      R"(|(?i:bearer) [\w.~+/-]{16,}|(?i:token|secret|password|api[_-]?key)[=:] ?[\w+/-]{12,}|://[^/:@ $]+:[^/@ $]{6,}@).*)");
-  return shapes.matches(word);
-}
-
 void check_wording(Inspection& inspection) {
   for (const CommandRule& rule : inspection.policy.commands) {
     const std::vector<policy::Element>& elements = rule.pattern.elements;

@@ -12,6 +12,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
+#include "base/hash.hpp"
 #include "base/path.hpp"
 #include "base/strings_blob.hpp"
 #include "host/files.hpp"
@@ -93,11 +94,7 @@ TrustRecord::TrustRecord(std::string project, std::string home)
 
 // The record names its owner, so a clash of these names only ends a trust.
 std::string TrustRecord::path_for(const std::string& owner) const {
-  constexpr std::uint64_t fnv_offset_basis = 14695981039346656037U;
-  constexpr std::uint64_t fnv_prime = 1099511628211U;
-  std::uint64_t hash = fnv_offset_basis;
-  for (const char byte : owner) hash = (hash ^ static_cast<unsigned char>(byte)) * fnv_prime;
-  return child_path(home_, format_text(".local/state/vault/trust/{:016x}", hash));
+  return child_path(home_, format_text(".local/state/vault/trust/{:016x}", stable_hash(owner)));
 }
 
 // Version 1 gave each work tree a record of its own, which holds until the next `trust` there.

@@ -82,7 +82,7 @@ struct CommandEnded {
   bool lost_its_session = false;
 };
 
-using Event = std::variant<PathRefused, CallRefused, HostRefused, HostQuestion, FileNews,
-                           CommandEnded, LimitReached, ProgramRefused>;
+using Event = std::variant<PathRefused, CallRefused, HostRefused, HostReached, HostQuestion,
+                           FileNews, CommandEnded, LimitReached, ProgramRefused>;
 
 }  // namespace vaultc::plan

@@ -38,6 +38,11 @@ struct HostRefused {
   std::string detail;  // of `unusable_proxy` and `gateway_failed`
 };
 
+// A connection was let through. Each host is told of once, and at most `host_report_limit` are.
+struct HostReached {
+  access::Endpoint subject;
+};
+
 using QuestionId = std::uint64_t;
 
 struct HostQuestion {

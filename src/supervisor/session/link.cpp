@@ -111,7 +111,7 @@ std::optional<Talk> SessionLink::take_message() {
   if (kind == Talk::refused) throw Error(ErrorCode::session, message->fields().at("complaint"));
   if (kind == Talk::admitted)
     ports_ = message->fields().at("ports").get<std::vector<std::uint16_t>>();
-  if (kind == Talk::host_refused || kind == Talk::host_question)
+  if (kind == Talk::host_refused || kind == Talk::host_question || kind == Talk::host_reached)
     events_.push_back(event_in(*message));
   return kind;
 }

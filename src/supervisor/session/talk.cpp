@@ -210,6 +210,11 @@ void send_event(const exec::Channel& channel, const gateway::Event& event) {
                                                     {"detail", refused->detail}}));
     return;
   }
+  if (const auto* reached = std::get_if<plan::HostReached>(&event.what)) {
+    channel.send(Talk::host_reached,
+                 encode_fields({{"host", reached->subject.host}, {"port", reached->subject.port}}));
+    return;
+  }
   const auto& question = std::get<plan::HostQuestion>(event.what);
   channel.send(Talk::host_question, encode_fields({{"id", question.id},
                                                    {"host", question.subject.host},
@@ -221,6 +226,7 @@ void send_event(const exec::Channel& channel, const gateway::Event& event) {
 plan::Event event_in(const exec::Message& message) {
   const Json fields = message.fields();
   const access::Endpoint subject{.host = fields.at("host"), .port = fields.at("port")};
+  if (message.kind<Talk>() == Talk::host_reached) return plan::HostReached{.subject = subject};
   const Json& cited = fields.at("rule");
   const plan::CitedRule rule{.place = cited.at("place"),
                              .summary = cited.at("summary"),

@@ -33,6 +33,7 @@ enum class Talk : std::int32_t {
   answer,    // `question`, `approved`
   catch_up,  // is echoed after the events so far
   leave,     // the command has no process left
+  host_reached,
 };
 
 struct SessionName {

@@ -73,7 +73,9 @@ TEST_CASE("each event keeps its version 1 line") {
        R"x("approval" "rule":"path_rule() (p.star:4)","answer":"no"})x"},
       {Answered{.answer = Answer::once, .host = "a.test:443"},
        R"("approval" "host":"a.test:443","answer":"once"})"},
-      {RefusedConnection{.host = "secret-of-ann.test:80", .reason = "why"},
+      {Noted{.kind = EventKind::refused_connection,
+             .subject = "secret-of-ann.test:80",
+             .reason = "why"},
        R"("refused-connection" "host":"[hidden].test:80","reason":"why"})"},
       {Exited{.status = 7}, R"("exit" "status":7})"}};
   const std::string shared =

@@ -127,14 +127,26 @@ class TwoNetworks {
   }
 
   std::vector<gateway::Event> await_events() const {
-    REQUIRE(is_readable(gateway->events_ready()));
-    return gateway->take_events();
+    std::vector<gateway::Event> events;
+    while (events.empty()) {
+      REQUIRE(is_readable(gateway->events_ready()));
+      events = events_but_for_connections();
+    }
+    return events;
+  }
+
+  std::vector<gateway::Event> events_but_for_connections() const {
+    std::vector<gateway::Event> events = gateway->take_events();
+    std::erase_if(events, [](const gateway::Event& event) {
+      return std::holds_alternative<plan::HostReached>(event.what);
+    });
+    return events;
   }
 
   // Each as "CLIENT SUBJECT: REASON".
   std::vector<std::string> refusals() const {
     std::vector<std::string> lines;
-    for (const gateway::Event& event : gateway->take_events()) {
+    for (const gateway::Event& event : events_but_for_connections()) {
       const auto& refused = std::get<plan::HostRefused>(event.what);
       lines.push_back(std::to_string(event.client) + " " + subject_of(refused) + ": " +
                       reason_of(refused));

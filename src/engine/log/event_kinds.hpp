@@ -1,0 +1,44 @@
+#pragma once
+
+// The kinds of event in a log. A kind's name and fields never change, and a reader passes over
+// those that it does not know, so more can be added within one version of the format.
+
+#include <cstdint>
+#include <string_view>
+
+namespace vaultc::engine {
+
+inline constexpr int log_version = 1;
+
+enum class EventKind : std::uint8_t {
+  decision,
+  approval,
+  exit,
+  connection,
+  credential,
+  unconfined,
+  grant,
+  checkpoint,
+  file,
+  refused_connection,
+  refused_request,
+  refused_program,
+  refused_read,
+  refused_write,
+  refused_socket,
+  refused_call,
+  limit,
+  omitted,
+  unknown,  // a later release's
+};
+
+struct EventSpelling {
+  std::string_view name;
+  std::string_view subject_field;  // what it is about; empty if only about the command
+  bool is_refusal = false;
+};
+
+const EventSpelling& spelling_of(EventKind kind);
+EventKind event_kind_named(std::string_view name);
+
+}  // namespace vaultc::engine

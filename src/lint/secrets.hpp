@@ -1,0 +1,17 @@
+#pragma once
+
+// The shapes of tokens and passwords. `lint` finds them in rules, and the log masks them.
+
+#include <string>
+#include <string_view>
+
+namespace vaultc::lint {
+
+inline constexpr std::string_view mask = "[hidden]";
+
+bool looks_secret(std::string_view word);
+
+// With `mask` in the place of each. It also sees a secret that follows a quotation mark.
+std::string with_secrets_masked(std::string text);
+
+}  // namespace vaultc::lint
