@@ -3,6 +3,8 @@
 // One `vaultc run`, from its verdict to its exit, with each step in the audit log. The caller has
 // the terminal: it puts the questions to the person, and words the events.
 
+#include <sys/types.h>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,6 +31,8 @@ struct LaunchRequest {
   std::optional<std::string> session;
   bool watches_reading = false;  // which slows the command
   exec::Withheld withheld;
+  std::vector<access::Endpoint> approved_hosts;  // a person has answered the prompt on these
+  std::optional<pid_t> agent_process;            // the session ends when it exits
 };
 
 struct CommandQuestion {

@@ -12,6 +12,14 @@
 
 namespace vaultc::engine {
 
+// The agent that `vaultc agent` runs.
+struct ServedAgent {
+  std::string name;
+  // Further rules, in Starlark, if the policy is for the agent's own sandbox. Otherwise it is for
+  // the agent's commands and tools.
+  std::optional<std::string> own_rules;
+};
+
 struct Options {
   std::vector<std::string> policies;  // none means discovery
   std::optional<std::string> workspace;
@@ -24,6 +32,9 @@ struct Options {
   // Judge as `run` does: what the text leaves open is settled as programs start, if it can be here.
   bool supervised = false;
   bool is_hook = false;
+  std::optional<std::string> session;  // whose `vaultc allow`s widen the policy
+  // If set, the session, project and policies above are settled, whatever an event says.
+  std::optional<ServedAgent> served_agent;
   load::Trust trust = load::Trust::as_recorded;
   load::LoadOptions load;
   const load::Storage* files = nullptr;  // stands in for the disk, as an editor's unsaved text does

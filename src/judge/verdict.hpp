@@ -53,6 +53,7 @@ struct Verdict {
   Conditions conditions;
   // Git may come upon a bare repository that lies in a work tree, and run what its config names.
   bool enters_bare_repository = false;
+  bool is_unconfined = false;  // if it runs, it runs outside the sandbox
 };
 
 // With its reasons in order, without the commands that have none, and with its decision.

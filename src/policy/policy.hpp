@@ -37,9 +37,10 @@ struct Rule {
 struct CommandRule : Rule {
   Pattern pattern;
   std::vector<Pattern> unless;
-  bool has_example = false;  // a `match` one
-  bool children = false;     // a restriction that holds for every process in the sandbox
-  bool is_undoable = false;  // a prompt that a checkpoint may answer
+  bool has_example = false;    // a `match` one
+  bool children = false;       // a restriction that holds for every process in the sandbox
+  bool is_undoable = false;    // a prompt that a checkpoint may answer
+  bool is_unconfined = false;  // from `unconfined_rule`
 
   // Roughly what matching one word against it costs.
   std::size_t weight() const;
@@ -98,7 +99,8 @@ struct Defaults : Rule {
 using Executables = std::map<std::string, std::vector<std::string>, std::less<>>;
 
 struct Policy {
-  std::vector<CommandRule> commands;  // in order of definition
+  std::vector<CommandRule> commands;    // in order of definition
+  std::vector<CommandRule> unconfined;  // these speak only of a command that stands alone
   std::vector<HostRule> hosts;
   std::vector<PathRule> paths;
   std::vector<VariableRule> variables;
