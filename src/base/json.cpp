@@ -10,9 +10,22 @@ std::string dump_json(const Json& value, int indent) {
 }
 
 std::string json_string(std::string_view text) {
+  std::string out;
+  append_json_string(out, text);
+  return out;
+}
+
+void append_json_string(std::string& out, std::string_view text) {
   const auto needs_care = [](unsigned char c) { return c < ' ' || c > '~' || c == '\\'; };
-  return std::ranges::any_of(text, needs_care) ? dump_json(text)
-                                               : '"' + replace_all(text, "\"", "\\\"") + '"';
+  if (std::ranges::any_of(text, needs_care)) {
+    out += dump_json(text);
+    return;
+  }
+  out += '"';
+  for (std::size_t quote = 0; (quote = text.find('"')) != std::string_view::npos;
+       text.remove_prefix(quote + 1))
+    out.append(text.substr(0, quote)).append("\\\"");
+  out.append(text) += '"';
 }
 
 Json parse_json(std::string_view text, const std::string& name) {

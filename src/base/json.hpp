@@ -14,6 +14,7 @@ namespace vaultc {
 std::string dump_json(const Json& value, int indent = -1);
 
 std::string json_string(std::string_view text);
+void append_json_string(std::string& out, std::string_view text);
 
 // Throws a located Error, with `name` as its file, for malformed or too deeply nested text.
 Json parse_json(std::string_view text, const std::string& name);

@@ -112,10 +112,11 @@ bool is_identifier(std::string_view text) {
 }
 
 bool is_listed(std::string_view list, std::string_view word) {
-  if (word.empty() || contains(word, ' ')) return false;
+  if (word.empty() || list.size() < word.size()) return false;
   for (std::size_t at = 0; (at = list.find(word, at)) != std::string_view::npos; ++at) {
     const std::size_t end = at + word.size();
-    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' '))
+      return !contains(word, ' ');
   }
   return false;
 }

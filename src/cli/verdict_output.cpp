@@ -19,13 +19,19 @@ std::string rule_lines(const access::RuleInfo& rule) {
 }
 
 // `--batch` writes one of these for each decision, so they are joined as text, not built as trees.
+void add_field(std::string& out, std::string_view start, std::string_view value) {
+  append_json_string(out.append(start), value);
+}
+
 void add_rule_fields(std::string& out, const access::RuleInfo& rule) {
-  out += rule.is_written()
-             ? format_text(R"("file":{},"line":{})", json_string(rule.file), rule.line)
-             : R"("file":null,"line":null)";
-  out.append(",\"rule\":").append(json_string(rule.summary));
-  if (!rule.justification.empty())
-    out.append(",\"justification\":").append(json_string(rule.justification));
+  if (rule.is_written()) {
+    add_field(out, R"(,"file":)", rule.file);
+    out.append(R"(,"line":)").append(std::to_string(rule.line));
+  } else {
+    out += R"(,"file":null,"line":null)";
+  }
+  add_field(out, R"(,"rule":)", rule.summary);
+  if (!rule.justification.empty()) add_field(out, R"(,"justification":)", rule.justification);
 }
 
 void close_list(std::string& out, std::string_view closing) {
@@ -81,16 +87,19 @@ std::string to_text(const access::Ruling& ruling) {
 std::string to_json_line(const judge::Verdict& verdict) {
   constexpr std::string_view kinds[] = {"rule", "possible", "default",   "not-understood",
                                         "path", "host",     "condition", "note"};
-  std::string out = format_text(R"({{"decision":"{}","commands":[)", name_of(verdict.decision));
+  std::string out;
+  add_field(out, R"({"decision":)", name_of(verdict.decision));
+  out += R"(,"commands":[)";
   for (const judge::CommandVerdict& command : verdict.commands) {
-    out += format_text(R"({{"text":{},"decision":"{}","reasons":[)", json_string(command.text),
-                       name_of(command.decision));
+    add_field(out, R"({"text":)", command.text);
+    add_field(out, R"(,"decision":)", name_of(command.decision));
+    out += R"(,"reasons":[)";
     for (const judge::Reason& reason : command.reasons) {
-      out += format_text(R"({{"kind":"{}","decision":"{}","message":{},)",
-                         kinds[static_cast<int>(reason.kind)], name_of(reason.decision),
-                         json_string(reason.message));
+      add_field(out, R"({"kind":)", kinds[static_cast<int>(reason.kind)]);
+      add_field(out, R"(,"decision":)", name_of(reason.decision));
+      add_field(out, R"(,"message":)", reason.message);
       if (const access::RuleRef rule = rule_of(reason)) add_rule_fields(out, *rule);
-      close_list(out, "},");
+      out += "},";
     }
     close_list(out, "]},");
   }
@@ -101,7 +110,7 @@ std::string to_json_line(const judge::Verdict& verdict) {
 std::string to_json_line(const access::Ruling& ruling) {
   std::string out = format_text(R"({{"decision":"{}","rules":[)", name_of(ruling.decision));
   for (const access::RuleRef& rule : ruling.rules) {
-    out += format_text(R"({{"decision":"{}",)", name_of(rule->decision));
+    add_field(out, R"({"decision":)", name_of(rule->decision));
     add_rule_fields(out, *rule);
     out += "},";
   }
