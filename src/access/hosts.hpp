@@ -80,10 +80,61 @@ struct HostEntry {
   bool matches(const Endpoint& endpoint) const;
 };
 
+// What a `request_rule` or a `credential_rule` is about: a name, `*.name` or one address.
+struct Site {
+  HostPattern host;
+  Ports ports = usual_ports();
+
+  static Ports usual_ports() { return {.ranges = {{.first = 443, .last = 443}}}; }
+  // However the loopback, or an address, is written.
+  bool matches(const Endpoint& endpoint) const;
+
+  bool operator==(const Site&) const = default;
+};
+
+struct RequestPattern {
+  std::vector<std::string> methods;  // none means every method
+  std::string path = "/**";          // each segment is a glob, and `**` is any number of them
+
+  bool operator==(const RequestPattern&) const = default;
+};
+
+struct RequestEntry {
+  Site site;
+  RequestPattern pattern;
+  std::vector<RequestPattern> unless;
+  Decision decision = Decision::forbidden;
+  Standing standing = Standing::trusted;
+  RuleRef rule;
+};
+
+// Where a secret is kept. Never the secret itself.
+struct SecretSource {
+  enum class Kind : std::uint8_t { variable, file, command };
+
+  Kind kind = Kind::variable;
+  std::vector<std::string> words;  // one, except for a command
+  RuleId hidden_by;                // the rule that keeps the variable or file from commands
+};
+
+struct CredentialEntry {
+  Site site;
+  std::string variable;  // the command's, which holds the stand-in
+  SecretSource source;
+  RuleRef rule;
+};
+
 struct Hosts {
   std::vector<HostEntry> entries;  // without the plain catch-alls,
   Fallback fallback;               // which set this
   std::vector<RuleRef> catch_alls;
+  // Neither of these opens a host.
+  std::vector<RequestEntry> requests;
+  std::vector<CredentialEntry> credentials;
+
+  // Whether one of those two names `endpoint`, so that its requests must be read.
+  bool inspects(const Endpoint& endpoint) const;
+  std::vector<Site> inspected_sites() const;
 
   // By the name or address that the client gave.
   Ruling decide(const Endpoint& endpoint) const;

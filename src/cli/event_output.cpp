@@ -91,6 +91,18 @@ void EventOutput::say(const plan::ProgramRefused& refused) {
              programs_);
 }
 
+void EventOutput::say(const plan::RequestRefused& refused) {
+  const std::string reason = reason_of(refused);
+  say_if_new({.subject = subject_of(refused),
+              .advice = {.reason = reason, .group = refused.host.text() + reason}},
+             hosts_);
+}
+
+void EventOutput::say(const plan::CredentialUsed& used) const {
+  if (says_all_)
+    notify(format_text("sent the secret of {} to {}", used.rule.place, used.host.text()));
+}
+
 void EventOutput::say(const plan::FileNews& news) const { notify(text_of(news)); }
 
 void EventOutput::say(const plan::LimitReached& reached) const { notify(text_of(reached)); }

@@ -24,6 +24,8 @@ class EventOutput {
   void say(const plan::HostRefused& refused);
   void say(const plan::ProgramRefused& refused);
   void say(const plan::HostReached& /*reached*/) const {}  // only logged
+  void say(const plan::RequestRefused& refused);
+  void say(const plan::CredentialUsed& used) const;
   void say(const plan::FileNews& news) const;
   void say(const plan::LimitReached& reached) const;
   void say(const plan::CommandEnded& ended);

@@ -3,6 +3,7 @@
 #include <netinet/in.h>
 #include <resolv.h>
 
+#include "access/requests.hpp"
 #include "base/text.hpp"
 #include "gateway/http.hpp"
 
@@ -10,19 +11,6 @@ namespace vaultc::gateway {
 namespace {
 
 constexpr std::uint16_t default_proxy_port = 1080;
-
-std::string percent_decoded(std::string_view text) {
-  constexpr std::size_t escape_size = 3;
-  std::string decoded;
-  while (!text.empty()) {
-    const bool may_be_escape = text[0] == '%' && text.size() >= escape_size;
-    const auto code =
-        may_be_escape ? parse_number<std::uint8_t>(text.substr(1, 2), 16) : std::nullopt;
-    decoded += code ? static_cast<char>(*code) : text[0];
-    text.remove_prefix(code ? escape_size : 1);
-  }
-  return decoded;
-}
 
 std::string base64(std::string_view bytes) {
   std::string text(2 * bytes.size() + sizeof "====", '\0');
@@ -87,9 +75,9 @@ Proxy Proxy::parse(const std::string& variable, std::string_view url) {
   if (const std::size_t at = url.rfind('@'); at != std::string_view::npos) {
     const std::string_view credentials = url.substr(0, at);
     const std::size_t colon = credentials.find(':');
-    proxy.user = percent_decoded(credentials.substr(0, colon));
+    proxy.user = access::percent_decoded(credentials.substr(0, colon));
     if (colon != std::string_view::npos)
-      proxy.password = percent_decoded(credentials.substr(colon + 1));
+      proxy.password = access::percent_decoded(credentials.substr(colon + 1));
     url.remove_prefix(at + 1);
   }
   std::string_view authority = url.substr(0, url.find_first_of("/?#"));

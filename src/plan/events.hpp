@@ -11,6 +11,7 @@
 #include "access/files.hpp"
 #include "access/limits.hpp"
 #include "plan/host_events.hpp"
+#include "plan/request_events.hpp"
 
 namespace vaultc::plan {
 
@@ -82,7 +83,8 @@ struct CommandEnded {
   bool lost_its_session = false;
 };
 
-using Event = std::variant<PathRefused, CallRefused, HostRefused, HostReached, HostQuestion,
-                           FileNews, CommandEnded, LimitReached, ProgramRefused>;
+using Event =
+    std::variant<PathRefused, CallRefused, HostRefused, HostReached, HostQuestion, FileNews,
+                 CommandEnded, LimitReached, ProgramRefused, RequestRefused, CredentialUsed>;
 
 }  // namespace vaultc::plan

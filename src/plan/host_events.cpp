@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "plan/request_events.hpp"
 
 namespace vaultc::plan {
 namespace {
@@ -52,6 +53,9 @@ std::string remedy_of(const HostRefused& refused) {
 std::string wording_of(const HostQuestion& question) {
   const std::string name = question.name.empty() ? "" : question.name + " at ";
   const std::string place = question.rule.place.empty() ? "" : " (" + question.rule.place + ")";
+  if (!question.request.empty())
+    return printable(format_text("let this command send {}{}?",
+                                 request_text(question.subject, question.request), place));
   return printable(
       format_text("let this command connect to {}{}{}?", name, question.subject.text(), place));
 }

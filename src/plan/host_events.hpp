@@ -50,6 +50,7 @@ struct HostQuestion {
   access::Endpoint subject;
   std::string name;  // that led to `subject`, if that is an address which the command did not give
   CitedRule rule;
+  std::string request;  // "DELETE /repos/a", if it is about that request and not the connection
 };
 
 // The parts of "refused SUBJECT: REASON; to permit it: REMEDY". The remedy may be empty.

@@ -70,6 +70,10 @@ std::vector<PlannedRule> rules_of(const Plan& plan) {
   for (const access::HostEntry& entry : plan.hosts.entries)
     rules.push_back({.rule = entry.rule, .kind = RuleKind::host, .host = &entry});
   for (const access::RuleRef& rule : plan.hosts.catch_alls) rules.push_back({rule, RuleKind::host});
+  for (const access::RequestEntry& entry : plan.hosts.requests)
+    rules.push_back({entry.rule, RuleKind::request});
+  for (const access::CredentialEntry& entry : plan.hosts.credentials)
+    rules.push_back({entry.rule, RuleKind::credential});
   for (const access::VariableEntry& entry : plan.variables.entries)
     rules.push_back({entry.rule, RuleKind::variable});
   for (const access::SyscallEntry& entry : plan.syscalls.entries)

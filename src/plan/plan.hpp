@@ -110,7 +110,11 @@ struct Plan {
 // file.
 bool is_private(const Plan& plan, std::string_view path);
 
-enum class RuleKind : std::uint8_t { path, host, variable, syscall, limit };
+enum class RuleKind : std::uint8_t { path, host, request, credential, variable, syscall, limit };
+
+constexpr bool is_about_network(RuleKind kind) {
+  return kind == RuleKind::host || kind == RuleKind::request || kind == RuleKind::credential;
+}
 
 struct PlannedRule {
   access::RuleRef rule;

@@ -3,6 +3,30 @@
 #include "base/text.hpp"
 
 namespace vaultc::policy {
+namespace {
+
+void add_request_rules(access::Hosts& hosts, const Policy& policy, const Conditions& conditions) {
+  for (const RequestRule& rule : policy.requests) {
+    const std::optional<Standing> standing = standing_under(rule, rule.when, conditions);
+    if (!standing) continue;
+    hosts.requests.push_back({.site = rule.site,
+                              .pattern = rule.pattern,
+                              .unless = rule.unless,
+                              .decision = rule.decision,
+                              .standing = *standing,
+                              .rule = describe(rule, summary(rule, policy))});
+  }
+  // A credential must be trusted, in both versions of an edited policy.
+  for (const CredentialRule& rule : policy.credentials) {
+    if (standing_under(rule, rule.when, conditions) != Standing::trusted) continue;
+    hosts.credentials.push_back({.site = rule.site,
+                                 .variable = rule.variable,
+                                 .source = rule.source,
+                                 .rule = describe(rule, summary(rule, policy))});
+  }
+}
+
+}  // namespace
 
 std::optional<Standing> standing_under(const Rule& rule, When when, const Conditions& conditions) {
   const Fit fit = !when ? Fit::all : conditions.empty() ? Fit::none : conditions[*when];
@@ -29,6 +53,7 @@ access::Hosts hosts_under(const Policy& policy, const Conditions& conditions) {
     }
   }
   hosts.fallback = catch_alls.as_fallback(Decision::forbidden);
+  add_request_rules(hosts, policy, conditions);
   return hosts;
 }
 

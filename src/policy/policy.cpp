@@ -32,6 +32,28 @@ std::string port_argument(const access::Ports& ports) {
              : ", port = " + (ranges.size() == 1 ? ranges[0] : "[" + join(ranges, ", ") + "]");
 }
 
+std::string methods_text(const access::RequestPattern& pattern) {
+  if (pattern.methods.empty()) return starlark_quote("*");
+  return pattern.methods.size() == 1 ? starlark_quote(pattern.methods[0])
+                                     : starlark_list(pattern.methods);
+}
+
+std::string pattern_text(const access::RequestPattern& pattern) {
+  return methods_text(pattern) + ", " + starlark_quote(pattern.path);
+}
+
+std::string site_port_argument(const access::Site& site) {
+  if (site.ports == access::Site::usual_ports()) return "";
+  return site.ports.is_any() ? ", port = \"*\"" : port_argument(site.ports);
+}
+
+std::string source_argument(const access::SecretSource& source) {
+  using Kind = access::SecretSource::Kind;
+  if (source.kind == Kind::command) return "from_command = " + starlark_list(source.words);
+  return (source.kind == Kind::file ? "from_file = " : "from_env = ") +
+         starlark_quote(source.words.at(0));
+}
+
 }  // namespace
 
 std::size_t CommandRule::weight() const {
@@ -79,6 +101,28 @@ std::string summary(const HostRule& rule, const Policy& policy) {
   return "network_rule(" + starlark_quote(rule.host.text()) + decision_argument(rule) +
          port_argument(rule.ports) + unless_argument(unless) + when_argument(rule.when, policy) +
          ")";
+}
+
+std::string summary(const RequestRule& rule, const Policy& policy) {
+  std::vector<std::string> unless;
+  for (const access::RequestPattern& exception : rule.unless)
+    unless.push_back("(" + pattern_text(exception) + ")");
+  return format_text(
+      "request_rule({}, {}{}{}{}{})", starlark_quote(rule.site.host.text()),
+      pattern_text(rule.pattern),
+      rule.decision == Decision::forbidden ? "" : ", " + starlark_quote(name_of(rule.decision)),
+      site_port_argument(rule.site),
+      unless.empty() ? "" : ", unless = [" + join(unless, ", ") + "]",
+      when_argument(rule.when, policy));
+}
+
+std::string summary(const CredentialRule& rule, const Policy& policy) {
+  const bool has_usual_name = rule.source.kind == access::SecretSource::Kind::variable &&
+                              rule.source.words.at(0) == rule.variable;
+  return format_text("credential_rule({}, {}{}{}{})", starlark_quote(rule.site.host.text()),
+                     source_argument(rule.source),
+                     has_usual_name ? "" : ", name = " + starlark_quote(rule.variable),
+                     site_port_argument(rule.site), when_argument(rule.when, policy));
 }
 
 std::string summary(const PathRule& rule, const Policy& policy) {

@@ -32,6 +32,7 @@ struct Rule {
   Span call;       // the builtin's call, which may be inside a function or an `@std` module
   Span statement;  // the outermost call that led to it; the same for a rule written directly
   std::string_view made_summary;  // for the base profile, whose rules are made when vaultc is built
+  bool is_implied = false;        // by the `credential_rule` whose source it hides
 };
 
 struct CommandRule : Rule {
@@ -57,6 +58,20 @@ struct HostRule : Rule {
 
   // The plain catch-all, which sets the default instead of joining the lattice.
   bool is_catch_all() const;
+};
+
+struct RequestRule : Rule {
+  access::Site site;
+  access::RequestPattern pattern;
+  std::vector<access::RequestPattern> unless;
+  When when;
+};
+
+struct CredentialRule : Rule {
+  access::Site site;
+  std::string variable;
+  access::SecretSource source;
+  When when;
 };
 
 struct PathRule : Rule {
@@ -102,6 +117,8 @@ struct Policy {
   std::vector<CommandRule> commands;    // in order of definition
   std::vector<CommandRule> unconfined;  // these speak only of a command that stands alone
   std::vector<HostRule> hosts;
+  std::vector<RequestRule> requests;
+  std::vector<CredentialRule> credentials;
   std::vector<PathRule> paths;
   std::vector<VariableRule> variables;
   std::vector<SyscallRule> syscalls;
@@ -124,6 +141,8 @@ struct Policy {
 // The rule as one line of Starlark, without examples or justification.
 std::string summary(const CommandRule& rule);
 std::string summary(const HostRule& rule, const Policy& policy);
+std::string summary(const RequestRule& rule, const Policy& policy);
+std::string summary(const CredentialRule& rule, const Policy& policy);
 std::string summary(const PathRule& rule, const Policy& policy);
 std::string summary(const VariableRule& rule, const Policy& policy);
 std::string summary(const SyscallRule& rule);

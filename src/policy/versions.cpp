@@ -82,6 +82,8 @@ Policy join_versions(const Policy& accepted, Policy edited) {
   VersionJoiner joiner(accepted, joined);
   joiner.join(&Policy::commands);
   joiner.join(&Policy::hosts);
+  joiner.join(&Policy::requests);
+  joiner.join(&Policy::credentials);
   joiner.join(&Policy::paths);
   joiner.join(&Policy::variables);
   joiner.join(&Policy::syscalls);

@@ -298,7 +298,7 @@ plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway,
   if (with_gateway) replaced = {"/etc/hosts", "/etc/resolv.conf"};
   for (const PrivateFile& file : private_files) replaced.push_back(file.path);
   return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
-    if (rule.kind == plan::RuleKind::host) {
+    if (plan::is_about_network(rule.kind)) {
       return with_gateway || rule.rule->decision == access::Decision::forbidden
                  ? plan::Grade{}
                  : plan::Grade{Fidelity::stricter,

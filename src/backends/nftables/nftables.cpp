@@ -79,6 +79,8 @@ plan::FidelityReport fidelity(const plan::Plan& plan) {
                                  return opens(entry) && is_expressible(entry);
                                });
   return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
+    if (rule.kind == plan::RuleKind::request || rule.kind == plan::RuleKind::credential)
+      return {Fidelity::not_enforced, "nftables reads no requests; the gateway of `run` does"};
     if (rule.kind != plan::RuleKind::host)
       return {Fidelity::not_enforced, "nftables confines only the network"};
     if (rule.host != nullptr && !is_expressible(*rule.host)) {

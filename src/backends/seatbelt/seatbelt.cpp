@@ -300,6 +300,9 @@ plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway) {
         return {Fidelity::stricter,
                 with_gateway ? "only clients that use the proxy variables reach it"
                              : "without the gateway that `run` starts, the network is off"};
+      case plan::RuleKind::request:
+      case plan::RuleKind::credential:
+        return {Fidelity::stricter, "vault-gateway is for Linux, so its host stays closed"};
       case plan::RuleKind::variable:
         return {Fidelity::not_enforced, "`run` filters the environment; a profile cannot"};
       case plan::RuleKind::limit: return {Fidelity::not_enforced, "a profile cannot hold a limit"};

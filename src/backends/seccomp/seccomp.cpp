@@ -22,7 +22,7 @@ Code compile(const plan::Plan& plan, const Options& options) {
 plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options) {
   return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
     if (rule.kind == plan::RuleKind::syscall) return {};
-    if (rule.kind == plan::RuleKind::host && options.refuse_internet_sockets)
+    if (plan::is_about_network(rule.kind) && options.refuse_internet_sockets)
       return {plan::Fidelity::stricter, "the network is off"};
     const bool only_connects =
         !rule.paths.empty() && rule.paths[0]->access == access::AccessSet{access::Access::connect};

@@ -106,6 +106,10 @@ plan::FidelityReport fidelity(const plan::Plan& plan) {
       case plan::RuleKind::path: return grade_path(plan, rule);
       case plan::RuleKind::limit:
       case plan::RuleKind::variable: return {};
+      case plan::RuleKind::request:
+        return {Fidelity::not_enforced, "Windows has no gateway to read requests"};
+      case plan::RuleKind::credential:
+        return {Fidelity::stricter, "Windows has no gateway, so the secret is never sent"};
       case plan::RuleKind::host:
         return {
             Fidelity::not_enforced,
