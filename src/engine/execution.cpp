@@ -49,6 +49,7 @@ Prepared Execution::prepare() {
   attempt_ = std::make_unique<Attempt>();
   if (work_.session) attempt_->session.emplace(*work_.session, work_.context.home, abilities_);
   const std::optional<supervisor::SessionLink>& session = attempt_->session;
+  if (session && work_.agent_process) session->serve(*work_.agent_process);
   attempt_->sandbox = session ? exec::session_sandbox(abilities_, session->entrance())
                               : exec::lone_sandbox(abilities_);
   work_.context.temporary_folder = attempt_->sandbox->temporary_folder();

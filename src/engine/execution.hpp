@@ -24,7 +24,8 @@ struct Work {
   compile::Launch launch;
   exec::Withheld withheld;
   std::optional<supervisor::SessionName> session;
-  std::string text;  // of the command, for `session list`
+  std::string text;                    // of the command, for `session list`
+  std::optional<pid_t> agent_process;  // that the session serves
 };
 
 // What an attempt will apply.

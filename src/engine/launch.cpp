@@ -93,7 +93,8 @@ Prepared Launch::prepare() {
                             .launch = compiled_,
                             .withheld = request_.withheld,
                             .session = std::move(session),
-                            .text = text_});
+                            .text = text_,
+                            .agent_process = request_.agent_process});
   }
   return execution_->prepare();
 }
@@ -115,6 +116,11 @@ std::optional<plan::Event> Launch::next_event(int input) {
     return news;
   }
   std::optional<plan::Event> event = execution_.value().supervisor().next(input);
+  const auto* question = event ? std::get_if<plan::HostQuestion>(&*event) : nullptr;
+  if (question != nullptr && contains(request_.approved_hosts, question->subject)) {
+    answer_host(*question, true);
+    return next_event(input);
+  }
   if (event) record_event(audit_, *event, plan(), engine_.options().environment);
   return event;
 }

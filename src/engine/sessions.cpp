@@ -1,6 +1,7 @@
 #include "engine/sessions.hpp"
 
 #include "base/text.hpp"
+#include "exec/common/callers.hpp"
 
 namespace vaultc::engine {
 
@@ -10,5 +11,7 @@ supervisor::SessionName session_name(const std::string& name, const std::string&
     throw Error(ErrorCode::usage, "a session's name is 1 to 200 bytes of plain text");
   return {.name = name, .workspace = project};
 }
+
+std::optional<pid_t> calling_agent() { return exec::calling_program(); }
 
 }  // namespace vaultc::engine

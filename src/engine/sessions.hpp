@@ -1,5 +1,8 @@
 #pragma once
 
+#include <sys/types.h>
+
+#include <optional>
 #include <string>
 
 #include "supervisor/session/talk.hpp"
@@ -8,5 +11,8 @@ namespace vaultc::engine {
 
 // A name belongs to a project. Throws if it is no fit name.
 supervisor::SessionName session_name(const std::string& name, const std::string& project);
+
+// For a hook: the process of the agent that started it.
+std::optional<pid_t> calling_agent();
 
 }  // namespace vaultc::engine

@@ -13,6 +13,8 @@
 #include "host/disk.hpp"
 #include "host/environment.hpp"
 #include "supervisor/network.hpp"
+#include "supervisor/session/allowances.hpp"
+#include "supervisor/session/served_agents.hpp"
 #include "supervisor/session/sockets.hpp"
 
 namespace vaultc::supervisor {
@@ -78,7 +80,9 @@ class Keeper {
       sources.push_back({.fd = own ? own->events_ready() : -1, .events = POLLIN});
       owners.push_back(id);
     }
-    for (const exec::Signal signal : signals_.wait(sources, time_left()))
+    agents_.add_sources(sources);
+    const std::optional<std::chrono::milliseconds> next_look = agents_.time_to_next_look();
+    for (const exec::Signal signal : signals_.wait(sources, next_look ? next_look : time_left()))
       is_ending_ |= signal.number == SIGTERM || signal.number == SIGINT || signal.number == SIGHUP;
 
     if (sources[from_gateway].revents != 0) pass_on_shared_events();
@@ -87,7 +91,8 @@ class Keeper {
       if (sources[count + 2 * at].revents != 0) listen_to(owners[at]);
     }
     if (sources[from_listener].revents != 0) accept_one();
-    is_ending_ |= sources[from_space].revents != 0 || time_left() == std::chrono::milliseconds(0);
+    is_ending_ |= sources[from_space].revents != 0 || time_left() == std::chrono::milliseconds(0) ||
+                  agents_.have_all_exited();
   }
 
   // Until the session has been idle for too long; nothing while it is in use.
@@ -149,6 +154,7 @@ class Keeper {
         pass_on_events(connection);
         return connection.channel.send(Talk::catch_up);
       case Talk::leave: connection.identity.reset(); return false;
+      case Talk::serve: agents_.add(message.fields().at("process")); return true;
       case Talk::describe: send_description(connection.channel, describe()); return true;
       case Talk::end: is_ending_ = true; return true;
       default: return false;
@@ -231,7 +237,10 @@ class Keeper {
 
   // While we listen, nobody takes our socket for a stale one. But the user may have removed it.
   void remove_socket() {
-    if (host::real_disk().status(socket_).inode == socket_inode_) unlink(socket_.c_str());
+    if (host::real_disk().status(socket_).inode == socket_inode_) {
+      forget_allowances(socket_);
+      unlink(socket_.c_str());
+    }
     listener_.reset();
   }
 
@@ -246,6 +255,7 @@ class Keeper {
   std::unique_ptr<exec::SharedSpace> space_;
   std::unique_ptr<gateway::Gateway> gateway_;
   std::set<std::uint16_t> ports_;
+  ServedAgents agents_;
   ClientId last_client_ = 0;
   std::chrono::steady_clock::time_point last_used_ = std::chrono::steady_clock::now();
   bool is_ending_ = false;

@@ -10,6 +10,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "host/files.hpp"
+#include "supervisor/session/allowances.hpp"
 #include "supervisor/session/keeper.hpp"
 #include "supervisor/session/sockets.hpp"
 
@@ -28,6 +29,7 @@ exec::Channel connect_or_start(const SetUp& set_up) {
   host::make_folders(folder, 0700);
   const Descriptor lock = host::lock(folder);
   if (exec::Channel channel = connect_to(socket)) return channel;
+  forget_allowances(socket);
   return start_keeper(set_up, listen_at(socket));
 }
 
@@ -50,7 +52,11 @@ std::vector<std::pair<SessionName, exec::Channel>> reach_sessions(const std::str
     exec::Channel channel;
     {
       const Descriptor lock = host::lock(sessions_folder(home));
-      if (!(channel = connect_to(socket))) unlink(socket.c_str());
+      channel = connect_to(socket);
+      if (!channel) {
+        forget_allowances(socket);
+        unlink(socket.c_str());
+      }
     }
     if (!channel) continue;
     limit_patience(channel, seconds_to_wait_for_keeper);
@@ -83,6 +89,10 @@ SessionLink::SessionLink(const SessionName& session, const std::string& home,
     throw session_error(session, "another session has its socket");
   welcome_ = welcome_in(*greeting);
   entrance_ = entrance_in(*greeting);
+}
+
+void SessionLink::serve(pid_t agent) const {
+  channel_.send(Talk::serve, exec::encode_fields({{"process", agent}}));
 }
 
 void SessionLink::enter(const plan::Plan& plan, std::string command,

@@ -22,6 +22,8 @@ class SessionLink final : public Network {
   // Whether this command started the session.
   bool is_first() const { return welcome_.is_first; }
 
+  // The session ends when every agent that it serves has exited.
+  void serve(pid_t agent) const;
   // Before the command starts. The Plan must outlive this. Throws if a port cannot be published.
   void enter(const plan::Plan& plan, std::string command, exec::NetworkAccess own_network,
              int identity);

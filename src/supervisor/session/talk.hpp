@@ -34,6 +34,7 @@ enum class Talk : std::int32_t {
   catch_up,  // is echoed after the events so far
   leave,     // the command has no process left
   host_reached,
+  serve,  // `process`: an agent, with whose exit the session ends
 };
 
 struct SessionName {

@@ -1,0 +1,19 @@
+#pragma once
+
+// The program on whose behalf this process runs. Each `exec/OS/` defines these.
+
+#include <sys/types.h>
+
+#include <optional>
+
+#include "base/descriptor.hpp"
+
+namespace vaultc::exec {
+
+// The nearest ancestor that is more than a shell which was given one command line.
+std::optional<pid_t> calling_program();
+
+// Polls readable once the process has exited. Invalid where the system cannot tell.
+Descriptor watch_for_exit(pid_t process);
+
+}  // namespace vaultc::exec

@@ -1,0 +1,39 @@
+#include "exec/common/callers.hpp"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "exec/linux/processes.hpp"
+#include "host/disk.hpp"
+
+namespace vaultc::exec {
+namespace {
+
+bool only_passes_a_command_on(pid_t process) {
+  const std::string line = host::real_disk().read_start(format_text("/proc/{}/cmdline", process));
+  const std::vector<std::string_view> words = split(line, '\0');
+  if (words.empty()) return false;
+  const std::string_view program = words[0].substr(words[0].rfind('/') + 1);
+  const auto gives_a_command = [](std::string_view word) {
+    return word.starts_with('-') && !word.starts_with("--") && contains(word, 'c');
+  };
+  return program == "timeout" || (is_listed("sh bash dash ash zsh ksh fish", program) &&
+                                  std::ranges::any_of(words, gives_a_command));
+}
+
+}  // namespace
+
+std::optional<pid_t> calling_program() {
+  pid_t process = getppid();
+  while (process > 1 && only_passes_a_command_on(process))
+    process = parse_number<pid_t>(process_field(process, "PPid")).value_or(0);
+  return process > 1 ? std::optional(process) : std::nullopt;
+}
+
+Descriptor watch_for_exit(pid_t process) {
+  return Descriptor(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
+}
+
+}  // namespace vaultc::exec
