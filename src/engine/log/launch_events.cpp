@@ -2,6 +2,7 @@
 
 #include "engine/advice.hpp"
 #include "host/process.hpp"
+#include "plan/limit_events.hpp"
 #include "plan/program_events.hpp"
 
 namespace vaultc::engine {
@@ -43,7 +44,7 @@ struct EventRecorder {
 
   void operator()(const plan::ProgramRefused& refused) const {
     audit.record(Noted{.kind = EventKind::refused_program,
-                       .subject = subject_of(refused),
+                       .subject = refused.command,
                        .reason = reason_of(refused),
                        .place = refused.rule ? refused.rule->place() : ""});
   }
@@ -58,6 +59,27 @@ struct EventRecorder {
 
   void operator()(const plan::HostReached& reached) const {
     audit.record(Noted{.kind = EventKind::connection, .subject = reached.subject.text()});
+  }
+
+  void operator()(const plan::RequestRefused& refused) const {
+    audit.record(Noted{.kind = EventKind::refused_request,
+                       .subject = subject_of(refused),
+                       .reason = reason_of(refused),
+                       .place = refused.rule.place});
+  }
+
+  void operator()(const plan::CredentialUsed& used) const {
+    audit.record(Noted{.kind = EventKind::credential,
+                       .subject = used.host.text(),
+                       .reason = used.variable + ", first in " + used.request,
+                       .place = used.rule.place});
+  }
+
+  void operator()(const plan::LimitReached& reached) const {
+    audit.record(Noted{.kind = EventKind::limit,
+                       .subject = std::string(name_of(reached.bound.resource)),
+                       .reason = text_of(reached),
+                       .place = reached.bound.rule->place()});
   }
 
   void operator()(const plan::FileNews& news) const {
