@@ -14,8 +14,11 @@ std::string_view plain_name(std::string_view parameter) {
 
 Error unknown_argument(const Span& span, std::string_view function, std::string_view name,
                        std::span<const std::string_view> known) {
+  std::string fix = suggest(name, known);
+  if (fix.empty() && !known.empty())
+    fix = "it takes " + join(std::vector<std::string>(known.begin(), known.end()), ", ");
   return {span, ErrorCode::unknown_argument,
-          format_text("{}() has no argument `{}`", function, shorten(name)), suggest(name, known)};
+          format_text("{}() has no argument `{}`", function, shorten(name)), std::move(fix)};
 }
 
 Error repeated_argument(std::string_view function, std::string_view name) {

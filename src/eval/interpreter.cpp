@@ -18,9 +18,14 @@ Value Interpreter::builtin_named(std::string_view name) const {
   return found == defined_.end() ? universal(name) : make_builtin(found->first, found->second);
 }
 
+std::vector<std::string_view> Interpreter::builtin_names() const {
+  std::vector<std::string_view> names = universal_names();
+  for (const auto& [name, code] : defined_) names.push_back(name);
+  return names;
+}
+
 Error Interpreter::unknown_name(const Span& use, const Module& module) const {
-  std::vector<std::string_view> known = universal_names();
-  for (const auto& [name, code] : defined_) known.push_back(name);
+  std::vector<std::string_view> known = builtin_names();
   for (const Global& global : module.globals) {
     if (global.definition.source != nullptr) known.push_back(global.name);
   }

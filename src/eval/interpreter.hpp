@@ -29,6 +29,11 @@ class Interpreter {
   // Adds a builtin to every module. `name` must outlive the interpreter.
   void define(std::string_view name, BuiltinCode code);
 
+  // Of the language's builtins, and of those that were added.
+  std::vector<std::string_view> builtin_names() const;
+  // The error for a name that neither those nor `module` define.
+  Error unknown_name(const Span& use, const Module& module) const;
+
   // Runs the statements that `next` gives, until it gives none, and freezes the globals.
   // Throws a located Error that holds the call stack.
   const Module& run(const std::function<ast::Block()>& next);
@@ -51,7 +56,6 @@ class Interpreter {
   };
 
   Value builtin_named(std::string_view name) const;
-  Error unknown_name(const Span& use, const Module& module) const;
   void guarded(const std::function<void()>& work);
   void explain(Diagnostic& diagnostic) const;
 

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "ast/ast.hpp"
+#include "base/diagnostic.hpp"
 #include "base/source.hpp"
 #include "eval/value.hpp"
 
@@ -29,6 +31,8 @@ class Module {
   std::uint32_t index_of(std::string_view name);
   // What another file may load under this name; unset if there is nothing.
   Value exported(std::string_view name) const;
+  // The error for a `load` of this module, as `module_name`, that wants what it does not export.
+  Error missing_export(std::string_view module_name, const ast::Expression& wanted) const;
 
   std::deque<Global> globals;
   std::vector<Span> unused_locals;

@@ -32,7 +32,7 @@ struct FunctionScope {
 
 class Resolver {
  public:
-  explicit Resolver(Module& module) : module_(module) {}
+  Resolver(Module& module, std::vector<Diagnostic>* faults) : module_(module), faults_(faults) {}
 
   std::uint32_t top_level(Statement& statement) {
     scopes_.emplace_back();
@@ -41,6 +41,11 @@ class Resolver {
   }
 
  private:
+  void report(const Span& span, ErrorCode code, std::string message) const {
+    if (faults_ == nullptr) throw Error(span, code, std::move(message));
+    faults_->push_back({.code = code, .message = std::move(message), .location = locate(span)});
+  }
+
   void declare(const std::string& name, const Span& assignment = {}) {
     FunctionScope& scope = scopes_.back();
     if (scope.blocks.back().emplace(name, Local{scope.local_count, assignment}).second)
@@ -147,12 +152,12 @@ class Resolver {
     scopes_.back().blocks.pop_back();
   }
 
-  static void refuse_repeated_names(const Expression& call) {
+  void refuse_repeated_names(const Expression& call) const {
     std::set<std::string_view> names;
     for (const Expression& argument : call.operands) {
       if (argument.kind == Shape::named && !names.insert(argument.text).second) {
-        throw Error(argument.span, ErrorCode::bad_arguments,
-                    format_text("`{}` is given twice", argument.text));
+        report(argument.span, ErrorCode::bad_arguments,
+               format_text("`{}` is given twice", argument.text));
       }
     }
   }
@@ -175,7 +180,7 @@ class Resolver {
     using Kind = Statement::Kind;
     const Kind kind = statement.kind;
     const auto refuse = [&](const char* message) {
-      throw Error(statement.span, ErrorCode::syntax, message);
+      report(statement.span, ErrorCode::syntax, message);
     };
     if (kind == Kind::load && !outermost) refuse("`load` belongs at the top level");
     if (kind == Kind::leave && scopes_.size() == 1) refuse("`return` belongs in a function");
@@ -198,13 +203,14 @@ class Resolver {
   }
 
   Module& module_;
+  std::vector<Diagnostic>* faults_;
   std::vector<FunctionScope> scopes_;
 };
 
 }  // namespace
 
-std::uint32_t resolve(ast::Statement& statement, Module& module) {
-  return Resolver(module).top_level(statement);
+std::uint32_t resolve(ast::Statement& statement, Module& module, std::vector<Diagnostic>* faults) {
+  return Resolver(module, faults).top_level(statement);
 }
 
 }  // namespace vaultc::eval

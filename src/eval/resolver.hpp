@@ -7,13 +7,17 @@
 // Statements arrive one at a time, so whether a global is ever defined is known only at the end.
 
 #include <cstdint>
+#include <vector>
 
 #include "ast/ast.hpp"
+#include "base/diagnostic.hpp"
 #include "eval/module.hpp"
 
 namespace vaultc::eval {
 
 // Gives the number of local slots that the top-level statement needs for its comprehensions.
-std::uint32_t resolve(ast::Statement& statement, Module& module);
+// With `faults`, a misplaced statement or a repeated argument is listed there, and not thrown.
+std::uint32_t resolve(ast::Statement& statement, Module& module,
+                      std::vector<Diagnostic>* faults = nullptr);
 
 }  // namespace vaultc::eval

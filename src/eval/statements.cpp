@@ -76,15 +76,7 @@ void Frame::load(const ast::Statement& statement) {
     Global& global = module_.globals[statement.operands[at].binding.index];
     global.value = loaded.exported(wanted.text);
     global.loaded = true;
-    if (global.value) continue;
-    std::vector<std::string_view> known;
-    for (const Global& other : loaded.globals) {
-      if (loaded.exported(other.name)) known.push_back(other.name);
-    }
-    throw Error(wanted.span, ErrorCode::unknown_name,
-                format_text("{} does not export `{}`", name.text, shorten(wanted.text)),
-                wanted.text.starts_with('_') ? "a name that starts with `_` is private"
-                                             : suggest(wanted.text, known));
+    if (!global.value) throw loaded.missing_export(name.text, wanted);
   }
 }
 

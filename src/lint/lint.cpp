@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"
+#include "load/every_error.hpp"
 
 namespace vaultc::lint {
 namespace {
@@ -153,17 +154,27 @@ std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& set
   return std::move(inspection.findings);
 }
 
+Diagnostic without_secrets(Diagnostic error) {
+  if (looks_secret(error.location.excerpt)) error.location.excerpt.clear();
+  for (std::string* text : {&error.message, &error.fix}) {
+    if (looks_secret(*text)) *text = "(not shown, since it holds what looks like a secret)";
+  }
+  return error;
+}
+
+std::vector<Finding> lint_failed(const load::Loader& loader, const Diagnostic& failure) {
+  std::vector<Finding> findings;
+  for (Diagnostic& error : load::every_error(loader, failure))
+    findings.push_back({without_secrets(std::move(error))});
+  return findings;
+}
+
 std::vector<Finding> lint_file(const std::string& name, const Settings& settings) {
   load::Loader loader({.print = [](std::string_view) {}});
   try {
     loader.add_file(name);
   } catch (const Error& error) {
-    Diagnostic failure = error.diagnostic();
-    if (looks_secret(failure.location.excerpt)) failure.location.excerpt.clear();
-    for (std::string* text : {&failure.message, &failure.fix}) {
-      if (looks_secret(*text)) *text = "(not shown, since it holds what looks like a secret)";
-    }
-    return {{std::move(failure)}};
+    return lint_failed(loader, error.diagnostic());
   }
   std::vector<Finding> findings = lint_loaded(loader, settings);
   for (Finding& finding : findings) finding.removable = {};  // its source ends with the loader

@@ -25,8 +25,12 @@ struct Settings {
   std::function<plan::FidelityReport(const policy::Policy&)> fidelity;
 };
 
-// In order of place. A file that does not load has that as its one finding.
+// In order of place. A file that does not load has its errors as its findings.
 std::vector<Finding> lint_file(const std::string& name, const Settings& settings);
 std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& settings);
+std::vector<Finding> lint_failed(const load::Loader& loader, const Diagnostic& failure);
+
+// An error that is safe to show in a log.
+Diagnostic without_secrets(Diagnostic error);
 
 }  // namespace vaultc::lint

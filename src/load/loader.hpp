@@ -56,6 +56,7 @@ class Loader {
 
   const policy::Policy& policy() const { return draft_.policy; }
   const std::vector<LoadedModule>& modules() const { return modules_; }
+  const eval::Interpreter& interpreter() const { return interpreter_; }
 
   // The `test_*` functions of the files on disk, in order.
   std::vector<const eval::Global*> tests() const;

@@ -31,6 +31,7 @@ class Cursor {
     return found;
   }
   Cursor enter() { return {*source_, *tree_, advance()}; }
+  Cursor rewound() const { return {*source_, *tree_, rule_}; }
 
   // The rule's token, if it has just one.
   const lexer::Token* only_token() const {

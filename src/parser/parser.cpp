@@ -26,4 +26,8 @@ ast::Block Parser::next() {
   return build_statements(state_->tokens.source(), state_->generated.tree());
 }
 
+const ParseTree& Parser::tree() const { return state_->generated.tree(); }
+
+std::uint32_t Parser::position() const { return state_->tokens.current().begin; }
+
 }  // namespace vaultc::parser

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "ast/ast.hpp"
+#include "parser/parse_tree.hpp"
 
 namespace vaultc::parser {
 
@@ -15,6 +16,11 @@ class Parser {
 
   // Several where `;` joins them; none at the end. Throws a located Error for bad syntax.
   ast::Block next();
+
+  // Every rule and token of the statement that `next` last gave.
+  const ParseTree& tree() const;
+  // Where the first token after that statement begins.
+  std::uint32_t position() const;
 
  private:
   struct State;
