@@ -1,4 +1,4 @@
-vaultc_folder(cli USES engine lint bwrap landlock nftables seatbelt seccomp windows
+vaultc_folder(cli USES engine lint editor bwrap landlock nftables seatbelt seccomp windows
   EXCLUDE main.cpp allocator.cpp)
 target_compile_definitions(vaultc_cli PRIVATE VAULTC_VERSION="${PROJECT_VERSION}")
 

@@ -57,6 +57,7 @@ Command session_command();
 Command log_command();
 Command compile_command();
 Command lint_command();
+Command fmt_command();
 Command test_command();
 Command diff_command();
 Command eval_command();

@@ -1,0 +1,1 @@
+vaultc_folder(editor USES engine lint)
