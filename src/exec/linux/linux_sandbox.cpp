@@ -28,4 +28,9 @@ void LinuxSandbox::take_handles(Message started, const recipe::Recipe& recipe) {
         make_listener(std::move(handles_.listener), handles_.root.get(), recipe.confinement.filter);
 }
 
+void LinuxSandbox::drop_handles() {
+  listener_.reset();
+  handles_ = {};
+}
+
 }  // namespace vaultc::exec

@@ -17,6 +17,8 @@ class LinuxSandbox : public Sandbox {
  protected:
   // From the `started` message.
   void take_handles(Message started, const recipe::Recipe& recipe);
+  // The last to let go of a mount namespace waits while the kernel takes it apart.
+  void drop_handles();
   int listener_descriptor() const { return listener_ ? listener_->descriptor() : -1; }
 
  private:

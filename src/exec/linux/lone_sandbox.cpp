@@ -80,6 +80,7 @@ LoneSandbox::LoneSandbox(const recipe::Abilities& abilities,
 // Waiting last lets the kernel take the sandbox apart while our own work goes on.
 LoneSandbox::~LoneSandbox() {
   LoneSandbox::close();
+  drop_handles();
   reap_child();
 }
 

@@ -1,6 +1,10 @@
 // libseccomp's rules have no order and no "else", and what none of them matches gets the filter's
 // one default. So a verdict's cases, and what they leave over, are first cut into regions that do
 // not overlap. Each is a masked comparison, the only kind that can ignore an argument's high half.
+//
+// The kernel compiles a filter at every launch, at a microsecond for each instruction. Most calls
+// are allowed, so that is the default, and only the others get rules. It is still an allow-list:
+// libseccomp has no ranges, so a few instructions in front answer every number with no verdict.
 
 #include "backends/seccomp/library/library.hpp"
 
@@ -12,7 +16,9 @@
 #include <cerrno>
 #include <cstring>
 #include <memory>
+#include <set>
 
+#include "backends/seccomp/linux_values.hpp"
 #include "base/descriptor.hpp"
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
@@ -107,6 +113,36 @@ Code exported(scmp_filter_ctx filter) {
   return code;
 }
 
+// Runs on past its end for a call that has a verdict, and for another ABI.
+Code check_for_unknown_calls(const Verdicts& verdicts) {
+  Code checks = {{.opcode = Opcode::load, .operand = number_offset}};
+  const auto add_range = [&](std::uint32_t first, std::uint32_t last) {
+    checks.push_back({.opcode = Opcode::if_at_least, .if_false = 2, .operand = first});
+    checks.push_back({.opcode = Opcode::if_above, .if_true = 1, .operand = last});
+    checks.push_back({.opcode = Opcode::give, .operand = verdicts.unknown_call});
+  };
+  std::set<std::uint32_t> known;
+  for (const CallVerdict& call : verdicts.calls) known.insert(call.number);
+  std::uint32_t next = 0;
+  for (const std::uint32_t number : known) {
+    if (number > next) add_range(next, number - 1);
+    next = number + 1;
+  }
+  // x32 shares this architecture's value. A tracer cancels a call by making its number -1.
+  if (verdicts.architecture == access::Architecture::x86_64) {
+    add_range(next, linux_values::x32_syscall_bit - 1);
+    next = every_bit;
+  }
+  add_range(next, every_bit);
+
+  Code code = {
+      {.opcode = Opcode::load, .operand = architecture_offset},
+      {.opcode = Opcode::if_equal, .if_true = 1, .operand = audit_value(verdicts.architecture)},
+      {.opcode = Opcode::jump, .operand = static_cast<std::uint32_t>(checks.size())}};
+  code.insert(code.end(), checks.begin(), checks.end());
+  return code;
+}
+
 }  // namespace
 
 bool library_serves(access::Architecture architecture) {
@@ -116,18 +152,20 @@ bool library_serves(access::Architecture architecture) {
 Code make_with_library(const Verdicts& verdicts) {
   // Or it would ask this kernel, which need not be the one that applies the filter.
   require_success(seccomp_api_set(level_with_notices));
-  const std::unique_ptr<void, decltype(&seccomp_release)> filter(
-      seccomp_init(verdicts.unknown_call), &seccomp_release);
+  const std::unique_ptr<void, decltype(&seccomp_release)> filter(seccomp_init(give_allow),
+                                                                 &seccomp_release);
   if (!filter) require_success(-ENOMEM);
   require_success(seccomp_attr_set(filter.get(), SCMP_FLTATR_ACT_BADARCH, give_kill));
   require_success(seccomp_attr_set(filter.get(), SCMP_FLTATR_CTL_OPTIMIZE, binary_tree));
   for (const CallVerdict& call : verdicts.calls) {
     for (const Piece& piece : cut(call.verdict, {})) {
       // It refuses a rule that repeats the default.
-      if (piece.result != verdicts.unknown_call) add_rule(filter.get(), call.number, piece);
+      if (piece.result != give_allow) add_rule(filter.get(), call.number, piece);
     }
   }
-  return exported(filter.get());
+  Code code = check_for_unknown_calls(verdicts);
+  std::ranges::copy(exported(filter.get()), std::back_inserter(code));
+  return code;
 }
 
 }  // namespace vaultc::seccomp
