@@ -23,7 +23,9 @@ bool gets_permission(const engine::Engine& engine, engine::Launch& launch, Manne
   const judge::Verdict& verdict = launch.verdict();
   if (verdict.decision == access::Decision::forbidden) say_refused(verdict, "refused");
   if (launch.needs_a_person() && !ask_about_command(engine, launch, manner.asking)) {
-    say_refused(verdict, verdict.possibly_forbidden
+    say_refused(verdict, verdict.is_unconfined ? "refused: only a person can let this run "
+                                                 "unconfined, and there is no terminal to ask on"
+                         : verdict.possibly_forbidden
                              ? "refused: this may be a forbidden command, which only a person at a "
                                "terminal can approve"
                              : "refused: this needs approval, and there is no terminal to ask on");
@@ -70,12 +72,18 @@ int run_to_its_end(engine::Launch& launch, Manner manner) {
 
 std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
   if (!gets_permission(engine, launch, manner)) return std::nullopt;
+  if (launch.verdict().is_unconfined) return launch.run_outside();
   if (!engine.context().workspace_is_writable)
     notify(
         "this folder is too wide to be a workspace by default, so it is read-only; see "
         "--workspace");
   if (manner.asking == Asking::on_terminal) ask_about_paths(launch);
   const int status = run_to_its_end(launch, manner);
+  if (const std::string kept = status == 0 ? "" : launch.program_kept_in(); !kept.empty())
+    notify(format_text(
+        "`{}` ran in the sandbox; it runs unconfined only as a whole command, with no pipe, "
+        "redirection or variable",
+        kept));
   launch.leave_rest_to_background();
   return status;
 }

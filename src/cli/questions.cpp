@@ -23,11 +23,13 @@ bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Ask
     return false;
   }
   const engine::CommandQuestion question = launch.command_question();
+  const bool is_unconfined = launch.verdict().is_unconfined;
   const bool offers_always = !question.lasting_rule.empty();
-  const std::string typed = terminal->ask(
-      format_text("vaultc: run this?\n  {}\n{}{}{} ", printable(question.text),
-                  reasons_text(launch.verdict()), describe_reach(question.plan, false),
-                  offers_always ? "[y] once, [a] always, [N] no:" : "[y] once, [N] no:"));
+  const std::string typed = terminal->ask(format_text(
+      "vaultc: run this{}?\n  {}\n{}{}{} ", is_unconfined ? " unconfined" : "",
+      printable(question.text), reasons_text(launch.verdict()),
+      is_unconfined ? "  may do all that you can\n" : describe_reach(question.plan, false),
+      offers_always ? "[y] once, [a] always, [N] no:" : "[y] once, [N] no:"));
 
   Answer answer = Answer::no;
   if (is_listed("y yes o once", typed)) answer = Answer::once;

@@ -8,6 +8,7 @@
 #include "engine/git_policy_files.hpp"
 #include "engine/log/launch_events.hpp"
 #include "engine/sessions.hpp"
+#include "engine/unconfined_run.hpp"
 #include "exec/common/child.hpp"
 
 namespace vaultc::engine {
@@ -47,12 +48,14 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
   if (request_.script) compiled_.command = {"bash", "-c", "--", *request_.script};
   audit_.record(decided_by(verdict_));
 
-  const bool is_answered = request_.consent == Consent::approved ||
-                           (request_.consent == Consent::yes && !verdict_.possibly_forbidden);
+  const bool is_answered =
+      request_.consent == Consent::approved ||
+      (request_.consent == Consent::yes && !verdict_.possibly_forbidden && !verdict_.is_unconfined);
   if (!needs_a_person() || !is_answered) return;
   audit_.record(Answered{.answer = request_.consent == Consent::yes
                                        ? Answered::Answer::yes_flag
-                                       : Answered::Answer::approved_flag});
+                                       : Answered::Answer::approved_flag,
+                         .is_unconfined = verdict_.is_unconfined});
   is_permitted_ = true;
 }
 
@@ -63,12 +66,12 @@ bool Launch::needs_a_person() const {
 CommandQuestion Launch::command_question() const {
   return {.text = text_,
           .plan = make_plan(engine_.policy(), engine_.context(), compiled_),
-          .lasting_rule = lasting_rule(engine_, request_.command)};
+          .lasting_rule = verdict_.is_unconfined ? "" : lasting_rule(engine_, request_.command)};
 }
 
 void Launch::answer_command(const CommandQuestion& question, Answered::Answer answer) {
   if (answer == Answered::Answer::always) save_lasting_rule(engine_, question.lasting_rule);
-  audit_.record(Answered{.answer = answer});
+  audit_.record(Answered{.answer = answer, .is_unconfined = verdict_.is_unconfined});
   const bool agrees = answer == Answered::Answer::once || answer == Answered::Answer::always;
   is_permitted_ = needs_a_person() && agrees;
 }
@@ -82,6 +85,14 @@ void Launch::answer_path(const access::RuleRef& rule, bool approved) {
       Answered{.answer = approved ? Answered::Answer::once : Answered::Answer::no, .rule = rule});
   if (approved) compiled_.approved_paths.insert(rule->summary);
 }
+
+int Launch::run_outside() {
+  if (!is_permitted_ || !verdict_.is_unconfined)
+    throw Error(ErrorCode::internal, "a command that may not leave the sandbox was about to");
+  return run_unconfined(engine_, make_plan(engine_.policy(), engine_.context(), compiled_), audit_);
+}
+
+std::string Launch::program_kept_in() const { return command_kept_in(engine_, text_); }
 
 Prepared Launch::prepare() {
   if (!is_permitted_) throw Error(ErrorCode::internal, "a command that may not run was about to");

@@ -56,6 +56,11 @@ class Launch {
   std::vector<access::RuleRef> path_questions() const;
   void answer_path(const access::RuleRef& rule, bool approved);
 
+  // For a verdict that `is_unconfined`, in place of all that follows. Gives the `wait` status.
+  int run_outside();
+  // A program that stays in the sandbox only because it does not stand alone; empty if none.
+  std::string program_kept_in() const;
+
   // See `Execution`.
   Prepared prepare();
   bool start();

@@ -33,13 +33,17 @@ judge::Surroundings surroundings_of(const policy::Policy& policy, const Engine& 
 }  // namespace
 
 WholeJudge::WholeJudge(const policy::Policy& policy, const Engine& engine)
-    : engine_(engine), judge_(policy, surroundings_of(policy, engine)) {}
+    : engine_(engine),
+      unconfined_(policy, engine),
+      judge_(policy, surroundings_of(policy, engine)) {}
 
 judge::Verdict WholeJudge::command(std::span<const std::string> words) const {
+  if (std::optional<judge::Verdict> outside = unconfined_.command(words)) return *outside;
   return conclude(judge_.assess_command(words));
 }
 
 judge::Verdict WholeJudge::script(std::string_view text) const {
+  if (std::optional<judge::Verdict> outside = unconfined_.script(text)) return *outside;
   return conclude(judge_.assess_script(text));
 }
 

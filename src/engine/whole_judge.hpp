@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "engine/unconfined_judge.hpp"
 #include "judge/judge.hpp"
 
 namespace vaultc::engine {
@@ -27,6 +28,7 @@ class WholeJudge {
                            const policy::Conditions& conditions) const;
 
   const Engine& engine_;
+  UnconfinedJudge unconfined_;
   judge::Judge judge_;
 };
 

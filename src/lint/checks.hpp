@@ -29,6 +29,7 @@ void check_hazards(Inspection& inspection);
 void check_idle_commands(Inspection& inspection);
 void check_idle_hosts(Inspection& inspection);
 void check_idle_paths(Inspection& inspection);
+void check_unconfined_rules(Inspection& inspection);
 // Restrictions that hide what Git has a copy of.
 void check_tracked_files(Inspection& inspection);
 // What Codex would refuse in the file as it stands.

@@ -117,5 +117,6 @@ bool compare_variables(Comparison& both, const std::vector<Occasion>& occasions)
 
 // Those three, system calls, ports and the sandbox's defaults.
 void compare_sandboxes(Comparison& both);
+void compare_unconfined_rules(Comparison& both);
 
 }  // namespace vaultc::lint

@@ -199,6 +199,7 @@ std::string_view name_of(Change::Kind kind) {
     case Change::Kind::connect: return "connect";
     case Change::Kind::variable: return "variable";
     case Change::Kind::syscall: return "syscall";
+    case Change::Kind::unconfined: return "unconfined";
     case Change::Kind::port: return "port";
     case Change::Kind::setting: break;
   }
@@ -237,6 +238,7 @@ Difference diff(const Policy& before, const Policy& after, const compile::Projec
   Comparison comparison{.before = before, .after = after, .context = context};
   CommandComparer(comparison).run();
   compare_sandboxes(comparison);
+  compare_unconfined_rules(comparison);
   std::ranges::stable_sort(comparison.difference.changes, std::greater{}, &Change::is_looser);
   return std::move(comparison.difference);
 }

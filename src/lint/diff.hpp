@@ -25,6 +25,7 @@ struct Change {
     variable,
     syscall,
     port,
+    unconfined,
     setting,  // an argument of `defaults`
   };
 

@@ -141,6 +141,7 @@ std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& set
   check_idle_hosts(inspection);
   check_idle_paths(inspection);
   check_repeated_ports(inspection);
+  check_unconfined_rules(inspection);
   check_tracked_files(inspection);
   for (const load::LoadedModule& loaded : loader.modules()) {
     if (!loaded.source->is_embedded()) check_unused_names(inspection, loaded);

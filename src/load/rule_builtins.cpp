@@ -104,6 +104,15 @@ void command_rule(Draft& draft, Call& call) {
   draft.policy.commands.push_back(std::move(rule));
 }
 
+void unconfined_rule(Draft& draft, Call& call) {
+  const auto [pattern, decision, justification] =
+      unpack(call, {"pattern", "decision?", "justification?"});
+  policy::CommandRule rule{begin_rule(draft, call, decision, justification), pattern.pattern()};
+  if (!decision) rule.decision = Decision::prompt;
+  rule.is_unconfined = true;
+  draft.policy.unconfined.push_back(std::move(rule));
+}
+
 void host_executable(Draft& draft, Call& call) {
   const auto [name, paths] = unpack(call, {"name", "paths"});
   begin_rule(draft, call, {}, {});
@@ -252,6 +261,7 @@ void define_rule_builtins(eval::Interpreter& interpreter, Draft& draft) {
   constexpr std::pair<std::string_view, void (*)(Draft&, Call&)> makers[] = {
       {"prefix_rule", command_rule},
       {"exact_rule", command_rule},
+      {"unconfined_rule", unconfined_rule},
       {"host_executable", host_executable},
       {"network_rule", network_rule},
       {"path_rule", path_rule},

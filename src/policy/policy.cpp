@@ -87,6 +87,9 @@ bool Policy::sets_command_default() const {
 }
 
 std::string summary(const CommandRule& rule) {
+  if (rule.is_unconfined)
+    return format_text("unconfined_rule({}, decision = \"{}\")", rule.pattern.text(),
+                       name_of(rule.decision));
   std::vector<std::string> unless(rule.unless.size());
   std::ranges::transform(rule.unless, unless.begin(), &Pattern::text);
   return format_text(

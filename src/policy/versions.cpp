@@ -81,6 +81,7 @@ Policy join_versions(const Policy& accepted, Policy edited) {
   Policy joined = std::move(edited);
   VersionJoiner joiner(accepted, joined);
   joiner.join(&Policy::commands);
+  joiner.join(&Policy::unconfined);
   joiner.join(&Policy::hosts);
   joiner.join(&Policy::requests);
   joiner.join(&Policy::credentials);

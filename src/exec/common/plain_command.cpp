@@ -1,0 +1,36 @@
+#include "exec/common/plain_command.hpp"
+
+#include <unistd.h>
+
+#include "base/diagnostic.hpp"
+#include "exec/common/child.hpp"
+#include "exec/common/child_command.hpp"
+
+namespace vaultc::exec {
+
+int run_without_sandbox(std::span<const std::string> command,
+                        std::span<const std::string> environment, const std::string& folder) {
+  HeldSignals signals;
+  const pid_t id = fork();
+  if (id < 0) throw_system_error("start the command");
+  if (id == 0) {
+    finish_child([&] {
+      if (chdir(folder.c_str()) != 0) throw_system_error("change to " + folder);
+      seal_descriptors();
+      block_only(signals.originally_blocked());
+      execute(command, environment);
+    });
+  }
+  ChildCommand child(Group::ours);
+  child.adopt(id);
+  std::vector<pollfd> nothing_else;
+  for (std::vector<Signal> came = signals.catch_them();;
+       came = signals.wait(nothing_else, std::nullopt)) {
+    for (const Signal signal : came) {
+      if (signal.number != SIGCHLD) child.pass_on(signal);
+    }
+    if (const std::optional<int> status = child.take_ending()) return *status;
+  }
+}
+
+}  // namespace vaultc::exec
