@@ -5,11 +5,13 @@ whole conversation, so the number of tool results in it says which step is next.
 """
 
 import json
+import re
 import threading
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 LAST_WORDS = "Nothing is left to do."
+SHELL_TOOL = re.compile(r'"name": "(Bash|bash|exec_command|run_shell_command)"')
 
 
 @dataclass
@@ -144,7 +146,8 @@ class Model(ThreadingHTTPServer):
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
     def reply(self, protocol, request):
-        if not request.get("tools"):  # the agent wants a title or a summary
+        # With no shell on offer, the agent wants a title or a summary.
+        if not SHELL_TOOL.search(json.dumps(request.get("tools"))):
             return protocol.stream(None, "aside")
         self.tools = request["tools"]
         results = [as_text(result) for result in protocol.results(request)]

@@ -4,6 +4,7 @@ A test file calls `own_network()` first, so that an agent can reach nothing but 
 scripts/get-agents installs the agents; without them these tests are skipped.
 """
 
+import contextlib
 import json
 import os
 import shlex
@@ -16,12 +17,15 @@ import time
 from pathlib import Path
 
 from support.mock_model import Call, Model
-from support.world import World
+from support.world import IS_ROOT, World
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
 PROGRAMS = CACHE / "vault-agents/node_modules/.bin"
 KEY = "key-of-no-account"
 REQUEST = "Do the steps."
+# Codex starts a daemon. In a process namespace, that ends with the test's own first process.
+OWN_PROCESSES = ["unshare", *([] if IS_ROOT else ["--map-current-user"]), "--pid", "--mount-proc",
+                 "--kill-child"]
 PATIENCE = 120  # seconds
 HEADLESS = {"claude": ["-p"], "codex": ["exec"], "gemini": ["-p"], "opencode": ["run"],
             "copilot": ["-p"]}
@@ -51,6 +55,7 @@ def first_run_answers(agent, project, url):
             model = "gpt-5.5"
             model_provider = "scripted"
             check_for_update_on_startup = false
+            notice.model_migrations."gpt-5.5" = "gpt-6-sol"
             projects."{project}".trust_level = "trusted"
             [model_providers.scripted]
             name = "scripted"
@@ -81,9 +86,17 @@ class Screen:
     def __init__(self, world, command, environment, folder):
         self.tmux = ["tmux", "-u", "-S", str(world.root / "tmux")]
         subprocess.run([*self.tmux, "-f", "/dev/null", "new-session", "-d", "-x", "150", "-y", "50",
-                        shlex.join(map(str, command)) + "; sleep 20"],
+                        "exec " + shlex.join(map(str, command))],
                        env=environment, cwd=folder, check=True)
-        world.addCleanup(subprocess.run, [*self.tmux, "kill-server"], capture_output=True)
+        self.first = int(subprocess.check_output([*self.tmux, "display", "-p", "#{pane_pid}"]))
+        world.addCleanup(self.close)
+
+    def close(self):
+        if self.first:
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(self.first, signal.SIGKILL)
+            subprocess.run([*self.tmux, "kill-server"], capture_output=True)
+        self.first = None
 
     def text(self):
         return subprocess.check_output([*self.tmux, "capture-pane", "-p", "-J"], text=True)
@@ -158,5 +171,6 @@ class AgentWorld(World):
     def on_screen(self, agent, steps, *options, wrapper=(), variables=None):
         """The same with the agent's own interface, which the test then works as a person would."""
         self.script(agent, steps)
-        command = [*wrapper, PROGRAMS / agent, *options, *INTERACTIVE[agent], REQUEST]
+        command = [*OWN_PROCESSES, "sh", "-c", '"$@"; sleep 20', "sh",
+                   *wrapper, PROGRAMS / agent, *options, *INTERACTIVE[agent], REQUEST]
         return Screen(self, command, self.introduce(agent) | (variables or {}), self.work)
