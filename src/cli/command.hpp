@@ -54,6 +54,7 @@ struct Command {
 Command check_command();
 Command run_command();
 Command session_command();
+Command allow_command();
 Command log_command();
 Command compile_command();
 Command lint_command();

@@ -8,7 +8,8 @@ engine::Options engine_options(const Arguments& arguments) {
   return {.policies = arguments.operands,
           .workspace = arguments.value("workspace"),
           .home = arguments.value("home"),
-          .project = arguments.value("project")};
+          .project = arguments.value("project"),
+          .session = arguments.value("session")};
 }
 
 const engine::Engine& open_engine(engine::Options options) {

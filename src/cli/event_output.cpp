@@ -7,6 +7,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "cli/allow_hint.hpp"
 #include "cli/file_news_output.hpp"
 #include "cli/output.hpp"
 #include "plan/limit_events.hpp"
@@ -19,11 +20,6 @@ constexpr std::size_t most_refusals_said = 5;
 constexpr std::size_t most_refusals_counted = 10'000;
 constexpr std::size_t most_programs_named = 4;
 
-void say_refusal(const std::string& subject, const engine::Advice& advice) {
-  notify(format_text("refused {}: {}{}", subject, advice.reason,
-                     advice.remedy.empty() ? "" : "; to permit it: " + advice.remedy));
-}
-
 std::string_view verb_for(access::Access access) {
   switch (access) {
     case access::Access::read: return "reading";
@@ -35,6 +31,13 @@ std::string_view verb_for(access::Access access) {
 }
 
 }  // namespace
+
+void EventOutput::say_refusal(const std::string& subject, const engine::Advice& advice) const {
+  const std::string hint =
+      advice.allowance ? allow_hint(engine_, asking_, {&*advice.allowance, 1}) : "";
+  notify(format_text("refused {}: {}{}{}", subject, advice.reason, hint.empty() ? "" : "; " + hint,
+                     advice.remedy.empty() ? "" : "; to permit it: " + advice.remedy));
+}
 
 void EventOutput::say_if_new(const Refusal& refusal, Groups& groups) {
   const bool is_full = groups.size() == most_refusals_counted;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/questions.hpp"
 #include "engine/advice.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
@@ -16,8 +17,11 @@ namespace vaultc::cli {
 // rest, so that neither crowds the other out; the others are counted.
 class EventOutput {
  public:
-  EventOutput(const plan::Plan& plan, bool says_all)
-      : adviser_(plan, host::Environment::of_process()), says_all_(says_all) {}
+  EventOutput(const engine::Engine& engine, const plan::Plan& plan, Asking asking, bool says_all)
+      : engine_(engine),
+        asking_(asking),
+        adviser_(plan, host::Environment::of_process()),
+        says_all_(says_all) {}
 
   void say(const plan::PathRefused& refused);
   void say(const plan::CallRefused& refused);
@@ -38,10 +42,13 @@ class EventOutput {
     engine::Advice advice;
   };
 
+  void say_refusal(const std::string& subject, const engine::Advice& advice) const;
   void weigh(Refusal refusal, Groups& groups);
   void say_if_new(const Refusal& refusal, Groups& groups);
   void count_the_rest(const Groups& groups, std::string_view what) const;
 
+  const engine::Engine& engine_;
+  Asking asking_;
   engine::Adviser adviser_;
   bool says_all_;
   Groups hosts_;

@@ -6,9 +6,11 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "cli/allow_hint.hpp"
 #include "cli/event_output.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
+#include "engine/agent_commands.hpp"
 #include "exec/common/child.hpp"
 #include "host/process.hpp"
 
@@ -30,6 +32,11 @@ bool gets_permission(const engine::Engine& engine, engine::Launch& launch, Manne
                                "terminal can approve"
                              : "refused: this needs approval, and there is no terminal to ask on");
   }
+  if (!launch.is_permitted() && !verdict.is_unconfined && engine.options().session) {
+    const std::string hint = allow_hint(engine, manner.asking,
+                                        engine::allowances_lacked(engine, launch.text(), verdict));
+    if (!hint.empty()) notify(hint);
+  }
   return launch.is_permitted();
 }
 
@@ -47,10 +54,10 @@ void start(engine::Launch& launch, bool explains) {
 }
 
 // Gives the command's `wait` status.
-int run_to_its_end(engine::Launch& launch, Manner manner) {
+int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
   HostQuestions questions(launch, manner.asking);
   start(launch, manner.explains);
-  EventOutput output(launch.plan(), manner.explains);
+  EventOutput output(engine, launch.plan(), manner.asking, manner.explains);
   while (true) {
     const std::optional<plan::Event> event = launch.next_event(questions.input());
     questions.take_answer_if_any();
@@ -78,8 +85,9 @@ std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launc
         "this folder is too wide to be a workspace by default, so it is read-only; see "
         "--workspace");
   if (manner.asking == Asking::on_terminal) ask_about_paths(launch);
-  const int status = run_to_its_end(launch, manner);
-  if (const std::string kept = status == 0 ? "" : launch.program_kept_in(); !kept.empty())
+  const int status = run_to_its_end(engine, launch, manner);
+  if (const std::string kept = status == 0 ? "" : engine::command_kept_in(engine, launch.text());
+      !kept.empty())
     notify(format_text(
         "`{}` ran in the sandbox; it runs unconfined only as a whole command, with no pipe, "
         "redirection or variable",

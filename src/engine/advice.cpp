@@ -2,11 +2,15 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "programs/remotes.hpp"
 
 namespace vaultc::engine {
 namespace {
 
 using Weight = Advice::Weight;
+
+constexpr std::uint16_t ssh_port = 22;
+constexpr std::uint16_t https_port = 443;
 
 // What a toolchain's function grants, and to which commands.
 struct CacheGrant {
@@ -64,10 +68,6 @@ std::string with_justification(const std::string& reason, const access::RuleInfo
   std::string_view why = rule.justification;
   if (why.ends_with('.')) why.remove_suffix(1);
   return why.empty() ? reason : format_text("{} ({})", reason, why);
-}
-
-bool guards_the_policy(const access::RuleInfo& rule) {
-  return rule.justification.starts_with("This is part of the policy.");
 }
 
 std::string_view reason_for_default(const plan::Plan& plan, const std::string& path) {
@@ -248,6 +248,35 @@ Advice Adviser::on_ungranted(const plan::PathRefused& refused) const {
   return advice;
 }
 
+std::optional<Allowance> Adviser::allowance_for(const plan::PathRefused& refused) const {
+  const bool writes = refused.access == access::Access::write;
+  if (!writes && refused.access != access::Access::read) return std::nullopt;
+  return narrowest_allowance(refused.path, writes, plan_.files, kinds_);
+}
+
+// A name that is refused at its lookup has no port yet.
+std::uint16_t Adviser::likely_port(const access::Endpoint& subject) const {
+  if (subject.port != 0) return subject.port;
+  for (const std::string& word : words_) {
+    const auto named = has_text(word, "://") ? programs::endpoint_of_url({.text = word})
+                                             : access::Endpoint::parse(word);
+    if (named && named->host == subject.host) return named->port;
+  }
+  return is_git_over_ssh(subject) || runs("ssh scp sftp") ? ssh_port : https_port;
+}
+
+std::optional<Allowance> Adviser::allowance_for(const plan::HostRefused& refused) const {
+  using Cause = plan::HostRefused::Cause;
+  if (refused.cause != Cause::no_rule && refused.cause != Cause::not_approved) return std::nullopt;
+  const access::Endpoint endpoint{
+      .host = refused.address.empty() ? refused.subject.host : refused.address,
+      .port = likely_port(refused.subject)};
+  // A command chooses the names that it looks up, and not each is a host's.
+  if (!access::normal_host(endpoint.host)) return std::nullopt;
+  const Allowance allowance{.kind = Allowance::Kind::host, .subject = endpoint.text()};
+  return obstacle_to(allowance, plan_.hosts).empty() ? std::optional(allowance) : std::nullopt;
+}
+
 Advice Adviser::on(const plan::PathRefused& refused) const {
   const Weight weight = weight_of(refused);
   if (weight == Weight::probe) return {.weight = weight};
@@ -259,6 +288,7 @@ Advice Adviser::on(const plan::PathRefused& refused) const {
     if (!refused.rule) advice.reason = reason_for_default(plan_, refused.path);
   }
   if (advice.group.empty()) advice.group = advice.remedy;
+  advice.allowance = allowance_for(refused);
   return advice;
 }
 
@@ -282,7 +312,6 @@ Advice Adviser::on(const plan::CallRefused& refused) const {
 }
 
 bool Adviser::is_git_over_ssh(const access::Endpoint& subject) const {
-  constexpr std::uint16_t ssh_port = 22;
   if (!runs("git", "clone fetch pull push ls-remote")) return false;
   const auto is_its_address = [&](const std::string& word) {
     return (word.starts_with("ssh://") && has_text(word, subject.host + "/")) ||
@@ -316,6 +345,7 @@ Advice Adviser::on(const plan::HostRefused& refused) const {
     advice.remedy = library_call("git", "git_over_ssh", starlark_quote(refused.subject.host));
   if (is_in_passing(refused.subject.host)) advice.weight = Weight::doubtful;
   advice.group = subject_of(refused) + advice.reason;
+  advice.allowance = allowance_for(refused);
   return advice;
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/path_kinds.hpp"
+#include "engine/widening.hpp"
 #include "host/environment.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
@@ -24,8 +25,9 @@ struct Advice {
 
   Weight weight = Weight::refusal;
   std::string reason;
-  std::string remedy;  // one line to add to the policy; empty if nothing should be
-  std::string group;   // refusals that share it need only one mention
+  std::string remedy;                  // one line to add to the policy; empty if nothing should be
+  std::string group;                   // refusals that share it need only one mention
+  std::optional<Allowance> allowance;  // what would permit it for a session
 };
 
 class Adviser {
@@ -45,6 +47,9 @@ class Adviser {
   std::string git_remedy(const plan::PathRefused& refused) const;
   Advice on_restricted(const plan::PathRefused& refused) const;
   Advice on_ungranted(const plan::PathRefused& refused) const;
+  std::optional<Allowance> allowance_for(const plan::PathRefused& refused) const;
+  std::optional<Allowance> allowance_for(const plan::HostRefused& refused) const;
+  std::uint16_t likely_port(const access::Endpoint& subject) const;
   bool is_git_over_ssh(const access::Endpoint& subject) const;
   bool is_in_passing(const std::string& host) const;
   // The path as a rule would name it, quoted.

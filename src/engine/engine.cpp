@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/policy_search.hpp"
+#include "engine/widening.hpp"
 
 namespace vaultc::engine {
 
@@ -29,6 +30,7 @@ Engine::Engine(Options options)
       context_(find_context(options_)),
       project_(context_.workspace),
       discovered_(load_policy()),
+      adjusted_(adjusted_policy()),
       judge_(policy(), *this) {}
 
 load::Discovered Engine::load_policy() {
@@ -37,6 +39,15 @@ load::Discovered Engine::load_policy() {
   context_.protected_files = found.protected_files;
   context_ = context_for_platform(options_, context_);
   return found;
+}
+
+std::optional<policy::Policy> Engine::adjusted_policy() {
+  if (!options_.session) return std::nullopt;
+  const std::vector<Allowance> allowances =
+      supervisor::allowances_of({.name = *options_.session, .workspace = project_}, context_.home);
+  if (allowances.empty()) return std::nullopt;
+  context_.protected_files.push_back(host::own_program());
+  return widened(discovered_.loader->policy(), allowances, context_);
 }
 
 policy::Conditions Engine::conditions_of(const std::vector<std::string>& command) const {

@@ -26,12 +26,16 @@ class Engine {
   // Whose policy this is: the workspace, unless the settings name another.
   const std::string& project() const { return project_; }
   const load::Discovered& discovered() const { return discovered_; }
-  const policy::Policy& policy() const { return discovered_.loader->policy(); }
+  const policy::Policy& policy() const {
+    return adjusted_ ? *adjusted_ : discovered_.loader->policy();
+  }
   const compile::ProjectContext& context() const { return context_; }
   const WholeJudge& judge() const { return judge_; }
 
   // The conditions while `command` runs; none if it is empty.
   policy::Conditions conditions_of(const std::vector<std::string>& command) const;
+  // It lasts until the next call that judges a path.
+  const access::Files& file_table(const policy::Conditions& conditions) const;
   // `path` may be relative to the working folder. Links are followed.
   access::Ruling judge_path(const std::string& path, access::Access access,
                             const policy::Conditions& conditions = {}) const;
@@ -45,12 +49,14 @@ class Engine {
  private:
   // Loads the policy, and moves the context as its settings say.
   load::Discovered load_policy();
-  const access::Files& file_table(const policy::Conditions& conditions) const;
+  // For the session and the agent that it serves; nothing if they change nothing.
+  std::optional<policy::Policy> adjusted_policy();
 
   Options options_;
   compile::ProjectContext context_;
   std::string project_;
   load::Discovered discovered_;
+  std::optional<policy::Policy> adjusted_;
   WholeJudge judge_;
   mutable std::map<policy::Conditions, access::Files> file_tables_;
 };

@@ -92,8 +92,6 @@ int Launch::run_outside() {
   return run_unconfined(engine_, make_plan(engine_.policy(), engine_.context(), compiled_), audit_);
 }
 
-std::string Launch::program_kept_in() const { return command_kept_in(engine_, text_); }
-
 Prepared Launch::prepare() {
   if (!is_permitted_) throw Error(ErrorCode::internal, "a command that may not run was about to");
   if (!execution_) {

@@ -46,6 +46,7 @@ class Launch {
   // Judges the command.
   Launch(const Engine& engine, LaunchRequest request);
 
+  const std::string& text() const { return text_; }
   const judge::Verdict& verdict() const { return verdict_; }
 
   // All questions come before anything is compiled for the launch.
@@ -58,8 +59,6 @@ class Launch {
 
   // For a verdict that `is_unconfined`, in place of all that follows. Gives the `wait` status.
   int run_outside();
-  // A program that stays in the sandbox only because it does not stand alone; empty if none.
-  std::string program_kept_in() const;
 
   // See `Execution`.
   Prepared prepare();

@@ -57,6 +57,10 @@ std::string literal_pattern(std::string_view path) {
   return text.substr(0, start) + glob_escape(text.substr(start));
 }
 
+bool guards_the_policy(const access::RuleInfo& rule) {
+  return rule.justification.starts_with("This is part of the policy.");
+}
+
 PathKinds::PathKinds(const plan::Plan& plan, const host::Environment& environment)
     : home_(plan.home), workspace_(plan.workspace) {
   for (const char* name :

@@ -24,6 +24,9 @@ bool is_optional_file(std::string_view path);
 // A rule's text for exactly this path, which is relative to the workspace unless it is absolute.
 std::string literal_pattern(std::string_view path);
 
+// Whether it is the base profile's protection of a policy's files.
+bool guards_the_policy(const access::RuleInfo& rule);
+
 class PathKinds {
  public:
   PathKinds(const plan::Plan& plan, const host::Environment& environment);

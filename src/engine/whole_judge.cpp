@@ -1,6 +1,7 @@
 #include "engine/whole_judge.hpp"
 
 #include "engine/engine.hpp"
+#include "engine/widening.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -59,6 +60,8 @@ judge::PathAnswer WholeJudge::answer(const judge::PathQuestion& question,
                                      const policy::Conditions& conditions) const {
   judge::PathAnswer found{.ruling = engine_.judge_path(question.path, question.access, conditions)};
   if (question.access != access::Access::write) return found;
+  found.is_approved = std::ranges::any_of(
+      found.ruling.rules, [](const access::RuleRef& rule) { return is_allowance(*rule); });
   if (engine_.options().unconfined) {
     found.is_temporary = engine_.is_in_users_temporary_folder(question.path);
     return found;

@@ -170,7 +170,7 @@ std::optional<Reason> reason_for(PathUse::Kind kind, Access access, const std::s
   const access::Ruling& ruling = answer.ruling;
   const bool is_refused = ruling.decision != Decision::allow;
   const bool is_outside = access == Access::write && !is_within(path, workspace) &&
-                          !is_temporary(path) && !answer.is_temporary;
+                          !is_temporary(path) && !answer.is_temporary && !answer.is_approved;
   if (!is_refused && !is_outside) return std::nullopt;
   const bool is_operand = kind != PathUse::Kind::redirection;
   const char* verb = access == Access::write ? "writes " : "reads ";

@@ -24,6 +24,7 @@ struct PathQuestion {
 struct PathAnswer {
   access::Ruling ruling;
   bool is_temporary = false;  // beyond the usual folders: nothing that is written there is kept
+  bool is_approved = false;   // a person has allowed this very place for the session
 };
 
 struct PathUse {
