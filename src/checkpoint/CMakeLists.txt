@@ -1,0 +1,1 @@
+vaultc_folder(checkpoint USES host VENDOR sodium zstd)
