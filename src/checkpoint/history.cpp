@@ -1,0 +1,189 @@
+#include "checkpoint/history.hpp"
+
+#include <algorithm>
+
+#include "base/format.hpp"
+#include "base/path.hpp"
+#include "base/text.hpp"
+#include "checkpoint/expiry.hpp"
+#include "checkpoint/git_layout.hpp"
+#include "checkpoint/scan.hpp"
+#include "checkpoint/shared_repository.hpp"
+
+namespace vaultc::checkpoint {
+namespace {
+
+// Each further scan has found one more damaged pack.
+constexpr int most_scans = 100;
+
+bool has_store(const Subject& subject) {
+  return host::real_disk().status(store_folder(subject)).kind != FileKind::missing;
+}
+
+[[noreturn]] void throw_none_taken(const Subject& subject) {
+  throw Error(ErrorCode::checkpoint, "there is no checkpoint of " + subject.workspace,
+              "`vaultc run --checkpoint` takes one");
+}
+
+[[noreturn]] void throw_damaged(Id id, const std::string& what) {
+  throw Error(ErrorCode::damaged_checkpoint,
+              format_text("checkpoint {} is damaged, so nothing was restored: {}", id, what),
+              "choose another from `vaultc undo --list`, or name the paths to restore");
+}
+
+// One `undo`, up to where it would change something.
+class Preparation {
+ public:
+  Preparation(Store& store, const Subject& subject, const UndoRequest& request)
+      : store_(store), subject_(subject) {
+    choose(request);
+    // Damage in what the present state shares with earlier checkpoints is mended by reading the
+    // files again. The workspace has the only good copy of those, and is about to lose it.
+    for (int scans = 1; !survey(); ++scans) {
+      if (scans == most_scans) throw Damage("the store does not keep what is written to it");
+    }
+    require_known_paths();
+    if (const std::optional<std::string> damage = first_damage(&Change::then))
+      throw_damaged(preview_.checkpoint.id, *damage);
+  }
+
+  Preview& preview() { return preview_; }
+  Checkpoint& present() { return present_; }
+
+ private:
+  void choose(const UndoRequest& request) {
+    const std::vector<Id> ids = store_.ids();
+    if (ids.empty()) throw_none_taken(subject_);
+    // The latest is then of the very state that the user wanted to be rid of.
+    const std::optional<Choice> unfinished = request.id ? std::nullopt : store_.unfinished_undo();
+    const Id id = request.id.value_or(unfinished ? unfinished->id : ids.back());
+    if (!contains(ids, id))
+      throw Error(ErrorCode::checkpoint, format_text("there is no checkpoint {}", id),
+                  "`vaultc undo --list` lists them");
+    preview_ = {.checkpoint = store_.read(id),
+                .paths = unfinished && request.paths.empty() ? unfinished->paths : request.paths,
+                .resumes = unfinished.has_value()};
+    if (preview_.checkpoint.is_damaged()) throw_damaged(id, "its record cannot be read");
+  }
+
+  // The checkpoint's own come first: a command may have made `.git` point elsewhere.
+  std::vector<std::string> roots() const {
+    std::vector<std::string> paths;
+    for (const Root& root : preview_.checkpoint.roots) paths.push_back(root.path);
+    for (const std::string& path : roots_of(subject_.workspace)) {
+      const auto overlaps = [&](const std::string& other) {
+        return is_within(path, other) || is_within(other, path);
+      };
+      if (std::ranges::none_of(paths, overlaps)) paths.push_back(path);
+    }
+    return paths;
+  }
+
+  // False if the present state is not safely stored.
+  bool survey() {
+    present_ = scan(store_, subject_, roots(), HugeFile::is_left_out).checkpoint;
+    try {
+      preview_.differences =
+          compare(store_.contents(), preview_.checkpoint, present_, preview_.paths);
+    } catch (const Damage& damage) {
+      throw_damaged(preview_.checkpoint.id, damage.what());
+    }
+    if (preview_.paths.empty()) spare_other_work_trees(preview_.differences, subject_.workspace);
+    return !first_damage(&Change::now);
+  }
+
+  std::optional<std::string> first_damage(std::optional<Entry> Change::*side) {
+    Progress progress{.stage = Progress::Stage::verifying};
+    for (const Change& change : preview_.differences.changes) {
+      const std::optional<Entry>& entry = change.*side;
+      if (!entry || entry->kind != Kind::file) continue;
+      try {
+        store_.contents().verify_file(*entry);
+      } catch (const Damage& damage) {
+        return format_text("for {}, {}", change.path, damage.what());
+      }
+      ++progress.files;
+      progress.bytes += entry->size;
+      subject_.report(progress);
+    }
+    return std::nullopt;
+  }
+
+  bool has(const Checkpoint& checkpoint, const std::string& path) {
+    return std::ranges::any_of(checkpoint.roots, [&](const Root& root) {
+      return root.entry && is_within(path, root.path) &&
+             store_.contents().find(*root.entry, std::string_view(path).substr(root.path.size()));
+    });
+  }
+
+  void require_known_paths() {
+    if (preview_.resumes) return;  // it may have removed them
+    for (const std::string& path : preview_.paths) {
+      if (!has(preview_.checkpoint, path) && !has(present_, path))
+        throw file_error(path, ErrorCode::checkpoint,
+                         format_text("neither checkpoint {} nor one taken now would hold this",
+                                     preview_.checkpoint.id));
+    }
+  }
+
+  Store& store_;
+  const Subject& subject_;
+  Preview preview_;
+  Checkpoint present_;
+};
+
+}  // namespace
+
+Taken take(const Subject& subject, std::string cause) {
+  Store store(subject);
+  Scan found = scan(store, subject, roots_of(subject.workspace), HugeFile::fails);
+  found.checkpoint.cause = std::move(cause);
+  store.add(found.checkpoint);
+  store.end_undo();
+  Taken taken{.checkpoint = std::move(found.checkpoint), .unreadable = std::move(found.unreadable)};
+  try {
+    clear_idle_stores(subject, taken.checkpoint.time - subject.quota.age);
+    drop_old_checkpoints(store, subject.quota, taken.checkpoint.time);
+  } catch (const Error& error) {
+    taken.untidy = error.what();
+  }
+  return taken;
+}
+
+std::vector<Checkpoint> list(const Subject& subject) {
+  if (!has_store(subject)) return {};
+  const Store store(subject);
+  std::vector<Checkpoint> checkpoints;
+  for (const Id id : store.ids()) checkpoints.push_back(store.read(id));
+  return checkpoints;
+}
+
+Preview preview(const Subject& subject, const UndoRequest& request) {
+  if (!has_store(subject)) throw_none_taken(subject);
+  Store store(subject);
+  return std::move(Preparation(store, subject, request).preview());
+}
+
+Undone undo(const Subject& subject, const UndoRequest& request, const UndoHooks& hooks) {
+  if (!has_store(subject)) throw_none_taken(subject);
+  Store store(subject);
+  Preparation prepared(store, subject, request);
+  const Preview& shown = prepared.preview();
+  hooks.approve(shown);
+  Undone undone;
+  if (!shown.differences.changes.empty()) {
+    Checkpoint& before = prepared.present();
+    before.cause = format_text("before restoring checkpoint {}", shown.checkpoint.id);
+    store.contents().commit();
+    store.begin_undo({.id = shown.checkpoint.id, .paths = shown.paths});
+    store.add(before);
+    hooks.recorded(before);
+    undone = {.before = before,
+              .restored = restore(store.contents(), shown.checkpoint.roots,
+                                  shown.differences.changes, subject.report)};
+  }
+  if (undone.restored.failures.empty()) store.end_undo();
+  return undone;
+}
+
+}  // namespace vaultc::checkpoint
