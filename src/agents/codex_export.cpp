@@ -86,6 +86,7 @@ CodexExport export_for_codex(const policy::Policy& policy, bool with_allows) {
   for (const policy::SyscallRule& rule : policy.syscalls)
     drop(rule, summary(rule), rule.decision != Decision::allow);
   for (const policy::PortRule& rule : policy.ports) drop(rule, summary(rule), false);
+  for (const policy::LimitRule& rule : policy.limits) drop(rule, summary(rule, policy), true);
   for (const policy::Defaults& call : policy.defaults) {
     drop(call, summary(call),
          call.command == Decision::forbidden || call.read_only == true ||

@@ -37,7 +37,8 @@ plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
                   .hosts = hosts_under(policy, launch.conditions),
                   .published_ports = launch.published_ports,
                   .variables = variables_under(policy, base, launch.conditions),
-                  .syscalls = syscalls_of(policy)};
+                  .syscalls = syscalls_of(policy),
+                  .limits = limits_under(policy, launch.conditions)};
   for (const std::string& link : plan.files.kept_links())
     plan.links.push_back({.path = link, .target = context.disk->link_target(link)});
   if (!table.git_folder.empty() && plan.files.allowed(table.git_folder).has(access::Access::write))

@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/text.hpp"
 #include "host/files.hpp"
 #include "load/loader.hpp"
 
@@ -10,6 +11,7 @@ namespace vaultc::engine {
 namespace {
 
 constexpr int most_attempts = 4;
+constexpr int most_attempts_in_cgroup = 2;
 
 void refuse_if_unenforced(const plan::FidelityReport& fidelity) {
   const plan::FidelityReport missed = unenforced(fidelity);
@@ -57,6 +59,9 @@ Prepared Execution::prepare() {
   work_.launch.layer_obstacles =
       attempt_->layer_store.empty() ? std::nullopt : exec::layer_obstacles(attempt_->layer_store);
   attempt_->plan = make_plan(work_.policy, work_.context, work_.launch);
+  // If the cgroup is what stops the launch, the limits are still held, by sampling.
+  if (failures_ < most_attempts_in_cgroup && !contains(work_.withheld.layers, exec::Layer::cgroups))
+    attempt_->sandbox->set_limits(attempt_->plan.limits);
 
   const recipe::Abilities abilities = attempt_->sandbox->abilities();
   Prepared prepared{.plan = attempt_->plan,

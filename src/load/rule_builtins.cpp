@@ -4,6 +4,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "load/argument.hpp"
+#include "load/limit_amounts.hpp"
 
 namespace vaultc::load {
 namespace {
@@ -218,6 +219,15 @@ void publish_port(Draft& draft, Call& call) {
   draft.policy.ports.push_back({begin_rule(draft, call, {}, {}), ranges[0].first});
 }
 
+void limits(Draft& draft, Call& call) {
+  const auto [memory, processes, seconds, when] =
+      unpack(call, {"memory?", "processes?", "seconds?", "when?"});
+  policy::LimitRule rule{begin_rule(draft, call, {}, {}), amounts_in(memory, processes, seconds),
+                         condition(draft, when)};
+  rule.decision = Decision::forbidden;  // it can only narrow
+  draft.policy.limits.push_back(std::move(rule));
+}
+
 void defaults(Draft& draft, Call& call) {
   const auto [command, sandbox, read_outside, unlisted] =
       unpack(call, {"command?", "sandbox?", "read_outside?", "unlisted_syscall?"});
@@ -268,6 +278,7 @@ void define_rule_builtins(eval::Interpreter& interpreter, Draft& draft) {
       {"env_rule", env_rule},
       {"syscall_rule", syscall_rule},
       {"publish_port", publish_port},
+      {"limits", limits},
       {"defaults", defaults}};
   for (const auto& maker : makers) {
     interpreter.define(maker.first, [&draft, make = maker.second](Call& call) {

@@ -80,6 +80,8 @@ std::vector<PlannedRule> rules_of(const Plan& plan) {
     rules.push_back({entry.rule, RuleKind::syscall});
   if (plan.syscalls.unlisted_rule)
     rules.push_back({plan.syscalls.unlisted_rule, RuleKind::syscall});
+  for (const access::LimitEntry& entry : plan.limits.entries)
+    rules.push_back({.rule = entry.rule, .kind = RuleKind::limit, .amounts = &entry.amounts});
   return rules;
 }
 

@@ -66,6 +66,11 @@ std::string to_json(const Plan& plan) {
   out["unlisted_syscall"] =
       plan.syscalls.unlisted == access::UnlistedSyscall::kill ? "kill" : "errno";
   out["syscalls"] = array_of(plan.syscalls.entries, named);
+  for (const access::Resource resource : access::every_resource) {
+    if (const std::optional<access::Bound> bound = plan.limits.smallest(resource))
+      out["limits"][std::string(name_of(resource))] = {{"most", bound->most},
+                                                       {"rule", bound->rule->place()}};
+  }
   return dump_json(out, 2) + "\n";
 }
 

@@ -72,6 +72,15 @@ access::Variables variables_under(const Policy& policy, const Policy& base,
   return variables;
 }
 
+access::Limits limits_under(const Policy& policy, const Conditions& conditions) {
+  access::Limits limits;
+  for (const LimitRule& rule : policy.limits) {
+    if (standing_under(rule, rule.when, conditions))
+      limits.entries.push_back({rule.amounts, describe(rule, summary(rule, policy))});
+  }
+  return limits;
+}
+
 access::Syscalls syscalls_of(const Policy& policy) {
   access::Syscalls syscalls;
   for (const SyscallRule& rule : policy.syscalls)

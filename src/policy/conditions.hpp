@@ -34,6 +34,7 @@ access::Hosts hosts_under(const Policy& policy, const Conditions& conditions);
 // `base` is the base profile, as `load` gives it.
 access::Variables variables_under(const Policy& policy, const Policy& base,
                                   const Conditions& conditions);
+access::Limits limits_under(const Policy& policy, const Conditions& conditions);
 access::Syscalls syscalls_of(const Policy& policy);
 
 }  // namespace vaultc::policy

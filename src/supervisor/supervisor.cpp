@@ -34,6 +34,7 @@ Supervisor::Supervisor(const plan::Plan& plan, const recipe::Recipe& recipe, exe
       signals_(signals),
       sweep_(plan),
       scratch_(plan, recipe, sandbox),
+      limits_(plan.limits, sandbox),
       guards_(recipe.guards) {
   sandbox.start(signals);
   network.begin();
@@ -75,7 +76,8 @@ bool Supervisor::take_turn(int input) {
       {.fd = network_.news(), .events = POLLIN},
       {.fd = sandbox_.mount_news(), .events = POLLPRI},
       {.fd = exec::can_poll_terminals ? input : -1, .events = POLLIN}};
-  const auto wait = std::chrono::ceil<std::chrono::milliseconds>(next_look_ - Clock::now());
+  const auto wait = std::chrono::ceil<std::chrono::milliseconds>(
+      std::min(next_look_, limits_.next_look()) - Clock::now());
   bool has_news = false;
   for (const exec::Signal signal :
        signals_.wait(sources, std::max(wait, std::chrono::milliseconds(0)))) {
@@ -95,6 +97,7 @@ bool Supervisor::take_turn(int input) {
   const bool is_time = Clock::now() >= next_look_;
   if (is_time) look_at_files();
   if (network_.is_lost()) must_end_ = true;
+  end_if(limits_.look());
   if (has_news || is_time || must_end_ || sources[from_sandbox].revents != 0) attend_to_command();
   return input >= 0 && (sources[from_input].revents != 0 || is_time);
 }
@@ -117,6 +120,7 @@ void Supervisor::answer_call() {
 void Supervisor::attend_to_command() {
   if (must_end_) sandbox_.close();
   std::optional<exec::Ending> ending = sandbox_.take_ending();
+  if (ending || (has_ended_ && !sandbox_.has_processes())) end_if(limits_.look_back());
   // The keeper hangs up before it ends the processes; one that is killed, up to a moment after.
   const bool was_killed = ending && WIFSIGNALED(ending->wait_status);
   if (was_killed && WTERMSIG(ending->wait_status) == SIGKILL) await_hang_up(network_.news());
@@ -133,9 +137,16 @@ void Supervisor::attend_to_command() {
     add(network_.take_events());
   }
   if (ending)
-    events_.emplace_back(plan::CommandEnded{.wait_status = ending->wait_status,
+    events_.emplace_back(plan::CommandEnded{.wait_status = limits_.outcome(ending->wait_status),
                                             .ended_with_it = std::move(ending->ended_with_it),
                                             .lost_its_session = lost_its_session});
+}
+
+void Supervisor::end_if(std::optional<plan::LimitReached> reached) {
+  if (!reached) return;
+  events_.emplace_back(std::move(*reached));
+  must_end_ = true;
+  sandbox_.close();
 }
 
 void Supervisor::look_at_files() {

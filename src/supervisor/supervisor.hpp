@@ -12,6 +12,7 @@
 
 #include "exec/common/sandbox.hpp"
 #include "plan/events.hpp"
+#include "supervisor/limit_watch.hpp"
 #include "supervisor/network.hpp"
 #include "supervisor/notices.hpp"
 #include "supervisor/scratch.hpp"
@@ -44,6 +45,7 @@ class Supervisor {
   bool take_turn(int input);
   void answer_call();
   void attend_to_command();
+  void end_if(std::optional<plan::LimitReached> reached);
   void look_at_files();
   void guard_again();
   void finish();
@@ -55,6 +57,7 @@ class Supervisor {
   exec::HeldSignals& signals_;
   Sweep sweep_;
   ScratchFolders scratch_;
+  LimitWatch limits_;
   std::vector<recipe::Guard> guards_;
   std::optional<Notices> notices_;
 

@@ -1,6 +1,7 @@
 #include "backends/recipe/abilities.hpp"
 
 #include "backends/bwrap/bwrap.hpp"
+#include "backends/recipe/limit_grades.hpp"
 #include "backends/seatbelt/seatbelt.hpp"
 #include "backends/windows/windows.hpp"
 #include "base/text.hpp"
@@ -66,8 +67,9 @@ plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abi
       layers.push_back(landlock::fidelity(plan, abilities.landlock_options()));
     if (abilities.seccomp) layers.push_back(seccomp::fidelity(plan, abilities.seccomp_options()));
   }
-  layers.push_back(grade_rules(plan, [](const plan::PlannedRule& rule) -> plan::Grade {
+  layers.push_back(grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
     if (rule.kind == plan::RuleKind::variable) return {};
+    if (rule.amounts != nullptr) return grade_limits(*rule.amounts, plan.platform, abilities);
     return {plan::Fidelity::not_enforced, "no layer is there to do it"};
   }));
   return combine(layers);

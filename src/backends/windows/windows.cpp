@@ -146,12 +146,18 @@ std::string compile(const plan::Plan& plan) {
   Json unenforced = Json::array();
   for (const plan::RuleFidelity& line : plan::unenforced(fidelity(plan)))
     unenforced.push_back(line.rule->place() + ": " + line.rule->summary);
-  const Json job = {{"kill_on_close", true},
-                    {"breakaway", false},
-                    {"ui_limits", Json::array({"desktop", "display-settings", "exit-windows",
-                                               "global-atoms", "handles", "read-clipboard",
-                                               "system-parameters", "write-clipboard"})}};
-  return dump_json({{"version", 1},
+  Json job = {{"kill_on_close", true},
+              {"breakaway", false},
+              {"ui_limits",
+               Json::array({"desktop", "display-settings", "exit-windows", "global-atoms",
+                            "handles", "read-clipboard", "system-parameters", "write-clipboard"})}};
+  for (const access::Resource resource : access::every_resource) {
+    if (const std::optional<access::Bound> bound = plan.limits.smallest(resource))
+      job["limits"][std::string(name_of(resource))] = {
+          {"most", bound->most}, {"rule", bound->rule->summary + " at " + bound->rule->place()}};
+  }
+  // A vault-exec that knows only version 1 would pass over the limits.
+  return dump_json({{"version", job.contains("limits") ? 2 : 1},
                     {"workspace", native(plan.workspace)},
                     {"working_folder", native(plan.working_folder)},
                     {"command", plan.command},

@@ -15,7 +15,7 @@ namespace vaultc::exec {
 plan::Platform native_platform();
 
 // For trying a weaker machine.
-enum class Layer : std::uint8_t { bubblewrap, landlock, seccomp, nftables, fresh_proc };
+enum class Layer : std::uint8_t { bubblewrap, landlock, seccomp, nftables, fresh_proc, cgroups };
 
 struct Withheld {
   std::vector<Layer> layers;

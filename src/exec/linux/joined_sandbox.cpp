@@ -55,6 +55,7 @@ NetworkAccess JoinedSandbox::create(const recipe::Recipe& recipe) {
       channel.outer.close();
       birth.write_end.reset();
       layers_lock.reset();
+      limits().join();
       if (needs_user_namespace) map_ids(ids);
       prepare_and_become_command(ready_layers, channel.inner);
     });
@@ -107,6 +108,15 @@ std::optional<Ending> JoinedSandbox::take_ending() {
   if (!status) return std::nullopt;
   if (command_.was_cut_short()) close();
   return Ending{.wait_status = *status};
+}
+
+void JoinedSandbox::set_limits(const access::Limits& wanted) {
+  limits().hold(wanted, 0, abilities_);
+}
+
+Usage JoinedSandbox::usage(std::uint64_t memory_of_interest) const {
+  return limits().usage([this](pid_t process) { return is_in(mount_namespace_, "mnt", process); },
+                        memory_of_interest);
 }
 
 bool JoinedSandbox::has_processes() const {

@@ -37,6 +37,9 @@ class JoinedSandbox final : public LinuxSandbox {
   void take_terminal() override { command_.take_terminal(); }
   void return_terminal() override { command_.return_terminal(); }
 
+  void set_limits(const access::Limits& wanted) override;
+  Usage usage(std::uint64_t memory_of_interest) const override;
+
   bool has_processes() const override;
   void close() override;
   void abandon() override;

@@ -111,12 +111,16 @@ NetworkAccess LoneSandbox::create(const recipe::Recipe& recipe) {
   if (abilities_.mounts) {
     child_ = start_until_exec([&] {
       dup2(complaints.write_end.get(), STDERR_FILENO);
+      limits().join();
       become_bubblewrap(recipe, channel.inner, sockets.inner);
     });
   } else if ((child_ = fork_with(0)) == 0) {
     channel.outer.close();
     sockets.outer.close();
-    finish_child([&] { run_init(channel.inner, sockets.inner); });
+    finish_child([&] {
+      limits().join();
+      run_init(channel.inner, sockets.inner);
+    });
   }
   channel_ = std::move(channel.outer);
   complaints_ = std::move(complaints.read_end);
@@ -196,6 +200,16 @@ void LoneSandbox::pass_on(Signal signal) {
   was_told_to_stop_ |= signal.number == SIGTSTP;
   if (!signal.is_from_terminal && signal.number != SIGCONT)
     channel_.send(Inner::signal, encode_fields({{"signal", signal.number}}));
+}
+
+void LoneSandbox::set_limits(const access::Limits& wanted) {
+  limits().hold(wanted, own_processes(), abilities_);
+}
+
+Usage LoneSandbox::usage(std::uint64_t memory_of_interest) const {
+  if (child_ == 0) return {};
+  return limits().usage(descendants_of(child_, own_processes()), memory_of_interest,
+                        root_descriptor(), recipe_->mounts);
 }
 
 void LoneSandbox::close() {

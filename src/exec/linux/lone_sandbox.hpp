@@ -27,6 +27,9 @@ class LoneSandbox final : public LinuxSandbox {
   std::optional<Ending> take_ending() override;
   void pass_on(Signal signal) override;
 
+  void set_limits(const access::Limits& wanted) override;
+  Usage usage(std::uint64_t memory_of_interest) const override;
+
   bool has_processes() const override { return has_processes_; }
   void close() override;
   void abandon() override;
@@ -35,6 +38,8 @@ class LoneSandbox final : public LinuxSandbox {
   // Throws `CannotStart` if the sandbox fails, or ends, before it says this.
   Message await(Inner wanted);
   void reap_child();
+  // `init`, and bubblewrap above it.
+  int own_processes() const { return abilities_.mounts ? 2 : 1; }
 
   recipe::Abilities abilities_;
   std::optional<std::string> sessions_folder_;

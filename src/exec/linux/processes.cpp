@@ -72,6 +72,11 @@ std::vector<pid_t> processes_in(const Descriptor& reference, std::string_view ki
   return processes;
 }
 
+bool is_in(const Descriptor& reference, std::string_view kind, pid_t process) {
+  struct stat wanted {};
+  return fstat(reference.get(), &wanted) == 0 && is_in_namespace(process, wanted, kind);
+}
+
 void end_processes_in(const Descriptor& mount_namespace) {
   // One that is stuck in the kernel must not hold us up for ever.
   constexpr int most_rounds = 1000;

@@ -21,6 +21,7 @@ std::vector<pid_t> children_of(pid_t parent);
 
 // Those that share a namespace of this `kind`, such as "mnt", with the open file `reference`.
 std::vector<pid_t> processes_in(const Descriptor& reference, std::string_view kind);
+bool is_in(const Descriptor& reference, std::string_view kind, pid_t process);
 // Kills them until none is left.
 void end_processes_in(const Descriptor& mount_namespace);
 
