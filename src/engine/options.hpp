@@ -36,6 +36,9 @@ struct Options {
   // If set, the session, project and policies above are settled, whatever an event says.
   std::optional<ServedAgent> served_agent;
   load::Trust trust = load::Trust::as_recorded;
+  std::optional<std::string> revision;  // read the work tree's policy files from this commit
+  bool is_under_review = false;         // only compared, so a locked policy joins no named one
+  bool is_learning = false;  // the home folder is scratch, and unknown hosts are asked about
   load::LoadOptions load;
   const load::Storage* files = nullptr;  // stands in for the disk, as an editor's unsaved text does
   host::Environment environment = host::Environment::of_process();

@@ -1,8 +1,10 @@
 #include "engine/policy_search.hpp"
 
 #include "compile/file_table.hpp"
+#include "engine/commit_policy.hpp"
 #include "engine/workspace.hpp"
 #include "exec/common/executor.hpp"
+#include "load/organisation.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -20,6 +22,12 @@ load::TableMaker table_maker(const compile::ProjectContext& context) {
   };
 }
 
+load::LoadOptions load_options(const Options& options, const compile::ProjectContext& context) {
+  load::LoadOptions load = options.load;
+  load.user_home = context.home;
+  return load;
+}
+
 load::Search search_at(const Options& options, const compile::ProjectContext& context) {
   return {.project = context.workspace,
           .home = context.home,
@@ -27,20 +35,26 @@ load::Search search_at(const Options& options, const compile::ProjectContext& co
           .trust = options.trust,
           .make_table = table_maker(context),
           .disk = options.files != nullptr ? options.files : &load::disk_storage(),
-          .load = options.load};
+          .load = load_options(options, context)};
 }
 
-std::unique_ptr<load::Loader> load_named_files(const Options& options) {
-  if (options.files == nullptr) return load::load_policy(options.policies, options.load);
-  auto loader = std::make_unique<load::Loader>(options.load);
+void add_named_files(const Options& options, load::Loader& loader) {
+  if (options.files == nullptr) {
+    for (const std::string& file : load::policy_files(options.policies)) loader.add_file(file);
+    return;
+  }
   load::Reader reader(*options.files);
   for (const std::string& name : options.policies)
-    loader->add_file(name, policy::Standing::trusted, reader);
-  return loader;
+    loader.add_file(name, policy::Standing::trusted, reader);
 }
 
 load::Discovered load_named(const Options& options, const compile::ProjectContext& context) {
-  load::Discovered found{.loader = load_named_files(options)};
+  load::Discovered found{.loader = std::make_unique<load::Loader>(load_options(options, context))};
+  const bool is_locked = !options.is_under_review && load::is_machine_locked();
+  if (is_locked) found.loader->lock();
+  add_named_files(options, *found.loader);
+  // Afterwards: a module runs once, and what a named file loads must keep its grants.
+  if (is_locked) load::add_locked_restrictions(context.home, found);
   // As named, so that a folder of policies, or a link to one, is protected too.
   for (const std::string& name : options.policies) {
     std::string path = normal_path(name, host::current_folder());
@@ -53,6 +67,7 @@ load::Discovered load_named(const Options& options, const compile::ProjectContex
 }  // namespace
 
 load::Discovered find_policy(const Options& options, const compile::ProjectContext& context) {
+  if (options.revision) return find_policy_in_commit(options, context, *options.revision);
   load::Discovered found = options.policies.empty() ? discover(search_at(options, context))
                                                     : load_named(options, context);
   if (options.is_hook)

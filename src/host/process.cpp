@@ -39,7 +39,6 @@ std::vector<char*> c_strings(std::span<const std::string> strings) {
 }
 
 Captured capture(std::span<const std::string> command, CaptureOptions options) {
-  constexpr std::size_t output_limit = 1 << 20;
   Pipe output = make_pipe();
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
@@ -64,7 +63,7 @@ Captured capture(std::span<const std::string> command, CaptureOptions options) {
     pollfd readable{output.read_end.get(), POLLIN, 0};
     const int ready = poll(&readable, 1, options.seconds * 1000);
     if (ready < 0 && errno == EINTR) continue;
-    if (ready <= 0 || result.output.size() > output_limit) {
+    if (ready <= 0 || result.output.size() > options.output_limit) {
       kill(child, SIGKILL);
       break;
     }

@@ -29,8 +29,9 @@ struct Captured {
 };
 
 struct CaptureOptions {
-  bool with_errors = false;  // else standard error is dropped
-  int seconds = 20;          // after which it is killed
+  bool with_errors = false;                         // else standard error is dropped
+  int seconds = 20;                                 // after which it is killed
+  std::size_t output_limit = std::size_t{1} << 20;  // likewise
 };
 
 // Runs `command`, whose first word is a path, with no input.

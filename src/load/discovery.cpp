@@ -1,5 +1,7 @@
 #include "load/discovery.hpp"
 
+#include "base/format.hpp"
+#include "base/hash.hpp"
 #include "base/text.hpp"
 
 namespace vaultc::load {
@@ -18,8 +20,9 @@ LoadOptions without_printing(LoadOptions options) {
 void apply_settings(const Settings& settings, Discovered& found) {
   std::ranges::copy(settings.policies, std::back_inserter(found.protected_files));
   if (settings.workspace) found.workspace = settings.workspace;
-  if (!settings.audit_log) return;
+  if (!settings.audit_log || found.is_audit_log_locked) return;
   found.audit_log = settings.audit_log;
+  found.is_audit_log_locked = settings.is_locked;
   found.protected_files.push_back(*settings.audit_log);
 }
 
@@ -27,27 +30,38 @@ void note_project_files(const Snapshot& snapshot, Discovered& found) {
   for (const auto& [path, content] : snapshot.files) found.project_files.push_back(path);
 }
 
-void add_own_folder(const std::string& folder, const Search& search, Discovered& found) {
-  if (search.disk->status(folder).kind == FileKind::missing) return;
+// Gives its settings, which are the caller's to apply.
+Settings add_own_folder(const std::string& folder, const Search& search, Standing standing,
+                        Discovered& found) {
+  if (search.disk->status(folder).kind == FileKind::missing) return {};
   Reader reader(*search.disk);
   const auto add_files = [&](const std::string& name) {
     for (const std::string& file : reader.policy_files(name))
-      found.loader->add_file(file, Standing::trusted, reader);
+      found.loader->add_file(file, standing, reader);
   };
+  found.loader->set_adding_machine_files(folder == machine_policy_folder);
   add_files(folder);
-  const std::string path = child_path(folder, "vault.toml");
-  if (reader.locate(path).kind == FileKind::missing) return;
-  const Source source(path, reader.read(path, settings_size_limit));
-  const Settings settings = parse_settings(source, folder, search.home);
-  std::ranges::for_each(settings.policies, add_files);
-  found.protected_files.push_back(path);
-  apply_settings(settings, found);
+  const std::optional<Settings> settings = own_settings(folder, search.home, reader);
+  if (settings) {
+    std::ranges::for_each(settings->policies, add_files);
+    found.protected_files.push_back(child_path(folder, "vault.toml"));
+  }
+  found.loader->set_adding_machine_files(false);
+  return settings.value_or(Settings{});
 }
 
 Discovered own_layers(const Search& search, const LoadOptions& options) {
   Discovered found{.loader = std::make_unique<Loader>(options)};
-  add_own_folder("/etc/vault", search, found);
-  add_own_folder(user_policy_folder(search.home), search, found);
+  const Settings machines = add_own_folder(machine_policy_folder, search, Standing::trusted, found);
+  apply_settings(machines, found);
+  if (machines.is_locked) found.loader->lock();
+  apply_settings(add_own_folder(user_policy_folder(search.home), search, Standing::trusted, found),
+                 found);
+  const std::string for_project = user_file_for_project(search.home, search.project);
+  if (search.disk->status(for_project).kind != FileKind::missing) {
+    Reader reader(*search.disk);
+    found.loader->add_file(for_project, Standing::trusted, reader);
+  }
   return found;
 }
 
@@ -284,8 +298,19 @@ ProjectLayer unloaded_project(const Search& search) {
 
 }  // namespace
 
-std::string user_policy_folder(const std::string& home) {
-  return child_path(home, ".config/vault");
+std::string user_file_for_project(const std::string& home, const std::string& project) {
+  constexpr std::size_t longest_name = 40;
+  std::string name(base_name(project).substr(0, longest_name));
+  std::ranges::replace_if(name, std::not_fn(is_name_character), '-');
+  return format_text("{}/projects/{}-{:016x}.star", user_policy_folder(home), name,
+                     stable_hash(project));
+}
+
+void add_locked_restrictions(const std::string& home, Discovered& found) {
+  Settings settings =
+      add_own_folder(machine_policy_folder, {.home = home}, Standing::raise_only, found);
+  settings.workspace.reset();
+  apply_settings(settings, found);
 }
 
 Discovered discover(const Search& search) {

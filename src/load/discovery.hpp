@@ -16,6 +16,7 @@
 
 #include "load/hidden_files.hpp"
 #include "load/loader.hpp"
+#include "load/organisation.hpp"
 #include "load/project.hpp"
 
 namespace vaultc::load {
@@ -33,6 +34,7 @@ struct Discovered {
   std::unique_ptr<Loader> loader;
   std::optional<std::string> workspace;      // from trusted settings
   std::optional<std::string> audit_log;      // likewise
+  bool is_audit_log_locked = false;          // no later settings move it
   std::vector<std::string> protected_files;  // beyond the policy's own files
 
   TrustState trust = TrustState::no_project_policy;
@@ -77,6 +79,10 @@ std::vector<std::string> vetted_policy_files(const Search& search);
 // Another of the project's files, read as its policy would be.
 std::string read_project_file(const Search& search, const std::string& path);
 
-std::string user_policy_folder(const std::string& home);
+// The user's own rules for one project, which "always" saves. They need no `trust`.
+std::string user_file_for_project(const std::string& home, const std::string& project);
+
+// Joins a locked machine's restrictions and audit log to a policy that was named.
+void add_locked_restrictions(const std::string& home, Discovered& found);
 
 }  // namespace vaultc::load

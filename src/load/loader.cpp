@@ -9,6 +9,7 @@
 #include "host/environment.hpp"
 #include "judge/judge.hpp"
 #include "load/embedded.hpp"
+#include "load/organisation.hpp"
 #include "parser/parser.hpp"
 #include "policy/codex_match.hpp"
 #include "policy/versions.hpp"
@@ -72,26 +73,26 @@ void Loader::add_file(const std::string& name, Standing standing) {
   // Codex evaluates a file as often as it is named.
   if (options_.as_codex) by_key_.erase(path);
   run(path, name, [&] { return Reader::read_named(name); });
-  try_examples();
+  finish_file();
 }
 
 void Loader::add_file(const std::string& name, Standing standing, Reader& reader) {
   begin(name, standing, reader);
   const std::string& text = reader.read(name);
   run(reader.locate(name).path, name + reader.mark(), [&] { return text; });
-  try_examples();
+  finish_file();
 }
 
 void Loader::add_text(const std::string& name, std::string text, Standing standing) {
   begin(name, standing, named_reader_);
   run("text " + std::to_string(by_key_.size()), name, [&] { return std::move(text); });
-  try_examples();
+  finish_file();
 }
 
 void Loader::add_embedded(const std::string& name, Standing standing) {
   begin(name, standing, named_reader_);
   load_embedded(name);
-  try_examples();
+  finish_file();
 }
 
 const eval::Module& Loader::load_embedded(const std::string& name) {
@@ -109,6 +110,26 @@ const eval::Module& Loader::load_embedded(const std::string& name) {
       full_name, full_name, [&] { return std::string(embedded->lean_text); }, lean_tree(*embedded));
 }
 
+// These are the machine's files or the user's, and never a project's. So they are read as they
+// stand, and are no part of what `trust` keeps.
+const eval::Module& Loader::load_from_org(const Source& from, const std::string& name) {
+  std::optional<std::string> home =
+      options_.user_home ? options_.user_home : host::variable("HOME");
+  const bool is_machines =
+      is_adding_machine_files_ ||
+      is_within(normal_path(from.name(), host::current_folder()), machine_policy_folder);
+  if (is_machines && is_machine_locked()) home.reset();
+  const OrgModule module = find_org_module(name, home, named_reader_);
+  // An error ends the Loader's life, so nothing need be put back then.
+  Reader* const outer_reader = std::exchange(reader_, &named_reader_);
+  std::string outer_boundary = std::exchange(boundary_, child_path(module.library, "module"));
+  const eval::Module& loaded = run(named_reader_.locate(module.path).path, module.path,
+                                   [&] { return named_reader_.read(module.path); });
+  reader_ = outer_reader;
+  boundary_ = std::move(outer_boundary);
+  return loaded;
+}
+
 const eval::Module& Loader::load(const Source& from, const std::string& name) {
   if (name.starts_with(std_prefix)) {
     const std::string module = name.substr(std_prefix.size());
@@ -116,6 +137,7 @@ const eval::Module& Loader::load(const Source& from, const std::string& name) {
       throw Error(ErrorCode::bad_load, "this module is private to the standard library");
     return load_embedded(module);
   }
+  if (name.starts_with(org_prefix)) return load_from_org(from, name.substr(org_prefix.size()));
   const std::string_view folder = parent_path(from.name());
   const std::string shown = folder == "." ? name : child_path(folder, name);
   const host::Resolved found = reader_->locate(shown);
@@ -123,7 +145,7 @@ const eval::Module& Loader::load(const Source& from, const std::string& name) {
   if (is_absolute(name) || contains(name, '\0') || !is_within(found.path, own_folder)) {
     throw Error(ErrorCode::bad_load,
                 format_text("`{}` is outside the policy's own folder", shorten(name)),
-                "load only `@std//` modules, and files at or below that folder");
+                "load only `@std//` and `@org//` modules, and files at or below that folder");
   }
   if (found.kind != FileKind::file)
     throw Error(ErrorCode::bad_load, format_text("there is no file `{}`", shorten(shown)));
@@ -162,6 +184,19 @@ const eval::Module& Loader::run(const std::string& key, const std::string& name,
   return *entry->second;
 }
 
+void Loader::lock() { locked_unconfined_ = draft_.policy.unconfined.size(); }
+
+void Loader::finish_file() {
+  try_examples();
+  if (!locked_unconfined_) return;
+  std::vector<policy::CommandRule>& rules = draft_.policy.unconfined;
+  const auto opens = [](const policy::CommandRule& rule) {
+    return rule.decision != policy::Decision::forbidden && rule.standing != Standing::raise_only;
+  };
+  const auto added = rules.begin() + static_cast<std::ptrdiff_t>(*locked_unconfined_);
+  rules.erase(std::remove_if(added, rules.end(), opens), rules.end());
+}
+
 void Loader::try_examples() {
   for (const Example& example : std::exchange(draft_.examples, {})) {
     if (example_matches(example, draft_.policy, options_) == example.should_match) continue;
@@ -175,6 +210,7 @@ void Loader::try_examples() {
 
 void Loader::join_accepted(const policy::Policy& accepted) {
   draft_.policy = join_versions(accepted, std::move(draft_.policy));
+  if (locked_unconfined_) lock();
   for (std::size_t at = 0; at < draft_.policy.conditions.size(); ++at)
     draft_.condition_indices.emplace(draft_.policy.conditions[at].text(), at);
 }

@@ -28,7 +28,8 @@ struct LoadOptions {
   bool as_codex = false;
   // Receives each `print`. Unset, they go to standard error.
   std::function<void(std::string_view)> print;
-  std::string home = "/";  // what `~` means in an example, for `as_codex`
+  std::string home = "/";                // what `~` means in an example, for `as_codex`
+  std::optional<std::string> user_home;  // whose `@org//` modules count; default: the process's
 };
 
 struct LoadedModule {
@@ -53,6 +54,11 @@ class Loader {
   void join_accepted(const policy::Policy& accepted);
   // Lets another version of the files that have been added be added too.
   void forget_files();
+  // Nothing that is added from now on can let a command out of the sandbox, where the restrictions
+  // of a locked policy would not hold.
+  void lock();
+  // While the files that are added are the machine's, wherever its settings have them.
+  void set_adding_machine_files(bool are_machines) { is_adding_machine_files_ = are_machines; }
 
   const policy::Policy& policy() const { return draft_.policy; }
   const std::vector<LoadedModule>& modules() const { return modules_; }
@@ -66,11 +72,13 @@ class Loader {
  private:
   void begin(const std::string& name, policy::Standing standing, Reader& reader);
   const eval::Module& load(const Source& from, const std::string& name);
+  const eval::Module& load_from_org(const Source& from, const std::string& name);
   const eval::Module& load_embedded(const std::string& name);
   // `key` is the file's real path, or a name that no file has. `tree` saves parsing the text.
   const eval::Module& run(const std::string& key, const std::string& name,
                           const std::function<std::string()>& read,
                           std::optional<ast::Packed> tree = {});
+  void finish_file();
   void try_examples();
 
   LoadOptions options_;
@@ -80,6 +88,8 @@ class Loader {
   Reader named_reader_;
   Reader* reader_ = &named_reader_;  // of the file being added
   std::string boundary_;
+  std::optional<std::size_t> locked_unconfined_;  // how many such rules there were at the lock
+  bool is_adding_machine_files_ = false;
   std::size_t bytes_read_ = 0;
   std::map<std::string, const eval::Module*> by_key_;  // null while it is being run
   std::vector<std::string> chain_;

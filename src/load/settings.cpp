@@ -9,6 +9,7 @@
 #include "base/json.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "load/organisation.hpp"
 
 namespace vaultc::load {
 namespace {
@@ -59,8 +60,14 @@ Settings parse_settings(const Source& source, const std::string& folder, const s
       for (const toml::node& item : *node.as_array()) settings.policies.push_back(path_of(item));
     } else if (key == "workspace" || key == "audit_log") {
       (key == "workspace" ? settings.workspace : settings.audit_log) = path_of(node);
+    } else if (key == "locked") {
+      if (!node.is_boolean()) refuse(node, "this must be true or false");
+      settings.is_locked = node.value_or(false);
+      if (settings.is_locked && source.name() != child_path(machine_policy_folder, "vault.toml"))
+        refuse(node, "only /etc/vault/vault.toml can lock a policy");
     } else {
-      constexpr std::string_view known[] = {"version", "policies", "workspace", "audit_log"};
+      constexpr std::string_view known[] = {"version", "policies", "workspace", "audit_log",
+                                            "locked"};
       throw Error(span_of(source, key.source()), ErrorCode::unknown_setting,
                   format_text("there is no setting `{}`", shorten(key.str())),
                   suggest(key.str(), known));

@@ -15,6 +15,7 @@ struct Settings {
   std::vector<std::string> policies;
   std::optional<std::string> workspace;
   std::optional<std::string> audit_log;
+  bool is_locked = false;  // only the machine's can be
 };
 
 inline constexpr std::size_t settings_size_limit = std::size_t{1} << 20;
