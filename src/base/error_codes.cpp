@@ -44,6 +44,7 @@ std::string_view name_of(ErrorCode code) {
     case ErrorCode::assertion_outside_test: return "assertion-outside-test";
     case ErrorCode::rule_in_test: return "rule-in-test";
     case ErrorCode::broad_allow: return "broad-allow";
+    case ErrorCode::dangerous_grant: return "dangerous-grant";
     case ErrorCode::redundant: return "redundant";
     case ErrorCode::shadowed: return "shadowed";
     case ErrorCode::idle_unless: return "idle-unless";

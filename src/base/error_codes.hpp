@@ -58,6 +58,7 @@ enum class ErrorCode : std::uint8_t {
 
   // Findings of `lint`.
   broad_allow,
+  dangerous_grant,
   redundant,
   shadowed,
   idle_unless,

@@ -2,6 +2,7 @@
 
 #include "base/glob.hpp"
 #include "base/text.hpp"
+#include "lint/start_up_files.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -96,12 +97,7 @@ bool PathKinds::is_the_systems(std::string_view path) const {
 
 bool PathKinds::runs_later(std::string_view path) const {
   return is_within(path, home_) &&
-         is_within_one_of(
-             "/.profile /.bashrc /.bash_profile /.bash_login /.bash_logout /.bash_aliases /.zshrc "
-             "/.zshenv /.zprofile /.zlogin /bin /.local/bin /.cargo/bin /go/bin /.config/fish "
-             "/.cargo/config.toml /.gradle/init.d /.gradle/init.gradle /.bun/bin /.deno/bin "
-             "/.config/autostart /.config/systemd /.config/environment.d",
-             path.substr(home_.size()));
+         is_within_one_of(lint::start_up_files, path.substr(home_.size()));
 }
 
 std::string PathKinds::lasting_folder(const std::string& path) const {

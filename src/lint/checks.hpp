@@ -25,6 +25,7 @@ struct Inspection {
 // Rules whose words do not mean what they seem to.
 void check_wording(Inspection& inspection);
 void check_hazards(Inspection& inspection);
+void check_dangerous_grants(Inspection& inspection);
 // Rules and exceptions that decide nothing.
 void check_idle_commands(Inspection& inspection);
 void check_idle_hosts(Inspection& inspection);

@@ -28,6 +28,27 @@ bool is_suppressed(const Span& span, std::string_view code) {
   return false;
 }
 
+// A lint that is newer than the first release gives notes, so that hooks which passed still do.
+Severity severity_of(ErrorCode code) {
+  switch (code) {
+    case ErrorCode::secret:
+    case ErrorCode::codex_refuses: return Severity::error;
+    case ErrorCode::broad_allow:
+    case ErrorCode::redundant:
+    case ErrorCode::shadowed:
+    case ErrorCode::idle_unless:
+    case ErrorCode::saved_script:
+    case ErrorCode::literal_pattern:
+    case ErrorCode::several_words:
+    case ErrorCode::exact_restriction:
+    case ErrorCode::unused_load:
+    case ErrorCode::unused_variable:
+    case ErrorCode::not_enforced:
+    case ErrorCode::codex_misses: return Severity::warning;
+    default: return Severity::note;
+  }
+}
+
 void check_unused_names(Inspection& inspection, const load::LoadedModule& loaded) {
   // A module's public names are there to be loaded; a file that makes rules itself is no module.
   const auto is_made_here = [&](const policy::Rule& rule) {
@@ -100,10 +121,7 @@ void hide_secrets(std::vector<Finding>& findings) {
 void Inspection::report(const Span& span, ErrorCode code, std::string message, std::string fix,
                         Command example, bool is_removable) {
   if (span.source->is_embedded() || is_suppressed(span, name_of(code))) return;
-  const Severity severity = code == ErrorCode::secret || code == ErrorCode::codex_refuses
-                                ? Severity::error
-                                : Severity::warning;
-  findings.push_back({{severity, code, std::move(message), locate(span), std::move(fix)},
+  findings.push_back({{severity_of(code), code, std::move(message), locate(span), std::move(fix)},
                       std::move(example),
                       is_removable ? span : Span{}});
 }
@@ -137,6 +155,7 @@ std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& set
   Inspection inspection{.policy = loader.policy(), .settings = settings};
   check_wording(inspection);
   check_hazards(inspection);
+  check_dangerous_grants(inspection);
   check_idle_commands(inspection);
   check_idle_hosts(inspection);
   check_idle_paths(inspection);
@@ -171,7 +190,7 @@ std::vector<Finding> lint_failed(const load::Loader& loader, const Diagnostic& f
 }
 
 std::vector<Finding> lint_file(const std::string& name, const Settings& settings) {
-  load::Loader loader({.print = [](std::string_view) {}});
+  load::Loader loader({.print = [](std::string_view) {}, .user_home = settings.context.home});
   try {
     loader.add_file(name);
   } catch (const Error& error) {

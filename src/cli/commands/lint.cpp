@@ -9,6 +9,7 @@
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
+#include "cli/sarif.hpp"
 #include "cli/targets.hpp"
 #include "engine/engine.hpp"
 #include "engine/policy_search.hpp"
@@ -19,43 +20,7 @@
 namespace vaultc::cli {
 namespace {
 
-Json sarif_result(const lint::Finding& finding) {
-  const Diagnostic& found = finding.diagnostic;
-  std::string uri = is_absolute(found.location.file) ? "file://" : "";
-  for (const char c : found.location.file) {
-    uri += is_name_character(c) || contains(std::string_view("/.-~"), c)
-               ? std::string(1, c)
-               : format_text("%{:02X}", static_cast<unsigned char>(c));
-  }
-  const Json region = {{"startLine", std::max(found.location.line, 1U)},
-                       {"startColumn", std::max(found.location.column, 1U)}};
-  return {
-      {"ruleId", name_of(found.code)},
-      {"level", name_of(found.severity)},
-      {"message", {{"text", found.message + (found.fix.empty() ? "" : "; " + found.fix)}}},
-      {"locations", Json::array({{{"physicalLocation",
-                                   {{"artifactLocation", {{"uri", uri}}}, {"region", region}}}}})}};
-}
-
-Json sarif_of(const std::vector<lint::Finding>& findings) {
-  Json results = Json::array();
-  Json rules = Json::array();
-  for (const lint::Finding& finding : findings) {
-    results.push_back(sarif_result(finding));
-    if (const Json rule = {{"id", name_of(finding.diagnostic.code)}}; !contains(rules, rule))
-      rules.push_back(rule);
-  }
-  const Json run = {
-      {"tool", {{"driver", {{"name", "vaultc"}, {"version", VAULTC_VERSION}, {"rules", rules}}}}},
-      {"columnKind", "unicodeCodePoints"},
-      {"results", results}};
-  return {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
-          {"version", "2.1.0"},
-          {"runs", Json::array({run})}};
-}
-
 void show_findings(const std::vector<lint::Finding>& findings, const Arguments& arguments) {
-  if (arguments.value("format") == "sarif") return print_json(sarif_of(findings));
   const bool colour = host::wants_colour(STDOUT_FILENO);
   Json list = Json::array();
   for (const lint::Finding& finding : findings) {
@@ -114,8 +79,15 @@ int lint_files(const Arguments& arguments) {
         findings.push_back(std::move(finding));
     }
   }
-  show_findings(findings, arguments);
-  return findings.empty() ? 0 : 1;
+  if (arguments.value("format") == "sarif") {
+    print(to_sarif(findings, settings.context.workspace));
+  } else {
+    show_findings(findings, arguments);
+  }
+  const auto counts = [&](const lint::Finding& finding) {
+    return arguments.has("strict") || finding.diagnostic.severity != Severity::note;
+  };
+  return std::ranges::any_of(findings, counts) ? 1 : 0;
 }
 
 }  // namespace
@@ -123,11 +95,13 @@ int lint_files(const Arguments& arguments) {
 Command lint_command() {
   return {.name = "lint",
           .summary = "find rules that look right and are wrong",
-          .usage = "[FILE...] [--fix]",
+          .usage = "[FILE...] [--fix] [--strict]",
           .details =
               "Each file is judged by itself. `# vaultc: ignore[CODE]` on a line suppresses a "
-              "finding.\nExits with 0 if clean, 1 for findings, and 2 if it cannot run.",
+              "finding.\nExits with 0 if clean or there are only notes, 1 for other findings, and "
+              "2 if it cannot run.",
           .options = {{"fix", "", "make the edits that change no decision"},
+                      {"strict", "", "exit with 1 for notes too"},
                       {"target", target_names, "also find what that platform cannot enforce"},
                       {"format", "text|json|sarif", "how to print the findings"},
                       workspace_option,
