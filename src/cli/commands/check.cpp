@@ -6,6 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
 #include "engine/engine.hpp"
+#include "engine/private_addresses.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -65,6 +66,25 @@ int show(const Result& result, const Arguments& arguments) {
   return exit_code_of(result.decision);
 }
 
+int check_host(const engine::Engine& engine, const std::string& endpoint,
+               const policy::Conditions& conditions, const Arguments& arguments) {
+  const access::Ruling ruling = engine.judge_host(endpoint, conditions);
+  const std::optional<engine::AddressRemark> remark = remark_on_addresses(
+      engine, endpoint, conditions,
+      arguments.has("resolve") ? engine::Lookup::name_server : engine::Lookup::hosts_file);
+  if (!remark) return show(ruling, arguments);
+  if (arguments.wants_json()) {
+    Json answer = parse_json(to_json_line(ruling), "ruling");
+    answer["note"] = {
+        {"message", remark->text}, {"address", remark->address}, {"fix", remark->remedy}};
+    print_json(answer);
+  } else {
+    const std::string fix = remark->remedy.empty() ? "" : ": " + remark->remedy;
+    print(to_text(ruling) + printable("  but " + remark->text + fix) + "\n");
+  }
+  return exit_code_of(ruling.decision);
+}
+
 int check(const Arguments& arguments) {
   const auto questions = std::ranges::count_if(arguments.options, [](const auto& option) {
     return is_listed("shell host read write batch", option.first);
@@ -85,7 +105,7 @@ int check(const Arguments& arguments) {
 
   const policy::Conditions conditions = engine.conditions_of(arguments.command);
   if (const auto host = arguments.value("host"))
-    return show(engine.judge_host(*host, conditions), arguments);
+    return check_host(engine, *host, conditions, arguments);
   const access::Access access =
       arguments.has("read") ? access::Access::read : access::Access::write;
   return show(engine.judge_path(arguments.value(name_of(access)).value_or(""), access, conditions),
@@ -95,25 +115,27 @@ int check(const Arguments& arguments) {
 }  // namespace
 
 Command check_command() {
-  return {.name = "check",
-          .summary = "decide a command, script, host or path, and say why",
-          .usage =
-              "[POLICY] -- COMMAND...\n[POLICY] --shell TEXT\n[POLICY] --host HOST:PORT | --read "
-              "PATH | --write PATH [-- COMMAND...]\n[POLICY] --batch",
-          .details =
-              "Runs nothing. Exits with 0 for allow, 1 for forbidden, 3 for prompt and 2 for an "
-              "error.\nA command after a host or path makes its `when` rules apply.",
-          .options = {{"shell", "TEXT", "judge a shell script by every command in it"},
-                      {"host", "HOST:PORT", "judge a connection"},
-                      {"read", "PATH", "judge reading a path"},
-                      {"write", "PATH", "judge writing a path"},
-                      {"batch", "", "answer each JSON line of standard input with one"},
-                      format_option,
-                      workspace_option,
-                      home_option},
-          .example = "vaultc check rules.star -- git push",
-          .takes_command = true,
-          .run = check};
+  return {
+      .name = "check",
+      .summary = "decide a command, script, host or path, and say why",
+      .usage =
+          "[POLICY] -- COMMAND...\n[POLICY] --shell TEXT\n[POLICY] --host HOST:PORT | --read "
+          "PATH | --write PATH [-- COMMAND...]\n[POLICY] --batch",
+      .details =
+          "Runs nothing. Exits with 0 for allow, 1 for forbidden, 3 for prompt and 2 for an "
+          "error.\nA command after a host or path makes its `when` rules apply.",
+      .options = {{"shell", "TEXT", "judge a shell script by every command in it"},
+                  {"host", "HOST:PORT", "judge a connection"},
+                  {"resolve", "", "with --host: ask the name server where an allowed name leads"},
+                  {"read", "PATH", "judge reading a path"},
+                  {"write", "PATH", "judge writing a path"},
+                  {"batch", "", "answer each JSON line of standard input with one"},
+                  format_option,
+                  workspace_option,
+                  home_option},
+      .example = "vaultc check rules.star -- git push",
+      .takes_command = true,
+      .run = check};
 }
 
 }  // namespace vaultc::cli
