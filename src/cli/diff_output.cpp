@@ -17,6 +17,52 @@ std::string subject_of(const lint::Change& change) {
   return format_text("{} {}{}", name_of(change.kind), change.subject, during);
 }
 
+// A comment on a pull request holds about 65,000 characters.
+constexpr std::size_t longest_table = 50'000;
+constexpr std::size_t most_doubts_shown = 20;
+
+// Its fence is longer than any run of backticks inside, so nothing there is markup.
+std::string code_span(std::string_view text) {
+  const std::string safe = printable(shorten(text));
+  std::string fence = "`";
+  while (has_text(safe, fence)) fence += '`';
+  const std::string_view pad = fence.size() > 1 || safe.empty() ? " " : "";
+  return format_text("{0}{1}{2}{1}{0}", fence, pad, safe);
+}
+
+// A table is split at each bar before anything else is read, even inside a code span.
+std::string table_cell(std::string_view text) {
+  const bool is_plain = !text.empty() && std::ranges::all_of(text, is_name_character);
+  if (is_plain && !contains(text, '_')) return std::string(text);
+  return replace_all(code_span(text), "|", "\\|");
+}
+
+struct TableRow {
+  bool is_looser = false;
+  std::vector<std::string> cells;
+};
+
+// The looser rows come first, so they are the last to be left out.
+std::string markdown_of(std::string_view title, const std::vector<TableRow>& rows,
+                        const std::vector<std::string>& columns) {
+  const auto looser =
+      static_cast<std::size_t>(std::ranges::count(rows, true, &TableRow::is_looser));
+  std::string text =
+      format_text("**{}:** {} looser, {} stricter.\n", title, looser, rows.size() - looser);
+  if (rows.empty()) return text;
+  text += format_text("\n| Change | {} |\n|---|{}|\n", join(columns, " | "),
+                      join(std::vector<std::string>(columns.size(), "---"), "|"));
+  for (std::size_t at = 0; at < rows.size(); ++at) {
+    if (text.size() > longest_table)
+      return text + format_text("\n{} more are left out; `vaultc diff` lists them all.\n",
+                                rows.size() - at);
+    text += rows[at].is_looser ? "| **looser** |" : "| stricter |";
+    for (const std::string& cell : rows[at].cells) text += " " + table_cell(cell) + " |";
+    text += "\n";
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string to_text(const lint::Difference& difference) {
@@ -46,6 +92,67 @@ std::string to_json_line(const lint::Difference& difference) {
     out[is_command(change) ? "changes" : "other_changes"].push_back(std::move(entry));
   }
   return dump_json(out) + "\n";
+}
+
+std::string to_markdown(const lint::Difference& difference) {
+  if (difference.is_same()) return "**Policy:** nothing is decided differently.\n";
+  std::vector<TableRow> rows;
+  rows.reserve(difference.changes.size());
+  for (const lint::Change& change : difference.changes) {
+    rows.push_back({.is_looser = change.is_looser,
+                    .cells = {subject_of(change), change.old_value, change.new_value}});
+  }
+  std::string text = markdown_of("Policy", rows, {"What", "Before", "After"});
+  if (!difference.undecided.empty()) text += "\n**Unsure:**\n\n";
+  std::size_t shown = 0;
+  for (const std::string& doubt : difference.undecided) {
+    if (++shown > most_doubts_shown)
+      return text + format_text("- and {} more\n", difference.undecided.size() - most_doubts_shown);
+    text += "- " + code_span(doubt) + "\n";
+  }
+  return text;
+}
+
+std::string to_text(const engine::Replay& replay) {
+  std::string text;
+  for (const engine::LoggedChange& change : replay.changes) {
+    text += printable(
+                format_text("{:<9}{}: {} -> {}{}", change.is_looser() ? "looser" : "stricter",
+                            shorten(change.subject), name_of(change.before), name_of(change.after),
+                            change.count == 1 ? "" : format_text(" ({} times)", change.count))) +
+            "\n";
+  }
+  return text + format_text("{} of {} in the log {} decided differently\n", replay.changes.size(),
+                            replay.compared, replay.changes.size() == 1 ? "is" : "are");
+}
+
+std::string to_json_line(const engine::Replay& replay) {
+  Json changes = Json::array();
+  for (const engine::LoggedChange& change : replay.changes) {
+    changes.push_back({{"subject", change.subject},
+                       {"old", name_of(change.before)},
+                       {"new", name_of(change.after)},
+                       {"looser", change.is_looser()},
+                       {"count", change.count}});
+  }
+  return dump_json({{"same", replay.changes.empty()},
+                    {"compared", replay.compared},
+                    {"damaged_lines", replay.damaged_lines},
+                    {"logged_changes", changes}}) +
+         "\n";
+}
+
+std::string to_markdown(const engine::Replay& replay) {
+  const std::string title = format_text("Of {} in the log", replay.compared);
+  if (replay.changes.empty()) return "**" + title + ":** nothing is decided differently.\n";
+  std::vector<TableRow> rows;
+  rows.reserve(replay.changes.size());
+  for (const engine::LoggedChange& change : replay.changes) {
+    rows.push_back({.is_looser = change.is_looser(),
+                    .cells = {change.subject, std::string(name_of(change.before)),
+                              std::string(name_of(change.after)), std::to_string(change.count)}});
+  }
+  return markdown_of(title, rows, {"What", "Before", "After", "Times"});
 }
 
 }  // namespace vaultc::cli

@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/comparison.hpp"
+#include "lint/typed_examples.hpp"
 #include "lint/witness.hpp"
 #include "programs/program.hpp"
 
@@ -118,13 +119,28 @@ class CommandComparer {
                       both_.judge_after.decide(command));
   }
 
+  std::pair<Decision, Decision> decisions_on(const Command& command) {
+    return {both_.judge_before.decide(command), both_.judge_after.decide(command)};
+  }
+
+  // As `differs`, but notes a command that a person would type, where one shows the same.
+  bool shows_difference(const Command& command, const CommandRule& rule) {
+    if (!is_contrived(command, rule)) return differs(command);
+    const auto decisions = decisions_on(command);
+    if (decisions.first == decisions.second) return false;
+    for (const Command& form : typed_forms(command, rule)) {
+      if (decisions_on(form) == decisions) return differs(form);
+    }
+    return differs(command);
+  }
+
   void examine(const CommandRule& rule, const Background& other_side, bool has_new_default) {
     const Witnesses result = space_.search(
         {.rule = rule,
          .is_witness =
              [&](const Command& command) {
                return (rule.decision != Decision::allow || rule.pattern.matches(command)) &&
-                      differs(command);
+                      shows_difference(command, rule);
              },
          .matters = [](const CommandRule&) { return true; },
          .settles =
@@ -201,6 +217,7 @@ std::string_view name_of(Change::Kind kind) {
     case Change::Kind::syscall: return "syscall";
     case Change::Kind::unconfined: return "unconfined";
     case Change::Kind::port: return "port";
+    case Change::Kind::configuration: return "setting";
     case Change::Kind::setting: break;
   }
   return "default";

@@ -26,7 +26,8 @@ struct Change {
     syscall,
     port,
     unconfined,
-    setting,  // an argument of `defaults`
+    setting,        // an argument of `defaults`
+    configuration,  // a setting in `vault.toml`
   };
 
   Kind kind = Kind::command;
