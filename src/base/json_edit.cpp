@@ -67,6 +67,12 @@ std::optional<std::size_t> JsonEditor::find_member(std::size_t object,
   return found;
 }
 
+std::size_t JsonEditor::find_item(std::size_t list, std::size_t index) const {
+  std::size_t at = after_space(list + 1);
+  for (; index > 0; --index) at = after_space(after_space(after_value(at)) + 1);
+  return at;
+}
+
 void JsonEditor::require(std::size_t value, std::string_view empty_form) {
   if (text_[value] == 'n') text_.replace(value, after_value(value) - value, empty_form);
   if (text_[value] == empty_form[0]) return;
@@ -113,6 +119,15 @@ void JsonEditor::append(const std::vector<std::string>& keys, const Json& item) 
   }
   require(at, "[]");
   add_last(at, keys.size(), "", item);
+}
+
+void JsonEditor::replace(const std::vector<std::string>& keys, const Json& value) {
+  std::size_t at = root();
+  for (const std::string& key : keys) {
+    at = text_[at] == '[' ? find_item(at, parse_number<std::size_t>(key).value())
+                          : find_member(at, key).value();
+  }
+  text_.replace(at, after_value(at) - at, dump_json(value));
 }
 
 }  // namespace vaultc

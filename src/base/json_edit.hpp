@@ -1,6 +1,6 @@
 #pragma once
 
-// Adds to a JSON text in place. Parsing it and printing it again would round large numbers, drop
+// Changes a JSON text in place. Parsing it and printing it again would round large numbers, drop
 // repeated keys, and respell escapes and layout, in a file that belongs to someone else.
 
 #include <optional>
@@ -21,6 +21,8 @@ class JsonEditor {
   void add_member(const std::string& key, const Json& value);
   // To the list that `keys` lead to, making whatever is missing on the way.
   void append(const std::vector<std::string>& keys, const Json& item);
+  // A value that is there. In a list, a key is an index.
+  void replace(const std::vector<std::string>& keys, const Json& value);
 
   const std::string& text() const { return text_; }
 
@@ -30,6 +32,7 @@ class JsonEditor {
   std::size_t after_space(std::size_t at) const;
   std::size_t after_value(std::size_t value) const;
   std::optional<std::size_t> find_member(std::size_t object, const std::string& key) const;
+  std::size_t find_item(std::size_t list, std::size_t index) const;
 
   void require(std::size_t value, std::string_view empty_form);
   void add_last(std::size_t container, std::size_t depth, const std::string& label,
