@@ -54,16 +54,6 @@ std::optional<Options> for_project_of(Options options, const std::string& path) 
   return options;
 }
 
-bool may_load_a_file(std::string_view text) {
-  constexpr std::string_view keyword = "load";
-  for (std::size_t at = text.find(keyword); at != std::string_view::npos;
-       at = text.find(keyword, at + keyword.size())) {
-    const bool is_own_word = at == 0 || !is_letter(text[at - 1]);
-    if (is_own_word && !text.substr(at).starts_with("load(\"@std//")) return true;
-  }
-  return false;
-}
-
 // Most policies are plain files that load only `@std`, and those need no trial.
 bool may_lead_elsewhere(const std::string& path) {
   const host::Resolved found = host::resolve(host::real_disk(), path);
@@ -92,6 +82,16 @@ void vet(const Options& given, const std::string& name) {
 }
 
 }  // namespace
+
+bool may_load_a_file(std::string_view text) {
+  constexpr std::string_view keyword = "load";
+  for (std::size_t at = text.find(keyword); at != std::string_view::npos;
+       at = text.find(keyword, at + keyword.size())) {
+    const bool is_own_word = at == 0 || !is_letter(text[at - 1]);
+    if (is_own_word && !text.substr(at).starts_with("load(\"@std//")) return true;
+  }
+  return false;
+}
 
 void vet_named_files(const Options& options, std::span<const std::string> names) {
   for (const std::string& file : load::policy_files(names)) vet(options, file);

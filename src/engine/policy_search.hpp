@@ -4,6 +4,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compile/project_context.hpp"
@@ -21,6 +22,9 @@ std::vector<std::string> vetted_project_files(const Options& options);
 // Naming a project's file does not trust it. So this throws if one that these `POLICY` arguments
 // name is a link to, or loads, anything that is hidden or outside its project.
 void vet_named_files(const Options& options, std::span<const std::string> names);
+
+// False only if a policy with this text loads nothing but `@std` modules.
+bool may_load_a_file(std::string_view text);
 
 // Throws likewise.
 std::string read_project_file(const Options& options, const std::string& path);
