@@ -9,8 +9,8 @@ namespace {
 
 using Weight = Advice::Weight;
 
-constexpr std::uint16_t ssh_port = 22;
-constexpr std::uint16_t https_port = 443;
+constexpr std::uint16_t usual_ssh_port = 22;
+constexpr std::uint16_t usual_https_port = 443;
 
 // What a toolchain's function grants, and to which commands.
 struct CacheGrant {
@@ -262,7 +262,7 @@ std::uint16_t Adviser::likely_port(const access::Endpoint& subject) const {
                                              : access::Endpoint::parse(word);
     if (named && named->host == subject.host) return named->port;
   }
-  return is_git_over_ssh(subject) || runs("ssh scp sftp") ? ssh_port : https_port;
+  return is_git_over_ssh(subject) || runs("ssh scp sftp") ? usual_ssh_port : usual_https_port;
 }
 
 std::optional<Allowance> Adviser::allowance_for(const plan::HostRefused& refused) const {
@@ -317,7 +317,7 @@ bool Adviser::is_git_over_ssh(const access::Endpoint& subject) const {
     return (word.starts_with("ssh://") && has_text(word, subject.host + "/")) ||
            (!has_text(word, "://") && has_text(word, "@" + subject.host + ":"));
   };
-  return subject.port == ssh_port ||
+  return subject.port == usual_ssh_port ||
          (subject.port == 0 && std::ranges::any_of(words_, is_its_address));
 }
 

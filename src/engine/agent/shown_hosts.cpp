@@ -10,7 +10,7 @@
 namespace vaultc::engine {
 namespace {
 
-constexpr std::uint16_t ssh_port = 22;
+constexpr std::uint16_t port_of_scp_like_urls = 22;
 // Each costs a few files' reading.
 constexpr std::size_t most_repositories = 16;
 
@@ -21,7 +21,7 @@ std::optional<access::Endpoint> endpoint_of_git_url(const std::string& url) {
   const std::size_t colon = url.find(':', contains(url, '[') ? url.find(']') : 0);
   if (colon >= url.find('/')) return std::nullopt;
   const std::string_view authority = std::string_view(url).substr(0, colon);
-  return access::Endpoint::parse(authority.substr(authority.find('@') + 1), ssh_port);
+  return access::Endpoint::parse(authority.substr(authority.find('@') + 1), port_of_scp_like_urls);
 }
 
 std::vector<std::string> urls_used_by(const programs::Reading& git,

@@ -8,7 +8,7 @@
 namespace vaultc::supervisor {
 namespace {
 
-constexpr std::chrono::seconds time_between_looks{1};
+constexpr std::chrono::seconds time_between_looks_at_agents{1};
 
 bool has_exited(pid_t process, const Descriptor& watch) {
   if (!watch) return kill(process, 0) != 0 && errno == ESRCH;
@@ -34,7 +34,7 @@ void ServedAgents::add_sources(std::vector<pollfd>& sources) const {
 std::optional<std::chrono::milliseconds> ServedAgents::time_to_next_look() const {
   const auto is_watched = [](const auto& entry) { return static_cast<bool>(entry.second); };
   if (std::ranges::all_of(watches_, is_watched)) return std::nullopt;
-  return time_between_looks;
+  return time_between_looks_at_agents;
 }
 
 bool ServedAgents::have_all_exited() {
