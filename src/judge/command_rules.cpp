@@ -10,7 +10,11 @@ using programs::Match;
 using shell::Word;
 
 CommandRules::CommandRules(const policy::Policy& policy, std::string home)
-    : policy_(policy), home_(std::move(home)), index_(policy.commands) {}
+    : policy_(policy),
+      home_(std::move(home)),
+      index_(policy.commands),
+      ask_about_pushes_(std::ranges::any_of(policy.commands, programs::asks_what_is_updated,
+                                            &CommandRule::pattern)) {}
 
 // An exception to an allow is a restriction, and sees through spellings as one.
 bool CommandRules::is_taken_from_allow(const Pattern& exception,
@@ -22,10 +26,28 @@ bool CommandRules::is_taken_from_allow(const Pattern& exception,
          Invocation(*paths, policy_.executables).may_read_as(exception, home_) != Match::no;
 }
 
-std::vector<RuleMatch> CommandRules::matching(const Invocation& invocation, bool is_tainted) const {
-  const auto is_written = [&](const Pattern& pattern) {
-    return !is_tainted && invocation.is_written_as(pattern);
-  };
+Match CommandRules::meets(const CommandRule& restriction, const Invocation& invocation,
+                          bool is_tainted, const programs::Checkout* checkout) const {
+  const Match match = invocation.may_read_as(restriction.pattern, home_, checkout);
+  if (match == Match::no || is_tainted) return match;
+  const auto is_written = [&](const Pattern& pattern) { return invocation.is_written_as(pattern); };
+  return std::ranges::any_of(restriction.unless, is_written) ? Match::no : match;
+}
+
+std::vector<RuleMatch> CommandRules::restricting(const Invocation& invocation, bool only_children,
+                                                 const programs::Checkout* checkout) const {
+  std::vector<RuleMatch> matches;
+  for (const std::uint32_t index : index_.candidates(invocation)) {
+    const CommandRule& rule = policy_.commands[index];
+    if (rule.decision == Decision::allow || (only_children && !rule.children)) continue;
+    if (const Match match = meets(rule, invocation, false, checkout); match != Match::no)
+      matches.push_back({.rule = &rule, .match = match});
+  }
+  return matches;
+}
+
+std::vector<RuleMatch> CommandRules::matching(const Invocation& invocation, bool is_tainted,
+                                              const programs::Checkout* checkout) const {
   const auto is_taken = [&](const Pattern& exception) {
     return is_taken_from_allow(exception, invocation);
   };
@@ -33,12 +55,12 @@ std::vector<RuleMatch> CommandRules::matching(const Invocation& invocation, bool
   for (const std::uint32_t index : index_.candidates(invocation)) {
     const CommandRule& rule = policy_.commands[index];
     if (rule.decision == Decision::allow) {
-      if (is_written(rule.pattern) && std::ranges::none_of(rule.unless, is_taken))
+      if (!is_tainted && invocation.is_written_as(rule.pattern) &&
+          std::ranges::none_of(rule.unless, is_taken))
         matches.push_back({.rule = &rule});
       continue;
     }
-    const Match match = invocation.may_read_as(rule.pattern, home_);
-    if (match != Match::no && std::ranges::none_of(rule.unless, is_written))
+    if (const Match match = meets(rule, invocation, is_tainted, checkout); match != Match::no)
       matches.push_back({.rule = &rule, .match = match});
   }
   return matches;

@@ -23,20 +23,33 @@ class CommandRules {
 
   // In the order of the rules. Nothing matches "as written" where `is_tainted`: no allow, and no
   // exception to a restriction.
-  std::vector<RuleMatch> matching(const programs::Invocation& invocation, bool is_tainted) const;
+  std::vector<RuleMatch> matching(const programs::Invocation& invocation, bool is_tainted,
+                                  const programs::Checkout* checkout = nullptr) const;
   // The same for an argument vector that is not empty.
   std::vector<RuleMatch> matching(std::span<const std::string> arguments) const;
+  // Only the restrictions, or only those of them that have `children`.
+  std::vector<RuleMatch> restricting(const programs::Invocation& invocation, bool only_children,
+                                     const programs::Checkout* checkout) const;
   // Those that spell out the assignments too, such as ["NODE_ENV=test", "npm", "test"].
   std::vector<RuleMatch> spelling(std::span<const shell::Assignment> assignments,
                                   programs::Words words, bool is_tainted) const;
 
+  // False only if no restriction names the program with this `program_key`.
+  bool may_restrict(std::string_view key) const { return index_.may_restrict(key); }
+  // Whether a `checkout` can make a difference.
+  bool ask_about_pushes() const { return ask_about_pushes_; }
+
  private:
+  programs::Match meets(const policy::CommandRule& restriction,
+                        const programs::Invocation& invocation, bool is_tainted,
+                        const programs::Checkout* checkout) const;
   bool is_taken_from_allow(const policy::Pattern& exception,
                            const programs::Invocation& invocation) const;
 
   const policy::Policy& policy_;
   std::string home_;
   RuleIndex index_;
+  bool ask_about_pushes_;
 };
 
 }  // namespace vaultc::judge

@@ -1,6 +1,7 @@
 // The rules that match any layer of a command are joined, and the default applies only if none
 // does. Doubts, and restrictions that only may match, stand outside that join: they can raise the
-// result, but never take the default's place.
+// result, but never take the default's place. Where the default is `allow` and a supervisor will
+// see what really starts, they raise nothing, and are left to it.
 //
 // An edited policy has two versions, and each answers by itself. So no rule is ever asked "are you
 // trusted?" here: it goes into an `access::Join` with its standing, and the join answers.
@@ -10,17 +11,18 @@
 #include <map>
 
 #include "base/text.hpp"
-#include "judge/grants.hpp"
+#include "judge/checkouts.hpp"
 #include "programs/only_reading.hpp"
 
 namespace vaultc::judge {
 namespace {
 
 using policy::Element;
-using policy::Fit;
 using policy::Pattern;
 using programs::Match;
 using shell::Word;
+
+constexpr std::size_t checkouts_limit = 100;  // for one script; past it a branch is not known
 
 std::string sample_word(const Element& element, programs::Words words) {
   if (element.kind != Element::Kind::one_of) return "...";
@@ -38,15 +40,16 @@ std::string as_command(const Pattern& pattern, programs::Words words) {
   return shorten(join(parts, " "));
 }
 
-// Empty where the command shows it plainly.
-std::string how_it_matches(const RuleMatch& found, const Layer& layer, bool is_outermost) {
-  const Pattern& pattern = found.rule->pattern;
-  const bool allows_reading = found.rule->decision == Decision::allow &&
-                              programs::is_only_reading_mark(pattern.elements.back());
-  if (allows_reading) return "only reads";
-  if (is_outermost && programs::matches_literally(pattern, layer.words)) return "";
-  const char* verb = found.match == Match::possible ? "may be `" : "reads as `";
-  return verb + as_command(pattern, layer.words) + "`";
+// The shell does these itself, so no start would show them.
+bool is_builtin(const Layer& layer) {
+  constexpr std::string_view plain_builtins =
+      "echo kill pwd type ulimit umask history disown fg bg dirs times suspend logout help caller";
+  const std::string& name = layer.words[0].text;
+  const programs::Program* program = programs::find_program(layer.invocation.value().key());
+  return !contains(name, '/') &&
+         (is_listed(plain_builtins, name) ||
+          (program != nullptr && (program->effect != programs::Effect::not_builtin ||
+                                  program->is(programs::Trait::builtin))));
 }
 
 // An allow for `source` alone does not say which code may run.
@@ -61,23 +64,22 @@ bool spells_its_arguments(const std::vector<RuleMatch>& matches) {
 
 class Decider {
  public:
-  Decider(const Trace& trace, const PreparedPolicy& prepared)
+  Decider(const Trace& trace, const PreparedPolicy& prepared, const Surroundings& surroundings,
+          const Circumstances& circumstances)
       : trace_(trace),
         prepared_(prepared),
-        conditions_(prepared.policy.conditions),
-        sure_matches_(conditions_.size()) {
-    verdict_.conditions.resize(conditions_.size(), Fit::none);
+        surroundings_(surroundings),
+        is_supervised_(circumstances.judges_starts),
+        leaves_doubt_open_(is_supervised_ && prepared.allows_by_default()) {
     verdict_.commands.reserve(trace.commands.size());
   }
 
-  Verdict run() && {
+  Decided run() && {
     for (const TracedCommand& command : trace_.commands) {
       verdict_.commands.push_back({.text = command.text, .decision = Decision::allow});
       decide(command);
-      fit_conditions(command);
     }
-    settle_conditions();
-    return std::move(verdict_);
+    return {.verdict = std::move(verdict_), .has_doubt = has_doubt_};
   }
 
  private:
@@ -85,30 +87,64 @@ class Decider {
 
   void decide(const TracedCommand& command) {
     join_ = {};
-    for (const Layer& layer : command.layers) apply_rules(layer, &layer == command.layers.data());
+    for (const Layer& layer : command.layers) apply_rules(command, layer);
     for (const std::string& doubt : command.doubts) add_doubt(doubt);
     if (!command.needs_no_rule) apply_enclosing_allows(command);
 
     const Decision decision = join_.result(
         command.needs_no_rule ? access::Fallback::of(Decision::allow) : prepared_.fallback);
     const bool is_explained = std::ranges::any_of(current().reasons, [&](const Reason& reason) {
-      return reason.decision >= decision && reason.kind != Reason::Kind::possible;
+      return reason.decision >= decision && reason.kind != Reason::Kind::possible &&
+             reason.kind != Reason::Kind::note;
     });
     current().decision = strictest(current().decision, decision);
     if (!is_explained && !command.needs_no_rule)
       current().add({.kind = Reason::Kind::fallback, .decision = decision});
   }
 
-  void apply_rules(const Layer& layer, bool is_outermost) {
+  // Only where the text shows the folder, and that the branch stays as it is.
+  std::optional<programs::Checkout> checkout_of(const Layer& layer) {
+    const programs::Invocation& invocation = layer.invocation.value();
+    if (!surroundings_.reads_checkouts || !prepared_.rules.ask_about_pushes() ||
+        !is_git_push(invocation))
+      return std::nullopt;
+    if (!may_change_checkout_) may_change_checkout_ = may_change_checkout(trace_);
+    const Folders& folders = layer.folders;
+    if (*may_change_checkout_ || folders.may_be_elsewhere || folders.known.size() != 1 ||
+        ++checkouts_read_ > checkouts_limit)
+      return std::nullopt;
+    return checkout_for(invocation, trace_.folders.path(folders.known[0]), *surroundings_.disk,
+                        prepared_.home);
+  }
+
+  // Whether the program's start will tell what the text does not.
+  bool can_wait(const RuleMatch& found, const Layer& layer) const {
+    const bool has_gaps = !std::ranges::all_of(layer.words, &Word::is_known) ||
+                          programs::asks_what_is_updated(found.rule->pattern);
+    return leaves_doubt_open_ && found.match == Match::possible && has_gaps && !is_builtin(layer);
+  }
+
+  void apply_rules(const TracedCommand& command, const Layer& layer) {
     for (const RuleMatch& found :
          prepared_.rules.spelling(layer.assignments, layer.words, layer.is_tainted_from_outside))
       apply(found, "");
     if (!layer.invocation) return;
-    const std::vector<RuleMatch> matches =
-        prepared_.rules.matching(*layer.invocation, layer.is_tainted);
+    const std::optional<programs::Checkout> checkout = checkout_of(layer);
+    const std::vector<RuleMatch> matches = prepared_.rules.matching(
+        *layer.invocation, layer.is_tainted, checkout ? &*checkout : nullptr);
     if (layer.hides_code && !spells_its_arguments(matches))
       add_doubt("runs code that the script does not show");
-    for (const RuleMatch& found : matches) apply(found, how_it_matches(found, layer, is_outermost));
+    for (const RuleMatch& found : matches) {
+      std::string message = how_it_matches(found, layer.words, &layer == command.layers.data());
+      if (can_wait(found, layer)) {
+        leave_to_the_start(message);
+        continue;
+      }
+      if (is_supervised_ && found.rule->decision != Decision::allow)
+        verdict_.terms.asked.push_back(
+            {.rule = found.rule, .words = words_to_expect(command, layer)});
+      apply(found, std::move(message));
+    }
   }
 
   void apply(const RuleMatch& found, std::string message) {
@@ -150,58 +186,31 @@ class Decider {
   }
 
   void add_doubt(const std::string& doubt) {
+    has_doubt_ = true;
+    if (leaves_doubt_open_) return leave_to_the_start(doubt);
     const Decision decision =
         strictest(Decision::prompt, access::Join().result(prepared_.fallback));
     current().add({.kind = Reason::Kind::opaque, .decision = decision, .message = doubt});
     verdict_.possibly_forbidden |= prepared_.forbids_something;
-    for (Fit& fit : verdict_.conditions) fit = std::max(fit, Fit::possible);
-    ++counted_commands_;
   }
 
-  Fit fit_of(const TracedCommand& command, const Pattern& condition) const {
-    Fit fit = Fit::none;
-    for (const Layer& layer : command.layers) {
-      if (!layer.invocation) continue;
-      if (!layer.is_tainted && layer.invocation->is_written_as(condition)) return Fit::all;
-      if (layer.invocation->may_read_as(condition, prepared_.home) != Match::no)
-        fit = Fit::possible;
-    }
-    return fit;
-  }
-
-  void fit_conditions(const TracedCommand& command) {
-    if (!command.is_incidental) ++counted_commands_;
-    for (std::size_t at = 0; at < conditions_.size(); ++at) {
-      const Fit fit = fit_of(command, conditions_[at]);
-      if (fit == Fit::all && !command.is_incidental) ++sure_matches_[at];
-      verdict_.conditions[at] = std::max(verdict_.conditions[at], fit);
-    }
-  }
-
-  void settle_conditions() {
-    for (std::size_t at = 0; at < conditions_.size(); ++at) {
-      if (verdict_.conditions[at] != Fit::all || sure_matches_[at] == counted_commands_) continue;
-      const Grants grants = grants_when(prepared_.policy, at);
-      verdict_.conditions[at] = grants == Grants::only_inside_scratch ? Fit::withheld : Fit::mixed;
-      if (grants != Grants::more) continue;
-      verdict_.commands.push_back(
-          {.text = as_command(conditions_[at], {}), .decision = Decision::allow});
-      current().add(
-          {.kind = Reason::Kind::condition,
-           .decision = Decision::prompt,
-           .message =
-               "has grants that would reach the script's other commands too; run it by itself"});
-    }
+  void leave_to_the_start(const std::string& doubt) {
+    current().add(
+        {.kind = Reason::Kind::note, .message = doubt + ", so programs are judged as they start"});
+    verdict_.counts_on_supervision = verdict_.terms.settles_doubt = true;
   }
 
   const Trace& trace_;
   const PreparedPolicy& prepared_;
-  const std::vector<Pattern>& conditions_;
+  const Surroundings& surroundings_;
+  bool is_supervised_;
+  bool leaves_doubt_open_;
   Verdict verdict_;
+  bool has_doubt_ = false;
   access::Join join_;  // of the current command
   std::map<std::size_t, std::vector<const CommandRule*>> allows_by_handover_;
-  std::vector<std::size_t> sure_matches_;  // for each condition, how many commands surely match
-  std::size_t counted_commands_ = 0;
+  std::optional<bool> may_change_checkout_;
+  std::size_t checkouts_read_ = 0;
 };
 
 }  // namespace
@@ -215,8 +224,22 @@ PreparedPolicy::PreparedPolicy(const policy::Policy& its_policy, const std::stri
         return rule.decision == Decision::forbidden;
       })) {}
 
-Verdict decide_commands(const Trace& trace, const PreparedPolicy& prepared) {
-  return Decider(trace, prepared).run();
+Decided decide_commands(const Trace& trace, const PreparedPolicy& prepared,
+                        const Surroundings& surroundings, const Circumstances& circumstances) {
+  return Decider(trace, prepared, surroundings, circumstances).run();
+}
+
+std::string how_it_matches(const RuleMatch& found, programs::Words words, bool are_as_typed) {
+  const Pattern& pattern = found.rule->pattern;
+  const bool allows_reading = found.rule->decision == Decision::allow &&
+                              programs::is_only_reading_mark(pattern.elements.back());
+  if (allows_reading) return "only reads";
+  const bool is_possible = found.match == Match::possible;
+  if (programs::asks_what_is_updated(pattern))
+    return (is_possible ? "may update the branch " : "updates the branch ") +
+           shorten(pattern.elements.back().text());
+  if (are_as_typed && programs::matches_literally(pattern, words)) return "";
+  return (is_possible ? "may be `" : "reads as `") + as_command(pattern, words) + "`";
 }
 
 }  // namespace vaultc::judge

@@ -1,7 +1,7 @@
 #pragma once
 
 // The second stage of judging: a script's commands and doubts, and a policy, to a decision for each
-// command and a fit for each `when`.
+// command.
 
 #include "judge/command_rules.hpp"
 #include "judge/trace.hpp"
@@ -18,9 +18,19 @@ struct PreparedPolicy {
   CommandRules rules;
   access::Fallback fallback;
   bool forbids_something = false;
+
+  bool allows_by_default() const { return access::Join().result(fallback) == Decision::allow; }
 };
 
-// The verdict's commands begin with the trace's, in the same order. It has yet to be `settled`.
-Verdict decide_commands(const Trace& trace, const PreparedPolicy& prepared);
+struct Decided {
+  Verdict verdict;         // its commands are the trace's, in order; it has yet to be `settled`
+  bool has_doubt = false;  // the script may run a command that its text does not show
+};
+
+Decided decide_commands(const Trace& trace, const PreparedPolicy& prepared,
+                        const Surroundings& surroundings, const Circumstances& circumstances);
+
+// Such as "reads as `git push`". Empty where the words are what was typed, and show it plainly.
+std::string how_it_matches(const RuleMatch& found, programs::Words words, bool are_as_typed);
 
 }  // namespace vaultc::judge

@@ -34,21 +34,36 @@ bool is_inside_scratch(const policy::PathRule& rule, const ScratchFolders& folde
   return true;
 }
 
+bool is_grant(const policy::Rule& rule) {
+  return rule.decision == access::Decision::allow && access::is_written(rule.standing) &&
+         rule.standing != access::Standing::raise_only;
+}
+
 }  // namespace
 
-Grants grants_when(const policy::Policy& policy, std::size_t condition) {
-  const auto grants = [&](const auto& rule) {
-    return rule.when == condition && rule.decision == access::Decision::allow &&
-           access::is_written(rule.standing) && rule.standing != access::Standing::raise_only;
+std::vector<Grants> grants_of(const policy::Policy& policy, const std::set<access::RuleId>& idle) {
+  std::vector<Grants> all(policy.conditions.size());
+  const auto note_hosts = [&](const auto& rules) {
+    for (const auto& rule : rules) {
+      if (!rule.when) continue;
+      all[*rule.when].hosts |= is_grant(rule);
+      all[*rule.when].host_prompts |= rule.decision == access::Decision::prompt;
+    }
   };
-  if (std::ranges::any_of(policy.hosts, grants) || std::ranges::any_of(policy.variables, grants))
-    return Grants::more;
-  if (std::ranges::none_of(policy.paths, grants)) return Grants::nothing;
+  note_hosts(policy.hosts);
+  note_hosts(policy.requests);
+  note_hosts(policy.credentials);
+  for (const policy::VariableRule& rule : policy.variables) {
+    if (rule.when && is_grant(rule)) all[*rule.when].variables.emplace_back(rule.name);
+  }
   const ScratchFolders folders = scratch_folders(policy);
-  const bool reaches_further = std::ranges::any_of(policy.paths, [&](const policy::PathRule& rule) {
-    return grants(rule) && !is_inside_scratch(rule, folders);
-  });
-  return reaches_further ? Grants::more : Grants::only_inside_scratch;
+  for (const policy::PathRule& rule : policy.paths) {
+    if (!rule.when || !is_grant(rule)) continue;
+    const bool is_dispensable = idle.contains(rule.id) || is_inside_scratch(rule, folders);
+    Grants::Paths& paths = all[*rule.when].paths;
+    paths = std::max(paths, is_dispensable ? Grants::Paths::dispensable : Grants::Paths::needed);
+  }
+  return all;
 }
 
 }  // namespace vaultc::judge

@@ -1,21 +1,32 @@
 #pragma once
 
-// What a `when` grants, which decides whether a script that mixes it with other commands must ask.
+// What hangs on a `when`, which decides what becomes of a script that mixes it with other commands.
 
 #include <cstddef>
 #include <cstdint>
+#include <set>
+#include <string_view>
+#include <vector>
 
 #include "policy/policy.hpp"
 
 namespace vaultc::judge {
 
-enum class Grants : std::uint8_t {
-  nothing,
-  only_inside_scratch,  // without them, the commands still have a layer to write to
-  more,
+struct Grants {
+  enum class Paths : std::uint8_t {
+    none,
+    dispensable,  // the commands have them anyway, or a scratch layer in their place
+    needed,
+  };
+
+  Paths paths = Paths::none;
+  std::vector<std::string_view> variables;  // globs
+  bool hosts = false;                       // or requests, or credentials
+  bool host_prompts = false;
 };
 
-// In either version of an edited policy. `condition` is an index into its conditions.
-Grants grants_when(const policy::Policy& policy, std::size_t condition);
+// One for each of the policy's conditions, in either version of an edited policy. `idle` are the
+// path rules that are known to grant nothing.
+std::vector<Grants> grants_of(const policy::Policy& policy, const std::set<access::RuleId>& idle);
 
 }  // namespace vaultc::judge

@@ -1,5 +1,7 @@
 #include "judge/hosts.hpp"
 
+#include <map>
+
 #include "base/text.hpp"
 #include "programs/remotes.hpp"
 
@@ -24,10 +26,15 @@ std::vector<Remote> remotes_in(const TracedCommand& command) {
   return remotes;
 }
 
+void leave_to_gateway(Verdict& verdict, CommandVerdict& command, const std::string& action) {
+  command.add({.kind = Reason::Kind::note, .message = action + ", which is judged as it connects"});
+  verdict.counts_on_supervision = true;
+}
+
 class HostJudge {
  public:
-  HostJudge(const policy::Policy& policy, const Conditions& conditions)
-      : hosts_(hosts_under(policy, conditions)) {
+  HostJudge(const policy::Policy& policy, const Conditions& conditions, bool leaves_doubt_open)
+      : hosts_(hosts_under(policy, conditions)), leaves_doubt_open_(leaves_doubt_open) {
     bool accepted_has_rules = false;
     bool edited_has_rules = false;
     for (const policy::HostRule& rule : policy.hosts) {
@@ -55,11 +62,12 @@ class HostJudge {
            .message = action + ", but no host rule applies, so the sandbox has no network"});
     }
     if (!has_rules_) return;
-    if (!endpoint) {
-      if (!allows_all_)
-        command.add({.kind = Reason::Kind::host, .decision = Decision::prompt, .message = action});
-      return;
-    }
+    if (!endpoint && allows_all_) return;
+    if (leaves_doubt_open_ && (!endpoint || !remote.is_certain))
+      return leave_to_gateway(verdict, command, action);
+    if (!endpoint)
+      return command.add(
+          {.kind = Reason::Kind::host, .decision = Decision::prompt, .message = action});
     const access::Ruling ruling = hosts_.decide(*endpoint);
     // The sandbox's own loopback is free.
     if (ruling.rules.empty() && access::is_localhost(endpoint->host)) return;
@@ -85,6 +93,7 @@ class HostJudge {
   }
 
   access::Hosts hosts_;
+  bool leaves_doubt_open_;
   bool has_rules_ = false;
   bool has_network_ = false;
   bool allows_all_ = false;
@@ -96,18 +105,27 @@ bool is_connection(const shell::Word& target) {
   return target.text.starts_with("/dev/tcp/") || target.text.starts_with("/dev/udp/");
 }
 
-void add_host_reasons(Verdict& verdict, const Trace& trace, const policy::Policy& policy) {
-  std::optional<HostJudge> judge;  // most scripts name no host
+void add_host_reasons(Verdict& verdict, const Trace& trace, const policy::Policy& policy,
+                      std::span<const std::size_t> scopes, bool leaves_doubt_open) {
+  std::map<std::size_t, HostJudge> judges;  // by scope; most scripts name no host
   for (std::size_t at = 0; at < trace.commands.size(); ++at) {
     CommandVerdict& command = verdict.commands[at];
-    if (std::ranges::any_of(trace.commands[at].redirections, is_connection,
-                            &shell::Redirection::target))
+    const bool connects = std::ranges::any_of(trace.commands[at].redirections, is_connection,
+                                              &shell::Redirection::target);
+    if (connects && leaves_doubt_open) {
+      leave_to_gateway(verdict, command, "opens a connection");
+    } else if (connects) {
       command.add({.kind = Reason::Kind::host,
                    .decision = Decision::prompt,
                    .message = "opens a connection"});
+    }
     for (const Remote& remote : remotes_in(trace.commands[at])) {
-      if (!judge) judge.emplace(policy, verdict.conditions);
-      judge->add_reasons(verdict, command, remote);
+      const std::size_t scope = scopes.empty() ? 0 : scopes[at];
+      const Conditions& conditions =
+          scopes.empty() ? verdict.conditions : verdict.terms.host_scopes[scope];
+      const HostJudge& judge =
+          judges.try_emplace(scope, policy, conditions, leaves_doubt_open).first->second;
+      judge.add_reasons(verdict, command, remote);
     }
   }
 }

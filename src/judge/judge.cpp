@@ -2,6 +2,7 @@
 
 #include "judge/bare_repositories.hpp"
 #include "judge/decisions.hpp"
+#include "judge/fits.hpp"
 #include "judge/hosts.hpp"
 
 namespace vaultc::judge {
@@ -22,19 +23,29 @@ Judge::Judge(const Policy& policy, Surroundings surroundings)
 
 Judge::~Judge() = default;
 
-Assessment Judge::assess(const Trace& trace) const {
-  Verdict verdict = decide_commands(trace, parts_->prepared);
-  add_host_reasons(verdict, trace, parts_->prepared.policy);
+Assessment Judge::assess(const Trace& trace, const Circumstances& circumstances) const {
+  const PreparedPolicy& prepared = parts_->prepared;
+  auto [verdict, has_doubt] = decide_commands(trace, prepared, parts_->surroundings, circumstances);
+  Fitting fitting = fit_conditions(verdict, trace, has_doubt, prepared, circumstances);
+  const bool leaves_doubt_open = circumstances.judges_starts && prepared.allows_by_default();
+  add_host_reasons(verdict, trace, prepared.policy, fitting.scopes, leaves_doubt_open);
   parts_->bare_repositories.add_reasons(verdict, trace);
-  return {.so_far = std::move(verdict), .paths = find_path_uses(trace, parts_->surroundings)};
+  PathUses paths = find_path_uses(trace, parts_->surroundings);
+  paths.leaves_doubt_open = leaves_doubt_open;
+  return {.so_far = std::move(verdict),
+          .paths = std::move(paths),
+          .bystanders_paths = std::move(fitting.bystanders_paths)};
 }
 
-Assessment Judge::assess_command(std::span<const std::string> words) const {
-  return assess(trace_command(words, parts_->surroundings, parts_->prepared.policy.executables));
+Assessment Judge::assess_command(std::span<const std::string> words,
+                                 const Circumstances& circumstances) const {
+  return assess(trace_command(words, parts_->surroundings, parts_->prepared.policy.executables),
+                circumstances);
 }
 
-Assessment Judge::assess_script(std::string_view text) const {
-  return assess(trace_script(text, parts_->surroundings, parts_->prepared.policy.executables));
+Assessment Judge::assess_script(std::string_view text, const Circumstances& circumstances) const {
+  return assess(trace_script(text, parts_->surroundings, parts_->prepared.policy.executables),
+                circumstances);
 }
 
 Verdict Judge::command(std::span<const std::string> words) const {

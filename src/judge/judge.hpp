@@ -25,6 +25,8 @@ using policy::Policy;
 struct Assessment {
   Verdict so_far;  // its `conditions` are final
   PathUses paths;
+  // If a `when` grants one of these, judge again with `bystanders_name_a_grant`.
+  std::vector<std::string> bystanders_paths;
 };
 
 // Building one indexes the policy, which must outlive it and its verdicts.
@@ -33,8 +35,9 @@ class Judge {
   Judge(const Policy& policy, Surroundings surroundings);
   ~Judge();
 
-  Assessment assess_command(std::span<const std::string> words) const;
-  Assessment assess_script(std::string_view text) const;
+  Assessment assess_command(std::span<const std::string> words,
+                            const Circumstances& circumstances = {}) const;
+  Assessment assess_script(std::string_view text, const Circumstances& circumstances = {}) const;
 
   // For callers that do not judge paths.
   Verdict command(std::span<const std::string> words) const;
@@ -43,7 +46,7 @@ class Judge {
  private:
   struct Parts;
 
-  Assessment assess(const Trace& trace) const;
+  Assessment assess(const Trace& trace, const Circumstances& circumstances) const;
 
   std::unique_ptr<const Parts> parts_;
 };

@@ -201,7 +201,12 @@ void add_path_reasons(Verdict& verdict, const PathUses& paths,
 
   for (const PathUse& use : paths.uses) {
     CommandVerdict& command = verdict.commands[use.command];
-    if (use.kind == PathUse::Kind::unknown) {
+    if (use.kind == PathUse::Kind::unknown && paths.leaves_doubt_open) {
+      command.add({.kind = Reason::Kind::note,
+                   .message = "redirects to a path that is not known until run time, which the "
+                              "sandbox then judges"});
+      verdict.counts_on_supervision = true;
+    } else if (use.kind == PathUse::Kind::unknown) {
       command.add(path_prompt("redirects to a path that is not known until run time"));
     } else if (use.kind == PathUse::Kind::past_limit || use.question >= answers.size()) {
       command.add(path_prompt("names a path that is too deep, or one too many, to be examined"));

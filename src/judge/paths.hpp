@@ -45,6 +45,7 @@ struct PathUses {
   std::vector<PathQuestion> questions;  // each once
   std::vector<PathUse> uses;
   std::string workspace;
+  bool leaves_doubt_open = false;  // a path that is not known is left to the sandbox
 };
 
 PathUses find_path_uses(const Trace& trace, const Surroundings& surroundings);

@@ -10,7 +10,7 @@
 
 namespace vaultc::judge {
 
-// Finds the few command rules that could match: by program, and allows by their next word too.
+// Finds the few command rules that could match: by program, and most by their next word too.
 class RuleIndex {
  public:
   explicit RuleIndex(const std::vector<policy::CommandRule>& rules);
@@ -20,8 +20,18 @@ class RuleIndex {
   std::vector<std::uint32_t> candidates(std::string_view key,
                                         std::initializer_list<std::string_view> next_words) const;
 
+  bool may_restrict(std::string_view key) const;
+
  private:
-  std::vector<std::pair<std::uint32_t, std::uint32_t>> by_hash_;  // sorted
+  using Entries = std::vector<std::pair<std::uint32_t, std::uint32_t>>;  // sorted: a hash, a rule
+
+  void add_restrictions_by_word(const programs::Invocation& invocation,
+                                std::vector<std::uint32_t>& found) const;
+
+  Entries by_hash_;
+  // Restrictions whose second word a command must have somewhere: by program, and by both.
+  Entries needing_a_word_;
+  Entries by_needed_word_;
   std::vector<std::uint32_t> for_any_program_;
 };
 

@@ -198,6 +198,7 @@ class Tracer {
       return {folders, folders};
     OpenCommand open{.index = add_command(command.text, frame, folders), .input = command.input};
     traced(open).redirections = command.redirections;
+    traced(open).has_unknown_input = command.input && !command.input->is_known();
     if (!command.words.empty()) {
       add_layer(open, command.words, command.assignments, frame, folders);
       return {open.moved.value_or(folders), folders};
@@ -253,6 +254,9 @@ class Tracer {
     if (const Words rest = after_doubtful_start(words); !rest.empty())
       launched.push_back({.words = {rest.begin(), rest.end()}});
     layer.is_tainted = frame.is_tainted;
+    layer.leads_on = !launched.empty() && std::ranges::all_of(launched, [](const Launched& inner) {
+      return inner.transparent && inner.kind != Launched::Kind::unknown;
+    });
     traced(open).layers.push_back(std::move(layer));
     for (const Launched& inner : keep(std::move(launched))) follow(open, inner, frame, folders);
   }
@@ -339,6 +343,15 @@ class Tracer {
 };
 
 }  // namespace
+
+std::vector<Word> words_to_expect(const TracedCommand& command, const Layer& layer) {
+  std::vector<Word> words(layer.words.begin(), layer.words.end());
+  // The `{}` of `find` is traced as one or two paths under its first starting point.
+  for (Word& word : words) {
+    if (command.handover && !word.is_known()) word.kind = Word::Kind::any;
+  }
+  return words;
+}
 
 Trace trace_script(std::string_view text, const Surroundings& surroundings,
                    const policy::Executables& executables) {

@@ -28,6 +28,7 @@ struct Layer {
   bool is_tainted_from_outside = false;
   bool is_tainted = false;  // by that, or by its own assignments
   bool hides_code = false;  // as `source` does
+  bool leads_on = false;    // it starts commands, all of them just as the text shows
 };
 
 // A script or a command that another command was given, as with `sh -c` or `find -exec`.
@@ -44,6 +45,7 @@ struct TracedCommand {
   Folders folders;
   Doubts doubts;
   std::optional<std::size_t> handover;  // the nearest that it is part of
+  bool has_unknown_input = false;       // a here-document or here-string with expansions
   bool needs_no_rule = false;           // it runs no program of its own
   bool is_incidental = false;           // and counts for nothing in `when`
 };
@@ -59,6 +61,9 @@ struct Trace {
   std::vector<std::unique_ptr<const shell::Script>> scripts;
   std::vector<std::vector<programs::Launched>> launches;
 };
+
+// The layer's words, loose enough to fit whatever its program is really given.
+std::vector<shell::Word> words_to_expect(const TracedCommand& command, const Layer& layer);
 
 // `executables` says which paths are the programs that their names suggest.
 Trace trace_script(std::string_view text, const Surroundings& surroundings,

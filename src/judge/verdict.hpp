@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "access/lattice.hpp"
+#include "judge/start_terms.hpp"
 #include "policy/conditions.hpp"
 #include "policy/policy.hpp"
 
@@ -53,6 +54,9 @@ struct Verdict {
   Conditions conditions;
   // Git may come upon a bare repository that lies in a work tree, and run what its config names.
   bool enters_bare_repository = false;
+  // It would be another on a machine that cannot judge programs as they start.
+  bool counts_on_supervision = false;
+  StartTerms terms;
   bool is_unconfined = false;  // if it runs, it runs outside the sandbox
 };
 

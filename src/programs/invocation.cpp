@@ -122,7 +122,8 @@ bool Invocation::is_written_as(const Pattern& pattern) const {
          spells_unsafe_options(pattern);
 }
 
-Match Invocation::may_read_as(const Pattern& pattern, std::string_view home) const {
+Match Invocation::may_read_as(const Pattern& pattern, std::string_view home,
+                              const Checkout* checkout) const {
   const Element& program = pattern.elements[0];
   const bool is_named =
       program.matches(words_[0].text) || program.matches(key_) ||
@@ -131,6 +132,12 @@ Match Invocation::may_read_as(const Pattern& pattern, std::string_view home) con
   if (!is_named) return Match::no;
   if (const std::optional<Pattern> start = before_only_reading(pattern))
     return only_reads() ? may_read_as(*start, home) : Match::no;
+  Match best = Match::no;
+  if (asks_what_is_updated(pattern)) {
+    for (const Reading& reading : readings_)
+      best = std::max(best, match_push(pattern, reading, checkout));
+    return best;
+  }
   // After `any_args` a literal match could take an option's value for an option.
   const bool floats = std::ranges::find(pattern.elements, Element::Kind::any_args,
                                         &Element::kind) != pattern.elements.end();
@@ -138,7 +145,6 @@ Match Invocation::may_read_as(const Pattern& pattern, std::string_view home) con
     return at == 0 || fits_word(element, words_[at], pattern.ignore_case);
   };
   if (!floats && pattern.matches_each(words_.size(), fits)) return Match::certain;
-  Match best = Match::no;
   for (const Reading& reading : readings_)
     best = std::max(best, match_reading(pattern, reading, home));
   for (const Respelling& respelling : respellings_) {

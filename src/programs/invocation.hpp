@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "policy/policy.hpp"
+#include "programs/pushes.hpp"
 #include "programs/reading.hpp"
 #include "programs/respellings.hpp"
 #include "programs/restriction.hpp"
@@ -30,8 +31,9 @@ class Invocation {
 
   // For allows and `unless`: what is certain to run.
   bool is_written_as(const Pattern& pattern) const;
-  // For restrictions.
-  Match may_read_as(const Pattern& pattern, std::string_view home) const;
+  // For restrictions. `checkout` is where a `git push` runs, if that is known.
+  Match may_read_as(const Pattern& pattern, std::string_view home,
+                    const Checkout* checkout = nullptr) const;
 
  private:
   // What the program does when it is given no argument; empty if that has no name.

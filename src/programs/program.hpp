@@ -40,6 +40,7 @@ enum class Trait : std::uint8_t {
   quotes,
   logs_in,
   optional_operands,
+  interprets,
   // Network clients.
   paths,
   // Shell builtins.

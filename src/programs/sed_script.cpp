@@ -23,6 +23,8 @@ class SedLine {
     return true;
   }
 
+  bool opens_nothing() { return only_reads() && !opens_a_file_; }
+
  private:
   static constexpr std::string_view blanks = " \t";
   static constexpr std::string_view digits = "0123456789";
@@ -101,6 +103,7 @@ class SedLine {
     const auto is_one_of = [&](std::string_view names) { return contains(names, name); };
     if (name == '{') return true;
     if (is_one_of("aicrR")) {  // text, or the name of a file to read
+      opens_a_file_ = is_one_of("rR");
       rest_ = {};
     } else if (is_one_of(":btT")) {
       take_all(blanks);
@@ -119,6 +122,7 @@ class SedLine {
   }
 
   std::string_view rest_;
+  bool opens_a_file_ = false;
 };
 
 }  // namespace
@@ -126,6 +130,11 @@ class SedLine {
 bool sed_script_only_reads(std::string_view script) {
   return std::ranges::all_of(split(script, '\n'),
                              [](std::string_view line) { return SedLine(line).only_reads(); });
+}
+
+bool sed_script_opens_nothing(std::string_view script) {
+  return std::ranges::all_of(split(script, '\n'),
+                             [](std::string_view line) { return SedLine(line).opens_nothing(); });
 }
 
 }  // namespace vaultc::programs

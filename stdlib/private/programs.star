@@ -36,7 +36,7 @@
 #   traits      transparent (allows hold through it), builtin, later, bash, assignments, appends,
 #               splits, packages (`name@version`), quotes (the command may be one quoted word),
 #               logs-in (with no command it starts a shell), optional-operands (those before
-#               the command)
+#               the command), interprets (the command runs in the wrapper's own process)
 # Network clients
 #   network     what the operands are: urls, host, repository, copies, or packages
 #   *_options   those that hold a URL or the port, or that reroute the connection
@@ -278,7 +278,14 @@ program("mise aws-vault doppler op", commands = {"exec x": command(runs = "separ
 
 program("npx bunx pnpx uvx", runs = "command", options = "-y|--yes --no --no-install -q|--quiet -p|--package= --from= --with= -c|--call=", script_options = "-c", traits = "options-first packages")
 
-program("python python3", runs = "module", options = "-m= -c= -W= -X= -u -B -E -I -O -s -S -q", run_options = "-m", traits = "options-first")
+program("python python3", runs = "module", options = "-m= -c= -W= -X= -u -B -E -I -O -s -S -q", run_options = "-m", traits = "options-first interprets")
+
+program("ld.so ld-linux.so.2 ld-linux-x86-64.so.2 ld-linux-aarch64.so.1 ld-musl-x86_64.so.1 ld-musl-aarch64.so.1",
+    runs = "command",
+    options = "--library-path= --preload= --audit= --argv0= --inhibit-cache --list --verify --help --version",
+    idle_options = "--list --verify --help --version",
+    traits = "options-first interprets",
+)
 
 program("poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle asdf rbenv pyenv",
     commands = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "options-first packages")},
@@ -356,7 +363,7 @@ program("file", options = "-C|--compile -m|--magic-file=", traits = "abbreviates
 GIT_PUSH = command(
     network = "repository",
     options = """-f|--force --force-with-lease? -d|--delete -u|--set-upstream -n|--dry-run -o|--push-option= -q|--quiet -v|--verbose
-        --repo= --receive-pack|--exec= --tags --all|--branches --mirror --prune --no-verify""",
+        --repo= --receive-pack|--exec= --tags --all|--branches --mirror --prune --no-verify --recurse-submodules= --stdin""",
     implies = {"--mirror": "--force --prune"},
     reads = "dry-run",
     read_options = "-n",
