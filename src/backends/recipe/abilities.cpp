@@ -25,6 +25,11 @@ std::string gaps_without_mounts(const Abilities& abilities) {
          (abilities.seccomp ? ", and there is no network" : ", and the network is not closed");
 }
 
+bool judges_starts(const plan::Plan& plan, const Abilities& abilities) {
+  return plan.platform == plan::Platform::gnu_linux && abilities.seccomp && abilities.listener &&
+         plan.syscalls.decide("sendmsg").decision == access::Decision::allow;
+}
+
 }  // namespace
 
 // One that cannot allow moving a file between folders is used only as a last resort.
@@ -56,8 +61,23 @@ bool has_gateway(const plan::Plan& plan, const Abilities& abilities) {
   return can_have_one && !plan.hosts.is_closed();
 }
 
+plan::FidelityReport grade_child_rules(const plan::Plan& plan, const Abilities& abilities) {
+  plan::Grade grade;
+  if (!judges_starts(plan, abilities))
+    grade = {plan::Fidelity::at_launch,
+             "only the command itself is judged, and not what it starts"};
+  plan::FidelityReport report;
+  for (const access::RuleRef& rule : plan.child_rules)
+    report.push_back({rule, grade.fidelity, grade.reason});
+  return report;
+}
+
 plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities) {
-  if (plan.platform == plan::Platform::windows) return windows::fidelity(plan);
+  const auto with_child_rules = [&](plan::FidelityReport report) {
+    std::ranges::move(grade_child_rules(plan, abilities), std::back_inserter(report));
+    return report;
+  };
+  if (plan.platform == plan::Platform::windows) return with_child_rules(windows::fidelity(plan));
   std::vector<plan::FidelityReport> layers;
   if (plan.platform == plan::Platform::macos) {
     layers.push_back(seatbelt::fidelity(plan, true));
@@ -72,7 +92,7 @@ plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abi
     if (rule.amounts != nullptr) return grade_limits(*rule.amounts, plan.platform, abilities);
     return {plan::Fidelity::not_enforced, "no layer is there to do it"};
   }));
-  return combine(layers);
+  return with_child_rules(combine(layers));
 }
 
 std::string what_is_weaker(const plan::Plan& plan, const Abilities& abilities) {
@@ -88,6 +108,9 @@ std::string what_is_weaker(const plan::Plan& plan, const Abilities& abilities) {
       gaps.emplace_back("without namespaces of vaultc's own, no host can be reached");
   }
   if (!abilities.seccomp) gaps.emplace_back("without seccomp, no system call is filtered");
+  if (!plan.child_rules.empty() && !judges_starts(plan, abilities))
+    gaps.emplace_back(
+        "programs cannot be judged as they start here, so `children = True` holds only at launch");
   return join(gaps, "; ");
 }
 

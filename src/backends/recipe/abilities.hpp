@@ -48,6 +48,9 @@ std::string what_is_not_shared(plan::Platform platform, Sharing sharing);
 // Whether the command gets a way to the hosts that its Plan permits.
 bool has_gateway(const plan::Plan& plan, const Abilities& abilities);
 
+// One line for each rule with `children`. Only `run`, on Linux, has a supervisor to hold them.
+plan::FidelityReport grade_child_rules(const plan::Plan& plan, const Abilities& abilities);
+
 // What all the layers of the Plan's platform, and the filtering of variables, enforce together.
 plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities = {});
 

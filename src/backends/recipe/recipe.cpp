@@ -103,7 +103,8 @@ void add_filters(Confinement& confinement, const plan::Plan& plan, const Abiliti
   confinement.filter = seccomp::to_bytes(seccomp::compile(plan, options));
   const bool can_hand_over_listener =
       plan.syscalls.decide("sendmsg").decision == access::Decision::allow;
-  if (notices == seccomp::Notices::none || !can_hand_over_listener) return;
+  if (confinement.needs_listener) notices = std::max(notices, seccomp::Notices::starts);
+  if (notices == seccomp::Notices::none || !can_hand_over_listener || !abilities.listener) return;
   options.notices = notices;
   confinement.listening_filter = seccomp::to_bytes(seccomp::compile(plan, options));
 }
@@ -135,8 +136,11 @@ void open_later_layers(Confinement& confinement, std::span<const Layer> layers) 
 void add_linux_layers(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
                       const Wishes& wishes) {
   const Abilities& abilities = machine.abilities;
+  recipe.confinement.needs_listener = wishes.judges_starts;
+  recipe.marks_sockets = !plan.host_scopes.empty();
   if (recipe.network == Network::redirected && machine.sharing != Sharing::namespaces)
-    recipe.redirects = nftables::redirects(plan.hosts, plan.published_ports);
+    recipe.redirects = recipe.marks_sockets ? nftables::shared_redirects()
+                                            : nftables::redirects(plan.hosts, plan.published_ports);
   if (abilities.mounts) add_mounts(recipe, plan, machine, wishes);
   if (abilities.uses_landlock())
     recipe.confinement.ruleset = landlock::compile(plan, abilities.landlock_options());

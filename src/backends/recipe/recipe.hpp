@@ -57,6 +57,7 @@ inline constexpr std::string_view own_files_folder = "/dev/vaultc";
 
 struct Wishes {
   seccomp::Notices notices = seccomp::Notices::changes;
+  bool judges_starts = false;  // the supervisor must see each program start
   // Settings for every Git that the command starts, above those of its config files.
   std::vector<std::pair<std::string, std::string>> git_settings;
   // Under mounts, each is read-only in `own_files_folder`. Its path is its name there.

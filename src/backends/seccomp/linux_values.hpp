@@ -35,6 +35,8 @@ inline constexpr std::uint32_t netlink_route = 0;
 inline constexpr std::uint32_t sock_stream = 1;
 inline constexpr std::uint32_t sock_dgram = 2;
 
+inline constexpr std::uint32_t rlimit_locks = 10;
+
 inline constexpr std::uint32_t tiocspgrp = 0x5410;
 inline constexpr std::uint32_t tiocsti = 0x5412;
 inline constexpr std::uint32_t tioclinux = 0x541C;

@@ -17,7 +17,8 @@ inline constexpr access::Architecture native_architecture = access::Architecture
 enum class Notices : std::uint8_t {
   none,
   changes,     // refused calls, connections, and calls that write, make or remove a file
-  everything,  // reading and running files too
+  starts,      // and each program as it starts
+  everything,  // and reading files
 };
 
 struct Options {

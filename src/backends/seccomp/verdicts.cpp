@@ -71,13 +71,17 @@ static_assert((pr_get_auxv & spells_a_name.mask) == spells_a_name.value &&
               (pr_set_vma & spells_a_name.mask) == spells_a_name.value &&
               (pr_set_ptracer & spells_a_name.mask) == spells_a_name.value);
 
+constexpr std::uint32_t own_process[] = {0};
 constexpr std::uint32_t first_process[] = {1};
+// The supervisor keeps its tag on a process in this one.
+constexpr std::uint32_t tagging_limit[] = {rlimit_locks};
 
 // `openat2` keeps its flags in memory, so each use of it counts.
 constexpr std::string_view changing_calls =
     "creat openat2 truncate mkdir mkdirat mknod mknodat link linkat symlink symlinkat rename "
     "renameat renameat2 unlink unlinkat rmdir connect";
-constexpr std::string_view reading_calls = "open openat execve";
+constexpr std::string_view reading_calls = "open openat";
+constexpr std::string_view starting_calls = "execve execveat";
 
 Verdict always(std::uint32_t result) { return {.otherwise = result}; }
 
@@ -125,8 +129,7 @@ class Describer {
 
   Verdict on_allowed(std::string_view name) const {
     if (name == "ioctl") return on_ioctl();
-    // A limit on the sandbox's first process would be a way to end a session.
-    if (name == "prlimit64") return if_one_of(0, first_process, give_errno | eperm, give_allow);
+    if (name == "prlimit64") return on_prlimit();
     if (name == "socket") return on_socket();
     if (name == "socketpair") return on_socket_pair();
     // A trusted rule that names one of these lifts the limits on its arguments.
@@ -143,12 +146,30 @@ class Describer {
     if (is_listed(changing_calls, name)) return always(give_notify);
     if (options_.notices == Notices::everything && is_listed(reading_calls, name))
       return always(give_notify);
+    if (options_.notices >= Notices::starts && is_listed(starting_calls, name))
+      return always(give_notify);
+    if (options_.notices >= Notices::starts && name == "setrlimit")
+      return if_one_of(0, tagging_limit, give_notify, give_allow);
     if (name == "open") return allow_without(1, writing_open_flags, give_notify);
     if (name == "openat") return allow_without(2, writing_open_flags, give_notify);
     // Once ours had gone, a listener of the command's own could let the refused calls through.
     if (name == "seccomp")
       return allow_without(1, seccomp_filter_flag_new_listener, give_errno | ebusy);
     return always(give_allow);
+  }
+
+  // A limit on the sandbox's first process would be a way to end a session. Any other process but
+  // the caller may be another command's, and have a tag even where ours have none.
+  Verdict on_prlimit() const {
+    if (options_.notices == Notices::none)
+      return if_one_of(0, first_process, give_errno | eperm, give_allow);
+    Verdict verdict = if_one_of(0, own_process, give_allow, give_notify);
+    if (options_.notices < Notices::starts) return verdict;
+    const Case own_tag{
+        .tests = {{.argument = 0, .value = own_process[0]}, {.argument = 1, .value = rlimit_locks}},
+        .result = give_notify};
+    verdict.cases.insert(verdict.cases.begin(), own_tag);
+    return verdict;
   }
 
   static Verdict on_prctl() {

@@ -15,7 +15,15 @@ namespace vaultc::exec {
 plan::Platform native_platform();
 
 // For trying a weaker machine.
-enum class Layer : std::uint8_t { bubblewrap, landlock, seccomp, nftables, fresh_proc, cgroups };
+enum class Layer : std::uint8_t {
+  bubblewrap,
+  landlock,
+  seccomp,
+  listener,
+  nftables,
+  fresh_proc,
+  cgroups
+};
 
 struct Withheld {
   std::vector<Layer> layers;
@@ -26,6 +34,14 @@ struct Withheld {
 recipe::Abilities hoped_for_abilities(const Withheld& withheld);
 // After `CannotStart`: those of `hoped_for` that real probes show to work.
 recipe::Abilities probed_abilities(recipe::Abilities hoped_for, const plan::Plan& plan);
+
+struct Supervision {
+  bool sees_starts = false;    // it can read what each program starts with, and tag its process
+  bool marks_sockets = false;  // and a gateway of its own can be told whose a connection is
+};
+
+// What a supervisor could do here, by trying it.
+Supervision probed_supervision(const Withheld& withheld);
 
 // What no scratch layer in `store` can cover. Nothing if there can be no layer at all.
 std::optional<std::vector<std::string>> layer_obstacles(const std::string& store);

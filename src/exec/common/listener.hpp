@@ -17,6 +17,7 @@
 #include <vector>
 
 #include "access/address.hpp"
+#include "exec/common/starting.hpp"
 #include "host/disk.hpp"
 
 namespace vaultc::exec {
@@ -52,11 +53,13 @@ struct Call {
   std::string source;              // of a rename or a hard link
   std::uint64_t path_address = 0;  // in the command's memory
   std::string path_as_given;
-  bool swaps = false;  // the rename exchanges the two
+  std::uint64_t arguments_address = 0;  // of a program
+  bool swaps = false;                   // the rename exchanges the two
 
   int socket = -1;  // the command's descriptor
   access::Address address;
   std::uint16_t port = 0;
+  std::uint32_t scope = 0;  // the caller's, among the Plan's host scopes; the supervisor sets it
 };
 
 // Where a path leads for a command.
@@ -108,6 +111,17 @@ class Listener {
   virtual SocketKind kind_of_socket(const Call& /*call*/) const { return SocketKind::other; }
   // Null where there can be none.
   virtual std::unique_ptr<StandIns> make_stand_ins() const { return nullptr; }
+
+  // False if the caller has gone.
+  virtual bool is_waiting(const Call& /*call*/) const { return true; }
+  // For a call of the kind `execute`.
+  virtual Starting starting(const Call& /*call*/) const { return {}; }
+  // The caller's current folder, or nothing, and its view of the files.
+  virtual std::string folder_of(const Call& /*call*/) const { return {}; }
+  virtual std::unique_ptr<host::Disk> disk_of(const Call& /*call*/) const { return nullptr; }
+  // `tag_limit` for a process that has none. Nothing if it cannot be read.
+  virtual std::optional<std::uint32_t> tag_of(const Call& /*call*/) const { return std::nullopt; }
+  virtual bool set_tag(const Call& /*call*/, std::uint32_t /*tag*/) { return false; }
 };
 
 }  // namespace vaultc::exec

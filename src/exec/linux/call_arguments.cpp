@@ -45,6 +45,7 @@ constexpr CallShape call_shapes[] = {{"openat", CallKind::read, relative(0)},
                                      {"creat", CallKind::write_or_create, plain(0)},
                                      {"truncate", CallKind::write, plain(0)},
                                      {"execve", CallKind::execute, plain(0)},
+                                     {"execveat", CallKind::execute, relative(0)},
                                      {"mkdir", CallKind::make_folder, plain(0)},
                                      {"mkdirat", CallKind::make_folder, relative(0)},
                                      {"mknod", CallKind::make_file, plain(0)},
@@ -77,13 +78,45 @@ std::string read_text(pid_t thread, std::uint64_t address) {
   return {};
 }
 
-// Empty if it cannot be known.
-std::string made_absolute(pid_t thread, int folder, const std::string& path) {
-  if (path.empty() || is_absolute(path)) return path;
-  const std::string start = host::real_disk().link_target(
-      folder == AT_FDCWD ? format_text("/proc/{}/cwd", thread)
-                         : format_text("/proc/{}/fd/{}", thread, folder));
-  return is_absolute(start) ? child_path(start, path) : "";
+// Reads a thread's memory a page at a time, since a program's arguments lie close together.
+class PagedMemory {
+ public:
+  explicit PagedMemory(pid_t thread) : thread_(thread) {}
+
+  // From `address` to the end of its page. Empty if that cannot be read.
+  std::string_view at(std::uint64_t address) {
+    const std::uint64_t start = address - address % bytes_.size();
+    if (start != start_) {
+      start_.reset();
+      if (read_memory(thread_, start, bytes_.data(), bytes_.size()) != bytes_.size()) return {};
+      start_ = start;
+    }
+    return std::string_view(bytes_.data(), bytes_.size()).substr(address - start);
+  }
+
+  std::optional<std::uint64_t> pointer_at(std::uint64_t address) {
+    std::array<char, sizeof address> bytes{};
+    for (char& byte : bytes) {
+      const std::string_view rest = at(address++);
+      if (rest.empty()) return std::nullopt;
+      byte = rest[0];
+    }
+    return std::bit_cast<std::uint64_t>(bytes);
+  }
+
+ private:
+  static constexpr std::size_t smallest_page = 4096;
+
+  pid_t thread_;
+  std::optional<std::uint64_t> start_;
+  std::array<char, smallest_page> bytes_;
+};
+
+std::string path_of_descriptor(pid_t thread, int descriptor) {
+  std::string path = host::real_disk().link_target(
+      descriptor == AT_FDCWD ? format_text("/proc/{}/cwd", thread)
+                             : format_text("/proc/{}/fd/{}", thread, descriptor));
+  return is_absolute(path) ? path : "";
 }
 
 int folder_in(const Registers& arguments, PathArguments where) {
@@ -97,6 +130,16 @@ CallKind kind_of_opening(const Call& call, std::uint64_t after_path) {
   if ((how.flags & O_CREAT) != 0)
     return (how.flags & O_EXCL) != 0 ? CallKind::make_file : CallKind::write_or_create;
   return (how.flags & (O_ACCMODE | O_TRUNC)) != 0 ? CallKind::write : CallKind::read;
+}
+
+// `execveat` can run the descriptor itself.
+void read_start(Call& call, const Registers& arguments, PathArguments where) {
+  constexpr std::size_t flags = 4;
+  call.arguments_address = arguments[where.path + 1];
+  if (!where.folder || (arguments[flags] & AT_EMPTY_PATH) == 0) return;
+  char first = 1;
+  read_memory(call.thread, call.path_address, &first, 1);
+  if (first == '\0') call.path = path_of_descriptor(call.thread, folder_in(arguments, where));
 }
 
 void read_connection(Call& call, const Registers& arguments) {
@@ -130,9 +173,9 @@ void read_arguments(Call& call, const Registers& arguments) {
   call.path = made_absolute(call.thread, folder_in(arguments, shape->path), call.path_as_given);
   call.kind = shape->kind == CallKind::read ? kind_of_opening(call, arguments[shape->path.path + 1])
                                             : shape->kind;
+  if (call.kind == CallKind::execute) return read_start(call, arguments, shape->path);
   if (call.path.empty()) {
-    const bool only_reads = call.kind == CallKind::read || call.kind == CallKind::execute;
-    call.kind = only_reads ? CallKind::other : CallKind::unreadable;
+    call.kind = call.kind == CallKind::read ? CallKind::other : CallKind::unreadable;
     return;
   }
   if (shape->source)
@@ -140,6 +183,35 @@ void read_arguments(Call& call, const Registers& arguments) {
                                 read_text(call.thread, arguments[shape->source->path]));
   constexpr std::size_t rename_flags = 4;
   call.swaps = call.name == "renameat2" && (arguments[rename_flags] & RENAME_EXCHANGE) != 0;
+}
+
+Starting::Outlook read_argument_vector(const Call& call, std::vector<std::string>& arguments) {
+  using Outlook = Starting::Outlook;
+  constexpr std::size_t most_that_linux_takes = std::size_t{6} << 20;  // with their pointers
+  if (call.arguments_address == 0) return Outlook::runs;
+  PagedMemory pointers(call.thread);
+  PagedMemory texts(call.thread);
+  std::size_t size = 0;
+  for (std::uint64_t slot = call.arguments_address;; slot += sizeof slot) {
+    const std::optional<std::uint64_t> address = pointers.pointer_at(slot);
+    if (!address) return Outlook::unreadable;
+    if (*address == 0) return Outlook::runs;
+    std::string& argument = arguments.emplace_back();
+    for (bool has_ended = false; !has_ended;) {
+      const std::string_view rest = texts.at(*address + argument.size());
+      if (rest.empty()) return Outlook::unreadable;
+      argument += rest.substr(0, rest.find('\0'));
+      has_ended = rest.find('\0') != std::string_view::npos;
+      if (size + argument.size() > most_that_linux_takes) return Outlook::too_long;
+    }
+    size += argument.size() + 1 + sizeof slot;
+  }
+}
+
+std::string made_absolute(pid_t thread, int folder, const std::string& path) {
+  if (path.empty() || is_absolute(path)) return path;
+  const std::string start = path_of_descriptor(thread, folder);
+  return start.empty() ? "" : child_path(start, path);
 }
 
 bool path_changes(const Call& call) {

@@ -16,37 +16,9 @@ namespace {
 
 const char* from_root(const std::string& path) { return path == "/" ? "." : path.c_str() + 1; }
 
-// Enough of a disk to follow links.
-class CommandDisk final : public host::Disk {
- public:
-  CommandDisk(int root, pid_t thread) : root_(root), thread_(thread) {}
-
-  host::FileStatus status(const std::string& path) const override {
-    return means_itself(path) ? host::FileStatus{.kind = FileKind::link}
-                              : status_for_command(root_, path);
-  }
-
-  std::string link_target(const std::string& path) const override {
-    if (means_itself(path)) return innermost_id(thread_);
-    std::array<char, PATH_MAX> target;
-    const ssize_t size = readlinkat(root_, from_root(path), target.data(), target.size());
-    return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
-  }
-
-  bool list(const std::string&,
-            const std::function<void(const host::FolderEntry&)>&) const override {
-    return false;
-  }
-  std::string read_start(const std::string&) const override { return {}; }
-
- private:
-  static bool means_itself(const std::string& path) {
-    return path == "/proc/self" || path == "/proc/thread-self";
-  }
-
-  int root_;
-  pid_t thread_;
-};
+bool means_itself(const std::string& path) {
+  return path == "/proc/self" || path == "/proc/thread-self";
+}
 
 host::FileStatus status_in(int folder, const char* name) {
   struct stat found {};
@@ -67,6 +39,18 @@ std::optional<Found> find_plain(int root, const std::string& path, LastLink last
 }
 
 }  // namespace
+
+host::FileStatus CommandDisk::status(const std::string& path) const {
+  return means_itself(path) ? host::FileStatus{.kind = FileKind::link}
+                            : status_for_command(root_, path);
+}
+
+std::string CommandDisk::link_target(const std::string& path) const {
+  if (means_itself(path)) return innermost_id(thread_);
+  std::array<char, PATH_MAX> target;
+  const ssize_t size = readlinkat(root_, from_root(path), target.data(), target.size());
+  return {target.data(), static_cast<std::size_t>(std::max<ssize_t>(size, 0))};
+}
 
 host::FileStatus status_for_command(int root, const std::string& path) {
   return status_in(root, from_root(path));

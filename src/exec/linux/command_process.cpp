@@ -73,6 +73,9 @@ void become_command(const recipe::Confinement& confinement, std::span<const int>
   Descriptor listener;
   if (!confinement.listening_filter.empty())
     listener = apply_seccomp_with_listener(confinement.listening_filter);
+  if (!listener && confinement.needs_listener)
+    throw Error(ErrorCode::sandbox,
+                "programs must be judged as they start, but seccomp gives no listener");
   if (listener) handles.push_back(listener.get());
   if (!channel.send(Inner::started, {}, handles)) _exit(exit_failed);
   block_only(blocked_signals);

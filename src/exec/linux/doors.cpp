@@ -3,10 +3,13 @@
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 
+#include <array>
+
 #include "base/diagnostic.hpp"
 #include "base/json.hpp"
 #include "exec/linux/inner_messages.hpp"
 #include "exec/linux/netlink.hpp"
+#include "exec/linux/user_namespace.hpp"
 #include "gateway/sockets.hpp"
 
 namespace vaultc::exec {
@@ -45,6 +48,17 @@ void open_doors(recipe::Network network, std::span<const nftables::Redirect> red
   std::vector<int> descriptors;
   const std::string fields = encode_fields(pack(access, descriptors));
   channel.send(Inner::doors, fields, descriptors);
+}
+
+void pass_marks_on(recipe::Network network) {
+  write_setting(marks_setting, "1");
+  // A command's own server must not get its client's mark too, or it could connect under it.
+  if (network == recipe::Network::proxied) {
+    write_setting("/proc/sys/net/ipv4/tcp_fastopen",
+                  "0");  // the way to connect that is not marked afresh
+  } else if (!keep_marks_for(std::array{nftables::name_server_port, recipe::redirect_port})) {
+    throw_system_error("guard the marks");
+  }
 }
 
 gateway::Doors doors_in(Message message) {

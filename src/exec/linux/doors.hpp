@@ -11,6 +11,12 @@ namespace vaultc::exec {
 void open_doors(recipe::Network network, std::span<const nftables::Redirect> redirects,
                 const Channel& channel);
 
+inline constexpr const char* marks_setting = "/proc/sys/net/ipv4/tcp_fwmark_accept";
+
+// Before `open_doors`, for a gateway with several clients: an accepted connection then carries its
+// client's mark, which tells the gateway whose it is.
+void pass_marks_on(recipe::Network network);
+
 // From the message that `open_doors` sent.
 gateway::Doors doors_in(Message message);
 

@@ -21,6 +21,7 @@ recipe::Abilities hoped_for_abilities(const Withheld& withheld) {
           .fresh_proc = may_use(Layer::fresh_proc),
           .nftables = may_use(Layer::nftables),
           .seccomp = may_use(Layer::seccomp),
+          .listener = may_use(Layer::listener),
           .landlock_abi =
               may_use(Layer::landlock) ? std::min(kernel_landlock_abi(), newest_wanted) : 0};
 }

@@ -35,6 +35,7 @@ std::string encode_instructions(const Instructions& instructions) {
                  {"later_rights", confinement.later_rights},
                  {"filter", confinement.filter},
                  {"listening_filter", confinement.listening_filter},
+                 {"needs_listener", confinement.needs_listener},
                  {"blocked_signals", instructions.blocked_signals},
                  {"keeps_leftovers", instructions.keeps_leftovers}};
   fields["ruleset"] = confinement.ruleset ? fields_of(*confinement.ruleset) : Json();
@@ -48,7 +49,8 @@ Instructions decode_instructions(const Message& message) {
                                             .later_layers = fields.at("later_layers"),
                                             .later_rights = fields.at("later_rights"),
                                             .filter = fields.at("filter"),
-                                            .listening_filter = fields.at("listening_filter")},
+                                            .listening_filter = fields.at("listening_filter"),
+                                            .needs_listener = fields.at("needs_listener")},
                             .blocked_signals = fields.at("blocked_signals"),
                             .keeps_leftovers = fields.at("keeps_leftovers")};
   if (const Json& ruleset = fields.at("ruleset"); !ruleset.is_null())

@@ -19,6 +19,7 @@ JoinedSandbox::JoinedSandbox(const recipe::Abilities& abilities, const Entrance&
                  .nftables = entrance.nftables,
                  .overlays = abilities.overlays,
                  .seccomp = abilities.seccomp,
+                 .listener = abilities.listener,
                  .landlock_abi = abilities.landlock_abi},
       entrance_(entrance) {}
 

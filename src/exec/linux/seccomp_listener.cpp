@@ -14,6 +14,8 @@
 #include "exec/linux/call_arguments.hpp"
 #include "exec/linux/command_files.hpp"
 #include "exec/linux/command_sockets.hpp"
+#include "exec/linux/process_tags.hpp"
+#include "exec/linux/started_program.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -61,6 +63,11 @@ class SeccompListener final : public Listener {
         result != seccomp::give_allow) {
       call.kind = Call::Kind::refused;
       call.error = std::max(static_cast<int>(result & SECCOMP_RET_DATA), EPERM);
+      // No rule would let a command limit the sandbox's first process, so there is nothing to say.
+      if (call.name == "prlimit64" && data.arguments[0] == 1) call.name = {};
+    } else if (would_change_tag(call.name, data.arguments)) {
+      conclude(call, EPERM);
+      return std::nullopt;
     } else {
       read_arguments(call, data.arguments);
     }
@@ -103,6 +110,29 @@ class SeccompListener final : public Listener {
 
   std::unique_ptr<StandIns> make_stand_ins() const override {
     return stand_ins_for(notices_.get());
+  }
+
+  bool is_waiting(const Call& call) const override {
+    return ioctl(notices_.get(), SECCOMP_IOCTL_NOTIF_ID_VALID, &call.id) == 0;
+  }
+
+  Starting starting(const Call& call) const override { return read_starting(root_, call); }
+
+  std::string folder_of(const Call& call) const override {
+    return made_absolute(call.thread, AT_FDCWD, ".");
+  }
+
+  std::unique_ptr<host::Disk> disk_of(const Call& call) const override {
+    return readable_disk(root_, call.thread);
+  }
+
+  std::optional<std::uint32_t> tag_of(const Call& call) const override {
+    return read_tag(call.thread);
+  }
+
+  // Had the caller gone, its number could be another process's by now.
+  bool set_tag(const Call& call, std::uint32_t tag) override {
+    return is_waiting(call) && write_tag(call.thread, tag);
   }
 
  private:

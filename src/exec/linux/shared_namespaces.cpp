@@ -39,17 +39,10 @@ void hold_namespaces(const recipe::Abilities& abilities, Ids ids, const Channel&
                      const Channel& sockets) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   map_ids(ids);
-  // An accepted connection then carries its client's mark, which tells the gateway whose it is.
-  write_setting("/proc/sys/net/ipv4/tcp_fwmark_accept", "1");
-  open_doors(abilities.nftables ? recipe::Network::redirected : recipe::Network::proxied,
-             nftables::shared_redirects(), channel);
-  // A command's own server must not get its client's mark too, or it could connect under it.
-  if (!abilities.nftables) {
-    write_setting("/proc/sys/net/ipv4/tcp_fastopen",
-                  "0");  // the way to connect that is not marked afresh
-  } else if (!keep_marks_for(std::array{nftables::name_server_port, recipe::redirect_port})) {
-    throw_system_error("guard the marks");
-  }
+  const recipe::Network network =
+      abilities.nftables ? recipe::Network::redirected : recipe::Network::proxied;
+  pass_marks_on(network);
+  open_doors(network, nftables::shared_redirects(), channel);
   const bool has_fresh_proc = build_store(abilities.fresh_proc);
   std::signal(SIGCHLD, SIG_IGN);  // the kernel then clears away the orphans that fall to us
   channel.send(Inner::ready, encode_fields({{"fresh_proc", has_fresh_proc}}));

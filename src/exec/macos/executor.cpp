@@ -21,6 +21,8 @@ recipe::Abilities probed_abilities(recipe::Abilities hoped_for, const plan::Plan
   return hoped_for;
 }
 
+Supervision probed_supervision(const Withheld&) { return {}; }
+
 std::unique_ptr<Sandbox> lone_sandbox(const recipe::Abilities&) {
   return std::make_unique<SeatbeltSandbox>(std::nullopt);
 }

@@ -12,7 +12,8 @@ using seccomp::Notices;
 
 std::vector<seccomp::Options> every_choice_of_options() {
   std::vector<seccomp::Options> all;
-  for (const Notices notices : {Notices::none, Notices::changes, Notices::everything}) {
+  for (const Notices notices :
+       {Notices::none, Notices::changes, Notices::starts, Notices::everything}) {
     for (const bool internet : {false, true}) {
       for (const bool local : {false, true})
         all.push_back({.refuse_internet_sockets = internet,
