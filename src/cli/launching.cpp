@@ -55,7 +55,7 @@ void start(engine::Launch& launch, bool explains) {
 
 // Gives the command's `wait` status.
 int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
-  HostQuestions questions(launch, manner.asking);
+  LateQuestions questions(launch, manner.asking);
   start(launch, manner.explains);
   EventOutput output(engine, launch.plan(), manner.asking, manner.explains);
   while (true) {
@@ -64,7 +64,7 @@ int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, Manner 
     if (!event) continue;
     std::visit(
         [&]<typename What>(const What& what) {
-          if constexpr (std::is_same_v<What, plan::HostQuestion>) {
+          if constexpr (std::is_convertible_v<What, LateQuestions::Question>) {
             questions.add(what);
           } else {
             output.say(what);

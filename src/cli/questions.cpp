@@ -5,6 +5,7 @@
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
 #include "engine/always.hpp"
+#include "plan/program_events.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -54,28 +55,35 @@ void ask_about_paths(engine::Launch& launch) {
   }
 }
 
-HostQuestions::HostQuestions(engine::Launch& launch, Asking asking)
+LateQuestions::LateQuestions(engine::Launch& launch, Asking asking)
     : launch_(launch), terminal_(terminal_for(asking)) {}
 
-void HostQuestions::add(plan::HostQuestion question) {
-  if (!terminal_) return launch_.answer_host(question, std::nullopt);
+void LateQuestions::add(Question question) {
+  if (!terminal_) return answer(question, std::nullopt);
   waiting_.push_back(std::move(question));
   ask_next();
 }
 
-void HostQuestions::ask_next() {
-  if (open_ || waiting_.empty()) return;
-  launch_.take_terminal();
-  open_.emplace(terminal_.value(),
-                format_text("\nvaultc: {}{}", wording_of(waiting_.front()), host::yes_or_no));
+void LateQuestions::answer(const Question& question, std::optional<bool> approved) {
+  if (const auto* host = std::get_if<plan::HostQuestion>(&question))
+    return launch_.answer_host(*host, approved);
+  launch_.answer_start(std::get<plan::ProgramQuestion>(question), approved);
 }
 
-void HostQuestions::take_answer_if_any() {
+void LateQuestions::ask_next() {
+  if (open_ || waiting_.empty()) return;
+  launch_.take_terminal();
+  const std::string wording =
+      std::visit([](const auto& question) { return wording_of(question); }, waiting_.front());
+  open_.emplace(terminal_.value(), format_text("\nvaultc: {}{}", wording, host::yes_or_no));
+}
+
+void LateQuestions::take_answer_if_any() {
   if (!open_ || !open_->is_answered()) return;
   const bool approved = host::is_yes(open_->answer());
   open_.reset();
   launch_.return_terminal();
-  launch_.answer_host(waiting_.front(), approved);
+  answer(waiting_.front(), approved);
   waiting_.pop_front();
   ask_next();
 }

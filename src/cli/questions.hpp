@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <variant>
 
 #include "engine/launch.hpp"
 #include "host/terminal.hpp"
@@ -19,22 +20,25 @@ bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Ask
 void ask_about_paths(engine::Launch& launch);
 
 // These come while the command runs, so they are asked one at a time, and nothing waits for them.
-class HostQuestions {
+class LateQuestions {
  public:
-  HostQuestions(engine::Launch& launch, Asking asking);
+  using Question = std::variant<plan::HostQuestion, plan::ProgramQuestion>;
 
-  void add(plan::HostQuestion question);
+  LateQuestions(engine::Launch& launch, Asking asking);
+
+  void add(Question question);
   // Where an answer will arrive; -1 if no question is open.
   int input() const { return open_ ? open_->input() : -1; }
   void take_answer_if_any();
 
  private:
   void ask_next();
+  void answer(const Question& question, std::optional<bool> approved);
 
   engine::Launch& launch_;
   // Opened early: the gateway may later hold more descriptors than `select` can name.
   std::optional<host::Terminal> terminal_;
-  std::deque<plan::HostQuestion> waiting_;  // the first is the open one
+  std::deque<Question> waiting_;  // the first is the open one
   std::optional<host::OpenQuestion> open_;
 };
 

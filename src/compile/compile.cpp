@@ -6,6 +6,19 @@
 #include "compile/scratch_places.hpp"
 
 namespace vaultc::compile {
+namespace {
+
+// The Plan's own hosts become those of all the scopes together.
+void add_host_scopes(plan::Plan& plan, const policy::Policy& policy,
+                     const std::vector<policy::Conditions>& scopes) {
+  if (scopes.empty()) return;
+  plan.hosts = hosts_under(policy, policy::together(scopes));
+  if (plan.hosts.is_closed()) return;
+  for (const policy::Conditions& scope : scopes)
+    plan.host_scopes.push_back(hosts_under(policy, scope));
+}
+
+}  // namespace
 
 std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
                                             const policy::Conditions& conditions) {
@@ -39,6 +52,10 @@ plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
                   .variables = variables_under(policy, base, launch.conditions),
                   .syscalls = syscalls_of(policy),
                   .limits = limits_under(policy, launch.conditions)};
+  add_host_scopes(plan, policy, launch.host_scopes);
+  for (const policy::CommandRule& rule : policy.commands) {
+    if (rule.children) plan.child_rules.push_back(describe(rule, summary(rule)));
+  }
   for (const std::string& link : plan.files.kept_links())
     plan.links.push_back({.path = link, .target = context.disk->link_target(link)});
   if (!table.git_folder.empty() && plan.files.allowed(table.git_folder).has(access::Access::write))

@@ -63,7 +63,8 @@ Prepared Execution::prepare() {
   if (failures_ < most_attempts_in_cgroup && !contains(work_.withheld.layers, exec::Layer::cgroups))
     attempt_->sandbox->set_limits(attempt_->plan.limits);
 
-  const recipe::Abilities abilities = attempt_->sandbox->abilities();
+  recipe::Abilities abilities = attempt_->sandbox->abilities();
+  abilities.listener = work_.starts.judge != nullptr;  // as far as the rules on children go
   Prepared prepared{.plan = attempt_->plan,
                     .fidelity = recipe::whole_fidelity(attempt_->plan, abilities),
                     .weaker = recipe::what_is_weaker(attempt_->plan, abilities)};
@@ -118,10 +119,14 @@ std::string Execution::weaker_than_hoped() const {
          "be reached";
 }
 
-void Execution::apply(Attempt& attempt, const recipe::Wishes& wishes) {
+void Execution::apply(Attempt& attempt, recipe::Wishes wishes) {
   exec::Sandbox& sandbox = *attempt.sandbox;
   recipe::Machine machine = sandbox.survey(attempt.plan);
   machine.layer_store = attempt.layer_store;
+  supervisor::StartJudging starts = work_.starts;
+  wishes.judges_starts =
+      starts.judge != nullptr && (starts.judge->restricts() || !attempt.plan.host_scopes.empty());
+  if (!wishes.judges_starts) starts = {};
   attempt.recipe = recipe::make_recipe(attempt.plan, machine, wishes);
   for (const std::string& folder : attempt.recipe.folders_to_make) host::make_folders(folder);
   // From here on there is a process, so a signal must wait for it rather than end us.
@@ -133,7 +138,8 @@ void Execution::apply(Attempt& attempt, const recipe::Wishes& wishes) {
   } else {
     attempt.own_network = supervisor::own_network(attempt.plan, std::move(access));
   }
-  attempt.supervisor.emplace(attempt.plan, attempt.recipe, sandbox, attempt.network(), signals);
+  attempt.supervisor.emplace(attempt.plan, attempt.recipe, sandbox, attempt.network(), signals,
+                             starts);
 }
 
 }  // namespace vaultc::engine

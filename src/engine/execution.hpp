@@ -26,6 +26,7 @@ struct Work {
   std::optional<supervisor::SessionName> session;
   std::string text;                    // of the command, for `session list`
   std::optional<pid_t> agent_process;  // that the session serves
+  supervisor::StartJudging starts;  // has a judge if there is work for one, and it can be done here
 };
 
 // What an attempt will apply.
@@ -75,7 +76,7 @@ class Execution {
   };
 
   void find_layer_store(Attempt& attempt) const;
-  void apply(Attempt& attempt, const recipe::Wishes& wishes);
+  void apply(Attempt& attempt, recipe::Wishes wishes);
 
   Work work_;
   recipe::Abilities abilities_;

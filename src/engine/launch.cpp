@@ -8,6 +8,7 @@
 #include "engine/git_policy_files.hpp"
 #include "engine/log/launch_events.hpp"
 #include "engine/sessions.hpp"
+#include "engine/supervision.hpp"
 #include "engine/unconfined_run.hpp"
 #include "exec/common/child.hpp"
 
@@ -38,10 +39,11 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
       request_(std::move(request)),
       text_(request_.script.value_or(shell_join(request_.command))),
       audit_(engine, "run", text_, request_.session),
-      verdict_(request_.script ? engine.judge().script(*request_.script)
-                               : engine.judge().command(request_.command)),
+      verdict_(request_.script ? engine.judge().script(*request_.script, request_.withheld)
+                               : engine.judge().command(request_.command, request_.withheld)),
       compiled_{.command = request_.command,
                 .conditions = verdict_.conditions,
+                .host_scopes = verdict_.terms.host_scopes,
                 .published_ports = request_.published_ports,
                 .replaceable_files = files_that_git_may_replace(engine, verdict_)},
       is_permitted_(verdict_.decision == access::Decision::allow) {
@@ -92,6 +94,19 @@ int Launch::run_outside() {
   return run_unconfined(engine_, make_plan(engine_.policy(), engine_.context(), compiled_), audit_);
 }
 
+supervisor::StartJudging Launch::start_judging() {
+  const judge::StartTerms& terms = verdict_.terms;
+  const bool has_work =
+      judge::restricts_starts(engine_.policy(), terms) || !terms.host_scopes.empty();
+  // A verdict that counts on it has been given only because it can be done.
+  if (!has_work || !(verdict_.counts_on_supervision ||
+                     supervision_for(engine_.policy(), request_.withheld).sees_starts))
+    return {};
+  return {.judge = &start_judge_.emplace(engine_.policy(), engine_.context().home, terms),
+          .begins_with_our_shell = request_.script.has_value(),
+          .explains_refusals = request_.watches_reading};
+}
+
 Prepared Launch::prepare() {
   if (!is_permitted_) throw Error(ErrorCode::internal, "a command that may not run was about to");
   if (!execution_) {
@@ -103,7 +118,8 @@ Prepared Launch::prepare() {
                             .withheld = request_.withheld,
                             .session = std::move(session),
                             .text = text_,
-                            .agent_process = request_.agent_process});
+                            .agent_process = request_.agent_process,
+                            .starts = start_judging()});
   }
   return execution_->prepare();
 }
@@ -124,7 +140,10 @@ std::optional<plan::Event> Launch::next_event(int input) {
     early_news_.pop_back();
     return news;
   }
-  std::optional<plan::Event> event = execution_.value().supervisor().next(input);
+  std::optional<plan::Event> event;
+  do {
+    event = execution_.value().supervisor().next(input);
+  } while (event && answers_by_itself(*event));
   const auto* question = event ? std::get_if<plan::HostQuestion>(&*event) : nullptr;
   if (question != nullptr && contains(request_.approved_hosts, question->subject)) {
     answer_host(*question, true);
@@ -141,6 +160,26 @@ void Launch::answer_host(const plan::HostQuestion& question, std::optional<bool>
   execution_.value().network().answer(question.id, approved.value_or(false));
 }
 
+// Had the text shown this command, `--yes` would have answered for it.
+bool Launch::answers_by_itself(const plan::Event& event) {
+  const auto* question = std::get_if<plan::ProgramQuestion>(&event);
+  if (question == nullptr || request_.consent != Consent::yes || !question->is_scripts_own ||
+      question->rule->decision != access::Decision::prompt)
+    return false;
+  audit_.record(Answered{
+      .answer = Answered::Answer::yes_flag, .rule = question->rule, .program = question->command});
+  execution_.value().supervisor().answer_start(question->id, true);
+  return true;
+}
+
+void Launch::answer_start(const plan::ProgramQuestion& question, std::optional<bool> approved) {
+  if (approved)
+    audit_.record(Answered{.answer = *approved ? Answered::Answer::once : Answered::Answer::no,
+                           .rule = question.rule,
+                           .program = question.command});
+  execution_.value().supervisor().answer_start(question.id, approved);
+}
+
 void Launch::leave_rest_to_background() {
   supervisor::Supervisor& supervisor = execution_.value().supervisor();
   if (supervisor.is_over()) return;
@@ -155,6 +194,8 @@ void Launch::leave_rest_to_background() {
       while (const std::optional<plan::Event> event = next_event()) {
         if (const auto* question = std::get_if<plan::HostQuestion>(&*event))
           answer_host(*question, std::nullopt);
+        if (const auto* question = std::get_if<plan::ProgramQuestion>(&*event))
+          answer_start(*question, std::nullopt);
       }
     });
   }

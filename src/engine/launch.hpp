@@ -74,11 +74,18 @@ class Launch {
   // With no answer there was nobody to ask, and the connection is refused.
   void answer_host(const plan::HostQuestion& question, std::optional<bool> approved);
 
+  // Likewise for a program that waits to start.
+  void answer_start(const plan::ProgramQuestion& question, std::optional<bool> approved);
+
   // After `CommandEnded`. If the command left processes in its session, a forked copy of this
   // process goes on supervising them, and records what they do.
   void leave_rest_to_background();
 
  private:
+  supervisor::StartJudging start_judging();
+  // True if it is a program's question, and what was said beforehand has answered it.
+  bool answers_by_itself(const plan::Event& event);
+
   const Engine& engine_;
   LaunchRequest request_;
   std::string text_;
@@ -86,6 +93,7 @@ class Launch {
   judge::Verdict verdict_;
   compile::Launch compiled_;
   bool is_permitted_ = false;
+  std::optional<judge::StartJudge> start_judge_;
   std::optional<Execution> execution_;
   std::vector<plan::FileNews> early_news_;  // known before the command starts
 };

@@ -1,6 +1,7 @@
 #include "engine/whole_judge.hpp"
 
 #include "engine/engine.hpp"
+#include "engine/supervision.hpp"
 #include "engine/widening.hpp"
 
 namespace vaultc::engine {
@@ -28,7 +29,15 @@ judge::Surroundings surroundings_of(const policy::Policy& policy, const Engine& 
           .home = context.home,
           .tmpdir = tmpdir_for_commands(policy, engine),
           .unconfined = options.unconfined,
-          .git_is_guarded = !options.unconfined && !options.only_checks};
+          .git_is_guarded = !options.unconfined && (!options.only_checks || options.supervised),
+          .reads_checkouts = true};
+}
+
+bool asks_about_grants(const judge::Verdict& verdict) {
+  return std::ranges::any_of(verdict.commands, [](const judge::CommandVerdict& command) {
+    return std::ranges::count(command.reasons, judge::Reason::Kind::condition,
+                              &judge::Reason::kind) > 0;
+  });
 }
 
 }  // namespace
@@ -39,13 +48,54 @@ WholeJudge::WholeJudge(const policy::Policy& policy, const Engine& engine)
       judge_(policy, surroundings_of(policy, engine)) {}
 
 judge::Verdict WholeJudge::command(std::span<const std::string> words) const {
+  if (engine_.options().supervised) return command(words, {});
   if (std::optional<judge::Verdict> outside = unconfined_.command(words)) return *outside;
-  return conclude(judge_.assess_command(words));
+  return decide([&](const auto& given) { return judge_.assess_command(words, given); }, nullptr);
 }
 
 judge::Verdict WholeJudge::script(std::string_view text) const {
+  if (engine_.options().supervised) return script(text, {});
   if (std::optional<judge::Verdict> outside = unconfined_.script(text)) return *outside;
-  return conclude(judge_.assess_script(text));
+  return decide([&](const auto& given) { return judge_.assess_script(text, given); }, nullptr);
+}
+
+judge::Verdict WholeJudge::command(std::span<const std::string> words,
+                                   const exec::Withheld& withheld) const {
+  if (std::optional<judge::Verdict> outside = unconfined_.command(words)) return *outside;
+  return decide([&](const auto& given) { return judge_.assess_command(words, given); }, &withheld);
+}
+
+judge::Verdict WholeJudge::script(std::string_view text, const exec::Withheld& withheld) const {
+  if (std::optional<judge::Verdict> outside = unconfined_.script(text)) return *outside;
+  return decide([&](const auto& given) { return judge_.assess_script(text, given); }, &withheld);
+}
+
+// Most verdicts are the same on any machine, so it is tried only for one that is not.
+judge::Verdict WholeJudge::decide(const Assess& assess, const exec::Withheld* withheld) const {
+  if (withheld == nullptr) return decide_under(assess, {});
+  judge::Verdict hoped_for = decide_under(assess, {.judges_starts = true, .follows_hosts = true});
+  if (!hoped_for.counts_on_supervision) return hoped_for;
+  const bool is_whole_machine = withheld->layers.empty();
+  const exec::Supervision found = is_whole_machine && supervision_
+                                      ? *supervision_
+                                      : supervision_for(engine_.policy(), *withheld);
+  if (is_whole_machine) supervision_ = found;
+  if (found.sees_starts && found.marks_sockets) return hoped_for;
+  return decide_under(assess, {.judges_starts = found.sees_starts});
+}
+
+judge::Verdict WholeJudge::decide_under(const Assess& assess,
+                                        judge::Circumstances circumstances) const {
+  judge::Assessment assessment = assess(circumstances);
+  if (names_a_granted_path(engine_, assessment.so_far.conditions, assessment.bystanders_paths)) {
+    circumstances.bystanders_name_a_grant = true;
+    assessment = assess(circumstances);
+  }
+  if (circumstances.judges_starts && asks_about_grants(assessment.so_far)) {
+    circumstances.idle_grants = idle_grants(engine_, assessment.so_far.conditions);
+    if (!circumstances.idle_grants.empty()) assessment = assess(circumstances);
+  }
+  return conclude(std::move(assessment));
 }
 
 judge::Verdict WholeJudge::conclude(judge::Assessment assessment) const {

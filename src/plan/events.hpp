@@ -83,8 +83,8 @@ struct CommandEnded {
   bool lost_its_session = false;
 };
 
-using Event =
-    std::variant<PathRefused, CallRefused, HostRefused, HostReached, HostQuestion, FileNews,
-                 CommandEnded, LimitReached, ProgramRefused, RequestRefused, CredentialUsed>;
+using Event = std::variant<PathRefused, CallRefused, HostRefused, HostReached, HostQuestion,
+                           FileNews, CommandEnded, LimitReached, ProgramRefused, ProgramQuestion,
+                           RequestRefused, CredentialUsed>;
 
 }  // namespace vaultc::plan

@@ -28,6 +28,13 @@ void add_request_rules(access::Hosts& hosts, const Policy& policy, const Conditi
 
 }  // namespace
 
+Conditions together(const std::vector<Conditions>& scopes) {
+  Conditions all = scopes.at(0);
+  for (const Conditions& scope : scopes)
+    std::ranges::transform(all, scope, all.begin(), [](Fit a, Fit b) { return std::max(a, b); });
+  return all;
+}
+
 std::optional<Standing> standing_under(const Rule& rule, When when, const Conditions& conditions) {
   const Fit fit = !when ? Fit::all : conditions.empty() ? Fit::none : conditions[*when];
   if (fit == Fit::elsewhere && rule.decision != Decision::forbidden) return std::nullopt;

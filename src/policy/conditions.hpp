@@ -18,13 +18,16 @@ enum class Fit : std::uint8_t {
   none,
   elsewhere,  // only another command of the script matches: enough for `forbidden` only
   possible,   // some reading of some command may match: enough for restrictions only
-  withheld,   // as `mixed`, but a scratch layer stands in for its grants, so they need no prompt
-  mixed,      // some commands match as written and others do not: grants need a prompt first
+  withheld,   // as `mixed`, but the commands can do without its grants of paths
+  mixed,      // some commands match as written and others do not: grants may need a prompt
   all,
 };
 
 // One for each of `Policy::conditions`; empty where there is no command.
 using Conditions = std::vector<Fit>;
+
+// The closest fit that each condition has in any of `scopes`, of which there is at least one.
+Conditions together(const std::vector<Conditions>& scopes);
 
 // The standing with which `rule` takes part, or nothing if it does not. A `mixed` fit grants,
 // because the verdict that carries it is at least `prompt`.

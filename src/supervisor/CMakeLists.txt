@@ -1,1 +1,1 @@
-vaultc_folder(supervisor USES exec)
+vaultc_folder(supervisor USES exec judge)

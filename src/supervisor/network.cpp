@@ -6,6 +6,7 @@
 #include "exec/common/sandbox.hpp"
 #include "host/environment.hpp"
 #include "supervisor/closed_network.hpp"
+#include "supervisor/host_scopes.hpp"
 
 namespace vaultc::supervisor {
 namespace {
@@ -13,11 +14,11 @@ namespace {
 class OwnGateway final : public Network {
  public:
   OwnGateway(const plan::Plan& plan, gateway::Config config, bool only_publishes)
-      : gateway_(std::move(config)) {
+      : plan_(plan), gateway_(std::move(config)) {
     if (only_publishes) closed_.emplace(plan.hosts);
     for (const std::uint16_t port : ports_to_relay(plan))
       held_ports_.push_back(gateway::hold_host_port(port));
-    gateway_.admit(only_client, plan.hosts);
+    admit_launch(gateway_, launch_, plan.hosts, plan.host_scopes);
   }
 
   // Until now, nothing in the sandbox would have answered a request for a socket.
@@ -31,6 +32,8 @@ class OwnGateway final : public Network {
 
   std::optional<plan::Event> answer_connection(const exec::Call& call,
                                                exec::Listener& listener) override {
+    if (!closed_ && !plan_.host_scopes.empty())
+      listener.mark_socket(call, mark_for(call, launch_, plan_, plan_.published_ports));
     return closed_ ? closed_->answer_connection(call, listener)
                    : Network::answer_connection(call, listener);
   }
@@ -48,11 +51,13 @@ class OwnGateway final : public Network {
   }
 
   void finish() override {
-    gateway_.dismiss(only_client);
+    dismiss_launch(gateway_, launch_, plan_.host_scopes.size());
     gateway_.finish();
   }
 
  private:
+  const plan::Plan& plan_;
+  gateway::ClientId launch_ = lone_launch(plan_.host_scopes);
   gateway::Gateway gateway_;
   std::vector<gateway::HostPort> held_ports_;
   std::optional<ClosedNetwork> closed_;  // where no connection leads out
@@ -79,6 +84,7 @@ std::unique_ptr<Network> own_network(const plan::Plan& plan, exec::NetworkAccess
   const bool only_publishes = !access.has_doors();
   gateway::Config config = exec::gateway_config(std::move(access));
   config.outside = gateway::this_machine(host::environment(), find_getent(plan));
+  config.clients_are_marked = !plan.host_scopes.empty();
   return std::make_unique<OwnGateway>(plan, std::move(config), only_publishes);
 }
 

@@ -14,9 +14,6 @@
 
 namespace vaultc::supervisor {
 
-// Of a gateway that serves one command.
-inline constexpr gateway::ClientId only_client = 0;
-
 // As it stands, it does nothing.
 class Network {
  public:

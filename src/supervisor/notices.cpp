@@ -77,7 +77,9 @@ std::optional<plan::Event> Notices::answer(const Call& call) {
   switch (call.kind) {
     case Call::Kind::refused: return refuse_call(call);
     case Call::Kind::read: return explain_use(call, Access::read);
-    case Call::Kind::execute: return explain_use(call, Access::execute);
+    case Call::Kind::execute:
+      if (call.path.empty()) break;
+      return explain_use(call, Access::execute);
     case Call::Kind::connect_to_path: return explain_use(call, Access::connect);
     case Call::Kind::connect_to_address: return network_.answer_connection(call, listener_);
     case Call::Kind::unreadable: suspicion_.doubt(); break;

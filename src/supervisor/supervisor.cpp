@@ -28,7 +28,7 @@ void await_hang_up(int descriptor) {
 }  // namespace
 
 Supervisor::Supervisor(const plan::Plan& plan, const recipe::Recipe& recipe, exec::Sandbox& sandbox,
-                       Network& network, exec::HeldSignals& signals)
+                       Network& network, exec::HeldSignals& signals, StartJudging judging)
     : sandbox_(sandbox),
       network_(network),
       signals_(signals),
@@ -39,6 +39,8 @@ Supervisor::Supervisor(const plan::Plan& plan, const recipe::Recipe& recipe, exe
   sandbox.start(signals);
   network.begin();
   if (exec::Listener* listener = sandbox.listener()) notices_.emplace(plan, *listener, network);
+  if (judging.judge != nullptr && notices_)
+    starts_.emplace(judging, plan, recipe, *sandbox.listener());
   for (const exec::Signal signal : signals.catch_them()) {
     if (signal.number != SIGCHLD) sandbox.pass_on(signal);
   }
@@ -104,7 +106,7 @@ bool Supervisor::take_turn(int input) {
 
 void Supervisor::answer_call() {
   exec::Listener& listener = *sandbox_.listener();
-  const std::optional<exec::Call> call = listener.receive();
+  std::optional<exec::Call> call = listener.receive();
   if (!call) return;
   if (std::exchange(is_quiet_, false))
     next_look_ = std::min(next_look_, Clock::now() + time_between_looks);
@@ -112,9 +114,19 @@ void Supervisor::answer_call() {
   if (call->kind == exec::Call::Kind::take_terminal && has_ended_ &&
       getsid(call->thread) == terminal_session_)
     return listener.conclude(*call, EPERM);
+  if (starts_ && call->kind == exec::Call::Kind::execute && starts_->answer_call(*call))
+    return add(starts_->take_events());
+  if (starts_ && call->kind == exec::Call::Kind::connect_to_address)
+    call->scope = starts_->scope_of(*call);
   if (scratch_.prepare_for(*call, listener)) return;
   if (std::optional<plan::Event> event = notices_.value().answer(*call))
     events_.push_back(std::move(*event));
+}
+
+void Supervisor::answer_start(plan::QuestionId question, std::optional<bool> approved) {
+  starts_.value().answer(question, approved);
+  // Before the command's end, which may be waiting there already.
+  std::ranges::move(starts_->take_events(), std::front_inserter(events_));
 }
 
 void Supervisor::attend_to_command() {

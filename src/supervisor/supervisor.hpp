@@ -16,6 +16,7 @@
 #include "supervisor/network.hpp"
 #include "supervisor/notices.hpp"
 #include "supervisor/scratch.hpp"
+#include "supervisor/starts.hpp"
 #include "supervisor/sweep.hpp"
 
 namespace vaultc::supervisor {
@@ -24,7 +25,7 @@ class Supervisor {
  public:
   // Starts the command in a sandbox that has been created. Each argument must outlive this.
   Supervisor(const plan::Plan& plan, const recipe::Recipe& recipe, exec::Sandbox& sandbox,
-             Network& network, exec::HeldSignals& signals);
+             Network& network, exec::HeldSignals& signals, StartJudging judging = {});
   Supervisor(const Supervisor&) = delete;
   // Ends the command, if it is not over, and sweeps after it.
   ~Supervisor();
@@ -33,6 +34,8 @@ class Supervisor {
   // session, what it left running may cause more. Gives nothing when `input` may have something to
   // read, and when it is over.
   std::optional<plan::Event> next(int input = -1);
+  // For a `ProgramQuestion`. With no answer there was nobody to ask.
+  void answer_start(plan::QuestionId question, std::optional<bool> approved);
   // No process is left, and every event has been taken.
   bool is_over() const { return has_finished_ && events_.empty(); }
   // Leaves the rest to a forked copy of this object.
@@ -60,6 +63,7 @@ class Supervisor {
   LimitWatch limits_;
   std::vector<recipe::Guard> guards_;
   std::optional<Notices> notices_;
+  std::optional<Starts> starts_;
 
   std::deque<plan::Event> events_;
   Clock::time_point next_look_;

@@ -12,6 +12,7 @@
 #include "exec/common/layer_store.hpp"
 #include "host/disk.hpp"
 #include "host/environment.hpp"
+#include "supervisor/host_scopes.hpp"
 #include "supervisor/network.hpp"
 #include "supervisor/session/allowances.hpp"
 #include "supervisor/session/served_agents.hpp"
@@ -30,15 +31,16 @@ struct Connection {
   exec::Channel channel;
   std::optional<std::string> command;  // once it has entered
   Descriptor identity;
+  std::size_t scope_count = 0;
   std::vector<std::uint16_t> own_ports;
   std::unique_ptr<gateway::Gateway> own_gateway;  // where the session shares no network
 };
 
 std::unique_ptr<gateway::Gateway> new_gateway(exec::NetworkAccess access, const Entry& entry,
-                                              bool is_shared) {
+                                              bool marks_clients) {
   gateway::Config config = exec::gateway_config(std::move(access));
   config.outside = gateway::this_machine(host::environment(), entry.getent);
-  config.clients_are_marked = is_shared;
+  config.clients_are_marked = marks_clients;
   return std::make_unique<gateway::Gateway>(std::move(config));
 }
 
@@ -119,7 +121,7 @@ class Keeper {
   void welcome(exec::Channel channel) {
     const bool is_first = last_client_ == 0;
     do {
-      last_client_ = last_client_ % gateway::client_mark_mask + 1;
+      last_client_ = last_client_ % launch_mask + 1;
     } while (connections_.contains(last_client_));
     limit_patience(channel, seconds_of_patience);
     send_welcome(channel, set_up_.session,
@@ -166,14 +168,17 @@ class Keeper {
     connection.identity = std::move(entry.identity);
     if (has_namespaces()) {
       if (!gateway_) gateway_ = new_gateway(space_->take_network_access(), entry, true);
-      gateway_->admit(id, std::move(entry.hosts));
+      admit_launch(*gateway_, id, entry.hosts, entry.host_scopes);
+      connection.scope_count = entry.host_scopes.size();
       for (const std::uint16_t port : entry.ports) {
         gateway_->publish(port);
         ports_.insert(port);
       }
     } else if (entry.own_network.has_doors() || !entry.ports.empty()) {
-      connection.own_gateway = new_gateway(std::move(entry.own_network), entry, false);
-      connection.own_gateway->admit(only_client, std::move(entry.hosts));
+      connection.own_gateway =
+          new_gateway(std::move(entry.own_network), entry, !entry.host_scopes.empty());
+      admit_launch(*connection.own_gateway, lone_launch(entry.host_scopes), entry.hosts,
+                   entry.host_scopes);
       for (const std::uint16_t port : entry.ports) connection.own_gateway->publish(port);
       connection.own_ports = entry.ports;
     }
@@ -187,7 +192,8 @@ class Keeper {
 
   void pass_on_shared_events() {
     for (const gateway::Event& event : gateway_->take_events()) {
-      if (const auto found = connections_.find(event.client); found != connections_.end())
+      if (const auto found = connections_.find(event.client & launch_mask);
+          found != connections_.end())
         pass_on(found->second, event);
     }
   }
@@ -203,7 +209,7 @@ class Keeper {
     const Connection connection = std::move(connections_.extract(id).mapped());
     if (connection.identity) space_->end_processes_of(connection.identity);
     if (!connection.command) return;
-    if (gateway_) gateway_->dismiss(id);
+    if (gateway_) dismiss_launch(*gateway_, id, connection.scope_count);
     if (connection.own_gateway) connection.own_gateway->finish();
     last_used_ = std::chrono::steady_clock::now();
   }

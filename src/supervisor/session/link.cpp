@@ -5,11 +5,11 @@
 
 #include <chrono>
 
-#include "backends/nftables/redirects.hpp"
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "host/files.hpp"
+#include "supervisor/host_scopes.hpp"
 #include "supervisor/session/allowances.hpp"
 #include "supervisor/session/keeper.hpp"
 #include "supervisor/session/sockets.hpp"
@@ -103,6 +103,7 @@ void SessionLink::enter(const plan::Plan& plan, std::string command,
   const std::span<const std::uint16_t> ports = ports_to_relay(plan);
   Entry entry{.command = std::move(command),
               .hosts = plan.hosts,
+              .host_scopes = plan.host_scopes,
               .ports = {ports.begin(), ports.end()},
               .own_network = std::move(own_network),
               .identity = Descriptor(fcntl(identity, F_DUPFD_CLOEXEC, 0))};
@@ -146,9 +147,10 @@ std::optional<plan::Event> SessionLink::answer_connection(const exec::Call& call
   if (entrance().sharing == recipe::Sharing::namespaces) {
     if (!ports_) await(Talk::admitted);
     may_have_connected_ = true;
-    const bool means_host = ports_ && call.address.is_loopback() &&
-                            nftables::goes_to_host(plan_->hosts, call.address, call.port, *ports_);
-    listener.mark_socket(call, welcome_.client | (means_host ? nftables::to_host_mark : 0));
+    if (ports_) listener.mark_socket(call, mark_for(call, welcome_.client, *plan_, *ports_));
+  } else if (!plan_->host_scopes.empty()) {
+    listener.mark_socket(
+        call, mark_for(call, lone_launch(plan_->host_scopes), *plan_, plan_->published_ports));
   }
   listener.let_through(call);
   return std::nullopt;

@@ -160,8 +160,11 @@ exec::Entrance entrance_in(exec::Message& welcome) {
 bool send_entry(const exec::Channel& channel, const Entry& entry) {
   std::vector<int> descriptors;
   if (entry.identity) descriptors.push_back(entry.identity.get());
+  Json scopes = Json::array();
+  for (const access::Hosts& scope : entry.host_scopes) scopes.push_back(fields_of(scope));
   const std::string fields = encode_fields({{"command", entry.command},
                                             {"hosts", fields_of(entry.hosts)},
+                                            {"host_scopes", std::move(scopes)},
                                             {"ports", entry.ports},
                                             {"getent", entry.getent.value_or("")},
                                             {"has_identity", static_cast<bool>(entry.identity)},
@@ -176,6 +179,7 @@ Entry entry_in(exec::Message& message) {
               .ports = fields.at("ports"),
               .own_network = exec::unpack_network_access(fields.at("own_network"), message)};
   if (const std::string getent = fields.at("getent"); !getent.empty()) entry.getent = getent;
+  for (const Json& scope : fields.at("host_scopes")) entry.host_scopes.push_back(hosts_from(scope));
   if (fields.at("has_identity").get<bool>()) entry.identity = message.take_descriptor(0);
   return entry;
 }

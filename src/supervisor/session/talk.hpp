@@ -60,6 +60,7 @@ struct Welcome {
 struct Entry {
   std::string command;  // for people
   access::Hosts hosts;
+  std::vector<access::Hosts> host_scopes;
   std::vector<std::uint16_t> ports;
   std::optional<std::string> getent;
   exec::NetworkAccess own_network;  // where the session shares none
