@@ -57,6 +57,7 @@ void start(engine::Launch& launch, bool explains) {
 int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
   LateQuestions questions(launch, manner.asking);
   start(launch, manner.explains);
+  const HeldErrors held(manner.holds_news);
   EventOutput output(engine, launch.plan(), manner.asking, manner.explains);
   while (true) {
     const std::optional<plan::Event> event = launch.next_event(questions.input());

@@ -12,6 +12,7 @@ namespace vaultc::cli {
 struct Manner {
   bool explains = false;
   Asking asking = Asking::on_terminal;
+  bool holds_news = false;  // until the command has ended, since it draws on the terminal
 };
 
 // Gives the command's `wait` status; nothing if it may not run.

@@ -12,6 +12,7 @@ namespace {
 
 std::string buffered;
 bool has_failed = false;
+std::optional<std::string> held_errors;
 
 }  // namespace
 
@@ -28,7 +29,23 @@ bool flush_output() {
   return !has_failed;
 }
 
-void print_error(std::string_view text) { write_all(STDERR_FILENO, text); }
+void print_error(std::string_view text) {
+  constexpr std::size_t most_held = 1 << 16;
+  if (!held_errors) {
+    write_all(STDERR_FILENO, text);
+  } else if (held_errors->size() < most_held) {
+    held_errors->append(text);
+  }
+}
+
+HeldErrors::HeldErrors(bool holds) {
+  if (holds) held_errors.emplace();
+}
+
+HeldErrors::~HeldErrors() {
+  if (held_errors) write_all(STDERR_FILENO, *held_errors);
+  held_errors.reset();
+}
 
 void notify(std::string_view message) { print_error("vaultc: " + printable(message) + "\n"); }
 

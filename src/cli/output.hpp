@@ -22,4 +22,12 @@ void report(const Diagnostic& diagnostic);
 Json to_json(const Diagnostic& diagnostic);
 std::string error_json(const Diagnostic& diagnostic);
 
+// Keeps what is printed to standard error meanwhile, and prints it at its own end.
+class HeldErrors {
+ public:
+  explicit HeldErrors(bool holds);
+  HeldErrors(const HeldErrors&) = delete;
+  ~HeldErrors();
+};
+
 }  // namespace vaultc::cli

@@ -185,8 +185,12 @@ class EntryWriter {
     entry.is_scratch = rule.is_scratch;
     if (rule.is_scratch) entry.access = {Access::read};
     entry.reads_as_empty = is_protection && is_listed(files_read_as_empty, rule.path);
-    for (const std::string& text : rule.unless)
+    for (const std::string& text : rule.unless) {
       std::ranges::move(patterns_of(text), std::back_inserter(entry.unless));
+      if (!is_protection) continue;
+      for (std::string& place : moved_.other_places_to_grant(text))
+        entry.unless.push_back({.root = std::move(place)});
+    }
     if (is_protection && rule.path.starts_with(submodule_glob_start)) {
       entry.is_for_later_submodules = true;
       if (git_) single_out_submodules(*git_, patterns, entry);

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/agent/agent_policy.hpp"
 #include "engine/policy_search.hpp"
 #include "engine/widening.hpp"
 
@@ -38,16 +39,21 @@ load::Discovered Engine::load_policy() {
   if (found.workspace && !options_.workspace) settle_in(context_, *found.workspace);
   context_.protected_files = found.protected_files;
   context_ = context_for_platform(options_, context_);
+  if (options_.served_agent) add_rules_for(*options_.served_agent, context_, *found.loader);
   return found;
 }
 
 std::optional<policy::Policy> Engine::adjusted_policy() {
-  if (!options_.session) return std::nullopt;
-  const std::vector<Allowance> allowances =
-      supervisor::allowances_of({.name = *options_.session, .workspace = project_}, context_.home);
-  if (allowances.empty()) return std::nullopt;
+  std::vector<Allowance> allowances;
+  if (options_.session)
+    allowances = supervisor::allowances_of({.name = *options_.session, .workspace = project_},
+                                           context_.home);
+  if (allowances.empty() && !options_.served_agent) return std::nullopt;
+  // It judges the later commands, wherever an allowance lets them write.
   context_.protected_files.push_back(host::own_program());
-  return widened(discovered_.loader->policy(), allowances, context_);
+  policy::Policy adjusted = discovered_.loader->policy();
+  if (options_.served_agent) adjusted = narrowed_for(*options_.served_agent, std::move(adjusted));
+  return widened(std::move(adjusted), allowances, context_);
 }
 
 policy::Conditions Engine::conditions_of(const std::vector<std::string>& command) const {

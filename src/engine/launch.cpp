@@ -23,7 +23,15 @@ recipe::Wishes wishes_for(const LaunchRequest& request, const judge::Verdict& ve
   // Anyone who can add files to the project can write such a repository's config.
   if (verdict.enters_bare_repository)
     wishes.git_settings.emplace_back("safe.bareRepository", "explicit");
+  if (request.agent_setting) {
+    wishes.variables = request.agent_setting->variables;
+    wishes.shown_files = request.agent_setting->shown_files;
+  }
   return wishes;
+}
+
+const std::vector<std::string>& judged_words(const LaunchRequest& request) {
+  return request.agent_setting ? request.agent_setting->judged_as : request.command;
 }
 
 bool may_stage_everything(const judge::CommandVerdict& command) {
@@ -37,10 +45,11 @@ bool may_stage_everything(const judge::CommandVerdict& command) {
 Launch::Launch(const Engine& engine, LaunchRequest request)
     : engine_(engine),
       request_(std::move(request)),
-      text_(request_.script.value_or(shell_join(request_.command))),
-      audit_(engine, "run", text_, request_.session),
+      text_(request_.script.value_or(shell_join(judged_words(request_)))),
+      audit_(engine, "run", text_,
+             request_.agent_setting ? engine.options().session : request_.session),
       verdict_(request_.script ? engine.judge().script(*request_.script, request_.withheld)
-                               : engine.judge().command(request_.command, request_.withheld)),
+                               : engine.judge().command(judged_words(request_), request_.withheld)),
       compiled_{.command = request_.command,
                 .conditions = verdict_.conditions,
                 .host_scopes = verdict_.terms.host_scopes,

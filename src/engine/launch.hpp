@@ -23,6 +23,13 @@ enum class Consent : std::uint8_t {
   approved,  // a person has seen this very command
 };
 
+// For a launch whose command is a whole agent.
+struct AgentSetting {
+  std::vector<std::string> judged_as;  // by its plain name, wherever it is installed
+  std::vector<std::pair<std::string, std::string>> variables;
+  std::vector<recipe::PrivateFile> shown_files;
+};
+
 struct LaunchRequest {
   std::vector<std::string> command;  // or else
   std::optional<std::string> script;
@@ -33,6 +40,7 @@ struct LaunchRequest {
   exec::Withheld withheld;
   std::vector<access::Endpoint> approved_hosts;  // a person has answered the prompt on these
   std::optional<pid_t> agent_process;            // the session ends when it exits
+  std::optional<AgentSetting> agent_setting;
 };
 
 struct CommandQuestion {

@@ -2,6 +2,8 @@
 
 // All that an Engine is told. It takes nothing else from its process but the current folder.
 
+#include <sys/types.h>
+
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +20,8 @@ struct ServedAgent {
   // Further rules, in Starlark, if the policy is for the agent's own sandbox. Otherwise it is for
   // the agent's commands and tools.
   std::optional<std::string> own_rules;
+  pid_t process = 0;          // of `vaultc agent`, with which the session ends
+  int temporary_folder = -1;  // a descriptor of what the agent's own tools know as `/tmp`
 };
 
 struct Options {

@@ -92,4 +92,11 @@ std::vector<std::string> command_environment(
   return std::move(entries).release();
 }
 
+void set_variable(std::vector<std::string>& environment, std::string_view name,
+                  std::string_view value) {
+  Entries entries(std::move(environment));
+  entries.set(name, value);
+  environment = std::move(entries).release();
+}
+
 }  // namespace vaultc::recipe

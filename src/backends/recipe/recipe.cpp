@@ -2,6 +2,7 @@
 
 #include "backends/recipe/environment.hpp"
 #include "backends/seatbelt/seatbelt.hpp"
+#include "base/diagnostic.hpp"
 #include "base/format.hpp"
 
 namespace vaultc::recipe {
@@ -71,6 +72,7 @@ void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
   for (const PrivateFile& file : wishes.temporary_files)
     recipe.private_files.push_back(
         {.path = child_path(own_files_folder, file.path), .content = file.content});
+  std::ranges::copy(wishes.shown_files, std::back_inserter(recipe.private_files));
   bwrap::Options options{.fresh_proc = machine.abilities.fresh_proc,
                          .may_be_root = machine.may_be_root,
                          // `init` ends them itself, when whoever then supervises them has gone.
@@ -144,12 +146,26 @@ void add_linux_layers(Recipe& recipe, const plan::Plan& plan, const Machine& mac
   if (abilities.mounts) add_mounts(recipe, plan, machine, wishes);
   if (abilities.uses_landlock())
     recipe.confinement.ruleset = landlock::compile(plan, abilities.landlock_options());
-  if (recipe.confinement.ruleset && abilities.mounts && !wishes.temporary_files.empty())
+  if (recipe.confinement.ruleset && abilities.mounts &&
+      (!wishes.temporary_files.empty() || !wishes.shown_files.empty()))
     recipe.confinement.ruleset->rules.push_back(
         {.path = std::string(own_files_folder), .rights = landlock::right::read_file});
   if (recipe.confinement.ruleset) open_later_layers(recipe.confinement, recipe.later_layers);
   if (machine.sharing == Sharing::namespaces) open_to_session(recipe.confinement, plan);
   if (abilities.seccomp) add_filters(recipe.confinement, plan, abilities, wishes.notices);
+}
+
+void require_shown_files(const Recipe& recipe, const Wishes& wishes) {
+  for (const PrivateFile& file : wishes.shown_files) {
+    const bool is_shown = std::ranges::any_of(recipe.mounts, [&](const bwrap::Mount& mount) {
+      return mount.kind == bwrap::Mount::Kind::private_file && mount.path == file.path;
+    });
+    if (is_shown) continue;
+    if (!recipe.abilities.mounts)
+      throw Error(ErrorCode::no_sandbox, "a whole agent can be confined only with bubblewrap",
+                  "`vaultc doctor` shows what is missing");
+    throw Error(ErrorCode::sandbox, "the policy hides " + file.path + ", where the hook must be");
+  }
 }
 
 }  // namespace
@@ -182,6 +198,9 @@ Recipe make_recipe(const plan::Plan& plan, const Machine& machine, const Wishes&
   } else {
     add_linux_layers(recipe, plan, machine, wishes);
   }
+  require_shown_files(recipe, wishes);
+  for (const auto& [name, value] : wishes.variables)
+    set_variable(recipe.confinement.environment, name, value);
   return recipe;
 }
 

@@ -62,6 +62,9 @@ struct Wishes {
   std::vector<std::pair<std::string, std::string>> git_settings;
   // Under mounts, each is read-only in `own_files_folder`. Its path is its name there.
   std::vector<PrivateFile> temporary_files;
+  // The command must see these, so the launch fails where it would not.
+  std::vector<PrivateFile> shown_files;
+  std::vector<std::pair<std::string, std::string>> variables;  // set whatever the rules say
 };
 
 // A scratch folder's layer. Its `name` is the same for each command of a session.

@@ -1,0 +1,67 @@
+#include "engine/agent/agent_policy.hpp"
+
+#include "base/format.hpp"
+#include "base/glob.hpp"
+#include "base/text.hpp"
+#include "engine/advice.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+constexpr const char* agents_source_name = "vaultc agent";
+
+// What is meant for single commands: the session publishes the ports, and a limit on time would end
+// the conversation.
+policy::Policy for_the_agent_itself(policy::Policy policy) {
+  policy.unconfined.clear();
+  policy.ports.clear();
+  std::erase_if(policy.limits, [](const policy::LimitRule& rule) { return !rule.when; });
+  return policy;
+}
+
+// Or a command would get them by starting the agent's program again.
+policy::Policy for_its_commands(policy::Policy policy, const std::string& name) {
+  const auto is_the_agents = [&](const auto& rule) {
+    return rule.decision == access::Decision::allow && rule.when &&
+           contains(policy.conditions[*rule.when].elements[0].literals, name);
+  };
+  std::erase_if(policy.hosts, is_the_agents);
+  std::erase_if(policy.paths, is_the_agents);
+  std::erase_if(policy.credentials, is_the_agents);
+  // Such a variable need not look like a secret, so it has to be taken away.
+  for (policy::VariableRule& rule : policy.variables) {
+    if (is_the_agents(rule) && !has_wildcard(rule.name)) {
+      rule.decision = access::Decision::forbidden;
+      rule.standing = access::Standing::protection;
+      rule.when.reset();
+    }
+    if (rule.standing == access::Standing::protection)
+      rule.name = ascii_lower(rule.name);  // a protection ignores case
+  }
+  return policy;
+}
+
+}  // namespace
+
+void add_rules_for(const ServedAgent& agent, const compile::ProjectContext& context,
+                   load::Loader& loader) {
+  if (agent.own_rules) {
+    loader.add_text(agents_source_name,
+                    library_call("agents", agent.name) + "\n" + *agent.own_rules);
+    return;
+  }
+  // The project itself may lie among the agent's files, as a worktree that Codex made does.
+  const bool spares_workspace = !is_within(context.home, context.workspace);
+  loader.add_text(agents_source_name,
+                  library_call("agents", "keep_from_commands",
+                               format_text("{}, {}", starlark_quote(agent.name),
+                                           spares_workspace ? R"(["."])" : "[]")),
+                  access::Standing::protection);
+}
+
+policy::Policy narrowed_for(const ServedAgent& agent, policy::Policy policy) {
+  return agent.own_rules ? for_the_agent_itself(std::move(policy))
+                         : for_its_commands(std::move(policy), agent.name);
+}
+
+}  // namespace vaultc::engine

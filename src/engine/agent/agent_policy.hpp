@@ -1,0 +1,18 @@
+#pragma once
+
+// Under `vaultc agent`, one written policy becomes two: the agent's own, with what the standard
+// library and the rules with `when = [NAME]` give it, and that of its commands, with none of that.
+
+#include "compile/project_context.hpp"
+#include "engine/options.hpp"
+#include "load/loader.hpp"
+
+namespace vaultc::engine {
+
+void add_rules_for(const ServedAgent& agent, const compile::ProjectContext& context,
+                   load::Loader& loader);
+
+// Without the rules that are meant for the other of the two.
+policy::Policy narrowed_for(const ServedAgent& agent, policy::Policy policy);
+
+}  // namespace vaultc::engine
