@@ -56,6 +56,7 @@ Command run_command();
 Command session_command();
 Command allow_command();
 Command log_command();
+Command learn_command();
 Command compile_command();
 Command lint_command();
 Command fmt_command();

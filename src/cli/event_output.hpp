@@ -27,6 +27,7 @@ class EventOutput {
   void say(const plan::CallRefused& refused);
   void say(const plan::HostRefused& refused);
   void say(const plan::ProgramRefused& refused);
+  void say(const plan::PathUsed& /*used*/) const {}        // only learnt from
   void say(const plan::HostReached& /*reached*/) const {}  // only logged
   void say(const plan::RequestRefused& refused);
   void say(const plan::CredentialUsed& used) const;

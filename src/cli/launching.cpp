@@ -21,7 +21,7 @@ void say_refused(const judge::Verdict& verdict, std::string_view lead) {
   print_error(format_text("vaultc: {}\n  {}\n", lead, replace_all(explain(verdict), "\n", "\n  ")));
 }
 
-bool gets_permission(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
+bool gets_permission(const engine::Engine& engine, engine::Launch& launch, const Manner& manner) {
   const judge::Verdict& verdict = launch.verdict();
   if (verdict.decision == access::Decision::forbidden) say_refused(verdict, "refused");
   if (launch.needs_a_person() && !ask_about_command(engine, launch, manner.asking)) {
@@ -54,7 +54,7 @@ void start(engine::Launch& launch, bool explains) {
 }
 
 // Gives the command's `wait` status.
-int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
+int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, const Manner& manner) {
   LateQuestions questions(launch, manner.asking);
   start(launch, manner.explains);
   const HeldErrors held(manner.holds_news);
@@ -62,7 +62,7 @@ int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, Manner 
   while (true) {
     const std::optional<plan::Event> event = launch.next_event(questions.input());
     questions.take_answer_if_any();
-    if (!event) continue;
+    if (!event || (manner.watch && manner.watch(*event))) continue;
     std::visit(
         [&]<typename What>(const What& what) {
           if constexpr (std::is_convertible_v<What, LateQuestions::Question>) {
@@ -78,7 +78,8 @@ int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, Manner 
 
 }  // namespace
 
-std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launch, Manner manner) {
+std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launch,
+                             const Manner& manner) {
   if (!gets_permission(engine, launch, manner)) return std::nullopt;
   if (launch.verdict().is_unconfined) return launch.run_outside();
   if (!engine.context().workspace_is_writable)

@@ -58,6 +58,7 @@ EventWords words_for(EventKind kind) {
 std::string view_line(const LogRecord& record, std::string_view label, std::string_view text) {
   const std::string_view time = record.time;
   const std::string_view clock = time.substr(std::min(date_size + 1, time.size()), clock_size);
+  if (text.empty()) return format_text("{:<8}  {}\n", printable(clock), label);
   return format_text("{:<8}  {:<12} {}\n", printable(clock), label, text);
 }
 
@@ -124,8 +125,9 @@ std::string tally_lines(std::string_view title, const engine::Tally& tally) {
 Json tally_json(const engine::Tally& tally) {
   Json rows = Json::array();
   for (const engine::Tally::Row& row : tally.commonest(rows_in_json))
-    rows.push_back(
-        {{"event", spelling_of(row.kind).name}, {"subject", row.subject}, {"count", row.count}});
+    rows.push_back({{"event", spelling_of(row.kind).name},
+                    {"subject", printable(row.subject)},
+                    {"count", row.count}});
   return rows;
 }
 
@@ -193,8 +195,8 @@ std::string to_json_line(const engine::LogSummary& summary, std::uint64_t damage
   }
   return dump_json({{"events", summary.events},
                     {"damaged_lines", damaged_lines},
-                    {"from", summary.first_time},
-                    {"to", summary.last_time},
+                    {"from", shown(summary.first_time)},
+                    {"to", shown(summary.last_time)},
                     {"by_event", by_event},
                     {"decisions",
                      {{"allow", summary.allowed},

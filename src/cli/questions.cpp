@@ -14,33 +14,44 @@ std::optional<host::Terminal> terminal_for(Asking asking) {
   return asking == Asking::on_terminal ? host::Terminal::open() : std::nullopt;
 }
 
+std::string prefix_offer(const engine::LastingRules& lasting) {
+  if (lasting.prefix.empty()) return "";
+  return format_text("[p] add {} for this project, [e] for every project\n", lasting.prefix);
+}
+
 }  // namespace
 
 bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Asking asking) {
   using Answer = engine::Answered::Answer;
   const std::optional<host::Terminal> terminal = terminal_for(asking);
   if (!terminal) {
-    launch.answer_command({}, Answer::no_terminal);
+    launch.answer_command(Answer::no_terminal);
     return false;
   }
   const engine::CommandQuestion question = launch.command_question();
   const bool is_unconfined = launch.verdict().is_unconfined;
-  const bool offers_always = !question.lasting_rule.empty();
+  const bool offers_always = !question.lasting.exact.empty();
   const std::string typed = terminal->ask(format_text(
-      "vaultc: run this{}?\n  {}\n{}{}{} ", is_unconfined ? " unconfined" : "",
+      "vaultc: run this{}?\n  {}\n{}{}{}{} ", is_unconfined ? " unconfined" : "",
       printable(question.text), reasons_text(launch.verdict()),
       is_unconfined ? "  may do all that you can\n" : describe_reach(question.plan, false),
+      prefix_offer(question.lasting),
       offers_always ? "[y] once, [a] always, [N] no:" : "[y] once, [N] no:"));
 
-  Answer answer = Answer::no;
-  if (is_listed("y yes o once", typed)) answer = Answer::once;
-  if (offers_always && is_listed("a always", typed)) answer = Answer::always;
-  launch.answer_command(question, answer);
-  if (answer == Answer::always) {
-    const std::string done =
-        format_text("vaultc: added {} to {}", question.lasting_rule, engine::always_file(engine));
-    terminal->say(printable(done) + "\n");
-  }
+  const auto save = [&](const std::string& rule, engine::Reach reach) {
+    const std::string file = save_lasting_rule(engine, rule, reach);
+    terminal->say(printable(format_text("vaultc: added {} to {}", rule, file)) + "\n");
+    return Answer::always;
+  };
+  const bool offers_prefix = !question.lasting.prefix.empty();
+  Answer answer = is_listed("y yes o once", typed) ? Answer::once : Answer::no;
+  if (offers_always && is_listed("a always", typed))
+    answer = save(question.lasting.exact, engine::Reach::every_project);
+  if (offers_prefix && is_listed("p project", typed))
+    answer = save(question.lasting.prefix, engine::Reach::this_project);
+  if (offers_prefix && is_listed("e every everywhere", typed))
+    answer = save(question.lasting.prefix, engine::Reach::every_project);
+  launch.answer_command(answer);
   return true;
 }
 

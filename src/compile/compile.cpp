@@ -64,6 +64,7 @@ plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
     if (rule.standing == access::Standing::trusted && !contains(plan.published_ports, rule.port))
       plan.published_ports.push_back(rule.port);
   }
+  plan.is_learning = launch.is_learning;
   find_places(plan, context, resolver);
   if (launch.layer_obstacles) add_scratch_places(plan, context, resolver, *launch.layer_obstacles);
   return plan;

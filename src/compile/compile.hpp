@@ -24,6 +24,7 @@ struct Launch {
   std::vector<std::string> replaceable_files;
   // Set where scratch layers can be made: the paths that none can cover, such as mount points.
   std::optional<std::vector<std::string>> layer_obstacles;
+  bool is_learning = false;  // see `Plan::is_learning`
 };
 
 // The `prompt` path rules that take part in a launch, each once.

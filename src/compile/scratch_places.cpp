@@ -16,6 +16,13 @@ class ScratchFinder {
 
   void run() {
     for (const access::PathEntry& entry : plan_.files.entries()) {
+      if (plan_.is_learning && entry.is_scratch && entry.pattern.root == plan_.home)
+        cover(plan_.home, entry.rule);
+    }
+    // The folders inside it then need no layers of their own, for which they would have to exist.
+    const bool has_whole_home = folders_.contains(plan_.home);
+    for (const access::PathEntry& entry : plan_.files.entries()) {
+      if (has_whole_home && is_within(entry.pattern.root, plan_.home)) continue;
       if (entry.is_scratch && entry.links == access::Links::none)
         cover(entry.pattern.root, entry.rule);
     }

@@ -1,6 +1,8 @@
 #include "engine/always.hpp"
 
+#include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/general_rules.hpp"
 #include "host/files.hpp"
 #include "programs/wrappers.hpp"
 
@@ -24,37 +26,46 @@ bool runs_other_code(const std::vector<std::string>& words, const policy::Policy
          std::ranges::any_of(programs::known_hazards(), is_it);
 }
 
-}  // namespace
-
-std::string lasting_rule(const Engine& engine, const std::vector<std::string>& words) {
-  // A policy that was named stands alone, so it would not see the rule.
-  if (!engine.options().policies.empty() || words.empty() || !std::ranges::all_of(words, is_utf8) ||
-      runs_other_code(words, engine.policy()))
-    return {};
-  policy::CommandRule rule{.pattern = {.exact = true}};
-  for (const std::string& word : words)
-    rule.pattern.elements.push_back(policy::Element::literal(word));
+// The rule's text, if adding it would allow the command.
+std::string if_it_allows(const policy::CommandRule& rule, const Words& words,
+                         const Engine& engine) {
   policy::Policy amended = engine.policy();
   amended.commands.push_back(rule);
   const bool takes_effect =
       WholeJudge(amended, engine).command(words).decision == policy::Decision::allow;
-  return takes_effect && words.size() <= load::pattern_length_limit ? summary(rule) : "";
+  return takes_effect ? summary(rule) : "";
 }
 
-std::string always_file(const Engine& engine) {
-  return child_path(load::user_policy_folder(engine.context().home), "always.star");
+}  // namespace
+
+LastingRules lasting_rules(const Engine& engine, const Words& words) {
+  // A policy that was named stands alone, so it would not see the rule.
+  if (!engine.options().policies.empty() || words.empty() || !std::ranges::all_of(words, is_utf8) ||
+      runs_other_code(words, engine.policy()))
+    return {};
+  LastingRules rules;
+  if (words.size() <= load::pattern_length_limit)
+    rules.exact = if_it_allows({.pattern = pattern_of(words, true)}, words, engine);
+  if (const std::optional<Words> prefix = safe_prefix(words, engine))
+    rules.prefix = if_it_allows({.pattern = pattern_of(*prefix, false)}, words, engine);
+  return rules;
 }
 
-void save_lasting_rule(const Engine& engine, const std::string& rule) {
-  const std::string file = always_file(engine);
+std::string save_lasting_rule(const Engine& engine, const std::string& rule, Reach reach) {
+  const std::string& home = engine.context().home;
+  const bool is_for_all = reach == Reach::every_project;
+  std::string file = is_for_all ? child_path(load::user_policy_folder(home), "always.star")
+                                : load::user_file_for_project(home, engine.project());
   const std::string folder(parent_path(file));
   host::make_folders(folder, 0700);
   const Descriptor lock = host::lock(folder);
   std::string text = host::read_file_if_present(file).value_or(
-      "# Commands that you told `vaultc run` to allow always.\n");
-  if (contains(split(text, '\n'), rule)) return;
+      format_text("# Commands that you told `vaultc run` to allow always{}.\n",
+                  is_for_all ? "" : " in " + printable(engine.project())));
+  if (contains(split(text, '\n'), rule)) return file;
   if (!text.empty() && !text.ends_with('\n')) text += '\n';
   host::replace_file(file, text + rule + "\n");
+  return file;
 }
 
 }  // namespace vaultc::engine

@@ -2,6 +2,7 @@
 
 // What answering "always" may save.
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,17 @@
 
 namespace vaultc::engine {
 
-// The narrowest rule that would allow the command; empty if there should be none.
-std::string lasting_rule(const Engine& engine, const std::vector<std::string>& words);
+// Each would allow the command, and is empty if it is not offered.
+struct LastingRules {
+  std::string exact;
+  std::string prefix;
+};
 
-std::string always_file(const Engine& engine);
-void save_lasting_rule(const Engine& engine, const std::string& rule);
+LastingRules lasting_rules(const Engine& engine, const std::vector<std::string>& words);
+
+enum class Reach : std::uint8_t { this_project, every_project };
+
+// Adds the rule to a file of the user's own, and gives that file.
+std::string save_lasting_rule(const Engine& engine, const std::string& rule, Reach reach);
 
 }  // namespace vaultc::engine

@@ -58,6 +58,10 @@ Prepared Execution::prepare() {
   find_layer_store(*attempt_);
   work_.launch.layer_obstacles =
       attempt_->layer_store.empty() ? std::nullopt : exec::layer_obstacles(attempt_->layer_store);
+  // The store lies in the home folder, and since Linux 5.13 an overlay can cover its own upper
+  // half.
+  if (work_.launch.is_learning && work_.launch.layer_obstacles)
+    std::erase(*work_.launch.layer_obstacles, attempt_->layer_store);
   attempt_->plan = make_plan(work_.policy, work_.context, work_.launch);
   // If the cgroup is what stops the launch, the limits are still held, by sampling.
   if (failures_ < most_attempts_in_cgroup && !contains(work_.withheld.layers, exec::Layer::cgroups))

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
-#include "engine/always.hpp"
 #include "engine/git_hidden_files.hpp"
 #include "engine/git_policy_files.hpp"
 #include "engine/log/launch_events.hpp"
@@ -46,7 +45,7 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
     : engine_(engine),
       request_(std::move(request)),
       text_(request_.script.value_or(shell_join(judged_words(request_)))),
-      audit_(engine, "run", text_,
+      audit_(engine, engine.options().is_learning ? "learn" : "run", text_,
              request_.agent_setting ? engine.options().session : request_.session),
       verdict_(request_.script ? engine.judge().script(*request_.script, request_.withheld)
                                : engine.judge().command(judged_words(request_), request_.withheld)),
@@ -56,6 +55,7 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
                 .published_ports = request_.published_ports,
                 .replaceable_files = files_that_git_may_replace(engine, verdict_)},
       is_permitted_(verdict_.decision == access::Decision::allow) {
+  compiled_.is_learning = engine.options().is_learning;
   if (request_.script) compiled_.command = {"bash", "-c", "--", *request_.script};
   audit_.record(decided_by(verdict_));
 
@@ -77,11 +77,11 @@ bool Launch::needs_a_person() const {
 CommandQuestion Launch::command_question() const {
   return {.text = text_,
           .plan = make_plan(engine_.policy(), engine_.context(), compiled_),
-          .lasting_rule = verdict_.is_unconfined ? "" : lasting_rule(engine_, request_.command)};
+          .lasting =
+              verdict_.is_unconfined ? LastingRules{} : lasting_rules(engine_, request_.command)};
 }
 
-void Launch::answer_command(const CommandQuestion& question, Answered::Answer answer) {
-  if (answer == Answered::Answer::always) save_lasting_rule(engine_, question.lasting_rule);
+void Launch::answer_command(Answered::Answer answer) {
   audit_.record(Answered{.answer = answer, .is_unconfined = verdict_.is_unconfined});
   const bool agrees = answer == Answered::Answer::once || answer == Answered::Answer::always;
   is_permitted_ = needs_a_person() && agrees;

@@ -10,6 +10,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/always.hpp"
 #include "engine/audit.hpp"
 #include "engine/engine.hpp"
 #include "engine/execution.hpp"
@@ -45,8 +46,8 @@ struct LaunchRequest {
 
 struct CommandQuestion {
   std::string text;
-  plan::Plan plan;           // as it would be now
-  std::string lasting_rule;  // what "always" would save; empty where it is not offered
+  plan::Plan plan;  // as it would be now
+  LastingRules lasting;
 };
 
 class Launch {
@@ -60,7 +61,7 @@ class Launch {
   // All questions come before anything is compiled for the launch.
   bool needs_a_person() const;
   CommandQuestion command_question() const;
-  void answer_command(const CommandQuestion& question, Answered::Answer answer);
+  void answer_command(Answered::Answer answer);
   bool is_permitted() const { return is_permitted_; }
   std::vector<access::RuleRef> path_questions() const;
   void answer_path(const access::RuleRef& rule, bool approved);

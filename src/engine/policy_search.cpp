@@ -64,12 +64,24 @@ load::Discovered load_named(const Options& options, const compile::ProjectContex
   return found;
 }
 
+// Neither undoes a restriction, and a default that the policy chose for hosts stands.
+void add_learning_rules(load::Loader& loader) {
+  const auto is_chosen_default = [](const policy::HostRule& rule) {
+    return rule.is_catch_all() && (!rule.when || rule.decision == access::Decision::allow);
+  };
+  std::string text = "path_rule(\"~\", scratch = True)\n";
+  if (std::ranges::none_of(loader.policy().hosts, is_chosen_default))
+    text += "network_rule(\"*\", decision = \"prompt\")\n";
+  loader.add_text("vaultc learn", std::move(text));
+}
+
 }  // namespace
 
 load::Discovered find_policy(const Options& options, const compile::ProjectContext& context) {
   if (options.revision) return find_policy_in_commit(options, context, *options.revision);
   load::Discovered found = options.policies.empty() ? discover(search_at(options, context))
                                                     : load_named(options, context);
+  if (options.is_learning) add_learning_rules(*found.loader);
   if (options.is_hook)
     found.loader->add_embedded("private/hook.star", policy::Standing::protection);
   return found;

@@ -22,6 +22,13 @@ struct PathRefused {
   access::RuleRef rule;               // null where no rule grants it
 };
 
+// Only while learning: a path in the home folder, outside the workspace, that was not refused.
+struct PathUsed {
+  access::Access access = access::Access::write;
+  std::string path;                   // holds no link
+  FileKind kind = FileKind::missing;  // of what was made, or found
+};
+
 struct CallRefused {
   std::string name;
   access::RuleRef rule;  // null where the base profile leaves it out
@@ -83,8 +90,8 @@ struct CommandEnded {
   bool lost_its_session = false;
 };
 
-using Event = std::variant<PathRefused, CallRefused, HostRefused, HostReached, HostQuestion,
-                           FileNews, CommandEnded, LimitReached, ProgramRefused, ProgramQuestion,
-                           RequestRefused, CredentialUsed>;
+using Event = std::variant<PathRefused, PathUsed, CallRefused, HostRefused, HostReached,
+                           HostQuestion, FileNews, CommandEnded, LimitReached, ProgramRefused,
+                           ProgramQuestion, RequestRefused, CredentialUsed>;
 
 }  // namespace vaultc::plan

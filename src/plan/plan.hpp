@@ -86,7 +86,8 @@ struct Plan {
   std::string watched_git_folder;
   // Each folder that has a layer of its own, or would for a command with no real grant there.
   std::vector<std::string> scratch_folders;
-  std::vector<Link> links;  // on the way to what is granted
+  bool is_learning = false;  // the home folder is one of those, and its use is reported
+  std::vector<Link> links;   // on the way to what is granted
 
   access::Hosts hosts;  // of all the script's commands together
   // Where they differ between its commands, `hosts` split up. The first is for every process that

@@ -106,7 +106,8 @@ std::optional<plan::Event> Notices::explain_use(const Call& call, Access access)
   // A socket where the command may write is most likely its own.
   const bool may_be_its_own = access == Access::connect && !refusal_of(target, Access::write);
   if (!exists(target) || may_be_its_own) return std::nullopt;
-  return if_new(refusal_of(target, access));
+  if (auto refused = refusal_of(target, access)) return if_new(std::move(refused));
+  return if_learning({.access = access, .path = target.path, .kind = target.status.kind});
 }
 
 std::optional<plan::Event> Notices::answer_change(const Call& call) {
@@ -146,6 +147,7 @@ std::optional<plan::Event> Notices::answer_change(const Call& call) {
     if (!refused) note_later_files(call, target, kind);
   }
   listener_.let_through(call);
+  if (!refused && plan_.is_learning) return if_learning({.path = target.path, .kind = kind});
   return if_new(std::move(refused));
 }
 
@@ -244,6 +246,15 @@ std::optional<plan::PathRefused> Notices::refusal_of(const Found& target, Access
                            .path = target.path,
                            .kind = target.status.kind,
                            .rule = restricting_rule(plan_, target.path, access)};
+}
+
+std::optional<plan::Event> Notices::if_learning(plan::PathUsed used) {
+  const bool is_of_interest =
+      plan_.is_learning && is_within(used.path, plan_.home) &&
+      !(is_within(used.path, plan_.workspace) && plan_.workspace != plan_.home);
+  if (!is_of_interest || !if_new(plan::PathRefused{.access = used.access, .path = used.path}))
+    return std::nullopt;
+  return used;
 }
 
 std::optional<plan::Event> Notices::if_new(std::optional<plan::PathRefused> refused) {

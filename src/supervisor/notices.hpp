@@ -50,6 +50,7 @@ class Notices {
   // What the mounts and Landlock will refuse.
   std::optional<plan::PathRefused> refusal_of(const exec::Found& target,
                                               access::Access access) const;
+  std::optional<plan::Event> if_learning(plan::PathUsed used);
   std::optional<plan::Event> if_new(std::optional<plan::PathRefused> refused);
 
   const plan::Plan& plan_;

@@ -291,7 +291,7 @@ program("poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle asd
     commands = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "options-first packages")},
 )
 
-program("vaultc", commands = {"run": command(runs = "separated")})
+program("vaultc", commands = {"run learn": command(runs = "separated")})
 
 program("find",
     runs = "find",
