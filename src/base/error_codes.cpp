@@ -63,6 +63,7 @@ std::string_view name_of(ErrorCode code) {
     case ErrorCode::bad_json: return "bad-json";
     case ErrorCode::bad_request: return "bad-request";
     case ErrorCode::bad_event: return "bad-event";
+    case ErrorCode::bad_ticket: return "bad-ticket";
     case ErrorCode::bad_settings: return "bad-settings";
     case ErrorCode::file: return "file";
     case ErrorCode::limit: return "limit";

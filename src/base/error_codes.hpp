@@ -79,6 +79,7 @@ enum class ErrorCode : std::uint8_t {
   bad_json,
   bad_request,
   bad_event,
+  bad_ticket,
   bad_settings,
   file,
   limit,

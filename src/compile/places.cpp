@@ -231,8 +231,8 @@ class PlaceFinder {
         if (++seen <= hard_link_sample && entry.kind == FileKind::file)
           note_if_linked(child_path(folder, entry.name), linked);
         // vaultc's logs, layers and sockets hold nothing of the user's, and are many.
-        const bool is_our_own =
-            folder.ends_with("/state/vault") && is_listed("logs scratch sessions", entry.name);
+        const bool is_our_own = folder.ends_with("/state/vault") &&
+                                is_listed("hooks logs scratch sessions", entry.name);
         return seen < hard_link_sample && !is_our_own;
       });
     }

@@ -1,1 +1,1 @@
-vaultc_folder(engine USES load compile agents supervisor lint)
+vaultc_folder(engine USES load compile agents supervisor lint VENDOR sodium)

@@ -51,6 +51,8 @@ class Execution {
   bool start(const recipe::Wishes& wishes);
 
   const plan::Plan& plan() const { return attempt_->plan; }
+  // For a command of a session.
+  const exec::Entrance& entrance() const { return attempt_->session.value().entrance(); }
 
   // These are for a command that has started.
   // What only the start could show to be weaker; empty if nothing.

@@ -6,7 +6,9 @@
 #include "engine/git_hidden_files.hpp"
 #include "engine/git_policy_files.hpp"
 #include "engine/log/launch_events.hpp"
+#include "engine/session_files.hpp"
 #include "engine/sessions.hpp"
+#include "engine/shell_command.hpp"
 #include "engine/supervision.hpp"
 #include "engine/unconfined_run.hpp"
 #include "exec/common/child.hpp"
@@ -56,16 +58,16 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
                 .replaceable_files = files_that_git_may_replace(engine, verdict_)},
       is_permitted_(verdict_.decision == access::Decision::allow) {
   compiled_.is_learning = engine.options().is_learning;
-  if (request_.script) compiled_.command = {"bash", "-c", "--", *request_.script};
+  if (request_.script) compiled_.command = shell_command(request_.prelude, *request_.script);
   audit_.record(decided_by(verdict_));
 
   const bool is_answered =
       request_.consent == Consent::approved ||
       (request_.consent == Consent::yes && !verdict_.possibly_forbidden && !verdict_.is_unconfined);
   if (!needs_a_person() || !is_answered) return;
-  audit_.record(Answered{.answer = request_.consent == Consent::yes
-                                       ? Answered::Answer::yes_flag
-                                       : Answered::Answer::approved_flag,
+  audit_.record(Answered{.answer = request_.consent == Consent::yes ? Answered::Answer::yes_flag
+                                   : request_.is_from_hook          ? Answered::Answer::in_agent
+                                                           : Answered::Answer::approved_flag,
                          .is_unconfined = verdict_.is_unconfined});
   is_permitted_ = true;
 }
@@ -134,6 +136,9 @@ Prepared Launch::prepare() {
 }
 
 bool Launch::start() {
+  const std::optional<ServedAgent>& served = engine_.options().served_agent;
+  if (!request_.copied_files.empty())
+    copy_into_session(entrance(), request_.copied_files, served ? served->temporary_folder : -1);
   recipe::Wishes wishes = wishes_for(request_, verdict_);
   if (plan().platform == plan::Platform::gnu_linux) {
     make_git_ignore_hidden_files(plan(), engine_.context(), wishes);

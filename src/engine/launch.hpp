@@ -42,6 +42,10 @@ struct LaunchRequest {
   std::vector<access::Endpoint> approved_hosts;  // a person has answered the prompt on these
   std::optional<pid_t> agent_process;            // the session ends when it exits
   std::optional<AgentSetting> agent_setting;
+
+  bool is_from_hook = false;
+  std::string prelude;                    // shell text of our own, to run before the script
+  std::vector<std::string> copied_files;  // into the session's /tmp, before it starts
 };
 
 struct CommandQuestion {
@@ -73,6 +77,7 @@ class Launch {
   Prepared prepare();
   bool start();
   std::string weaker_than_hoped() const { return execution_.value().weaker_than_hoped(); }
+  const exec::Entrance& entrance() const { return execution_.value().entrance(); }
   const plan::Plan& plan() const { return execution_.value().plan(); }
 
   // See `Supervisor::next`.

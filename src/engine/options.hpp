@@ -20,8 +20,10 @@ struct ServedAgent {
   // Further rules, in Starlark, if the policy is for the agent's own sandbox. Otherwise it is for
   // the agent's commands and tools.
   std::optional<std::string> own_rules;
-  pid_t process = 0;          // of `vaultc agent`, with which the session ends
-  int temporary_folder = -1;  // a descriptor of what the agent's own tools know as `/tmp`
+  pid_t process = 0;                 // of `vaultc agent`, with which the session ends
+  std::vector<std::string> command;  // as it was started, and
+  bool has_terminal = false;         // whether on one
+  int temporary_folder = -1;         // a descriptor of what the agent's own tools know as `/tmp`
 };
 
 struct Options {

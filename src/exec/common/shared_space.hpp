@@ -51,6 +51,9 @@ std::unique_ptr<SharedSpace> shared_folder();
 std::unique_ptr<Sandbox> session_sandbox(const recipe::Abilities& abilities,
                                          const Entrance& entrance);
 
+// What the session's commands know as their temporary folder.
+Descriptor open_temporary_folder(const Entrance& entrance);
+
 // Whether the other end of a Unix socket is the user's, and sees the files that we see. No command
 // under mounts does.
 bool is_our_peer(const Channel& connection);

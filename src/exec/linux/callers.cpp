@@ -7,6 +7,7 @@
 #include "base/text.hpp"
 #include "exec/linux/processes.hpp"
 #include "host/disk.hpp"
+#include "host/files.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -30,6 +31,19 @@ std::optional<pid_t> calling_program() {
   while (process > 1 && only_passes_a_command_on(process))
     process = parse_number<pid_t>(process_field(process, "PPid")).value_or(0);
   return process > 1 ? std::optional(process) : std::nullopt;
+}
+
+Invocation invocation_of(pid_t process) {
+  const host::Disk& disk = host::real_disk();
+  const auto is_terminal = [&](int stream) {
+    const std::string file = disk.link_target(format_text("/proc/{}/fd/{}", process, stream));
+    return file.starts_with("/dev/pts/") || file.starts_with("/dev/tty");
+  };
+  const std::string line =
+      host::read_file_if_present(format_text("/proc/{}/cmdline", process)).value_or("");
+  const std::vector<std::string_view> words = split(line, '\0');
+  return {.words = {words.begin(), words.end()},
+          .has_terminal = is_terminal(STDIN_FILENO) && is_terminal(STDOUT_FILENO)};
 }
 
 Descriptor watch_for_exit(pid_t process) {

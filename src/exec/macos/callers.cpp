@@ -10,6 +10,8 @@ std::optional<pid_t> calling_program() {
   return parent > 1 ? std::optional(parent) : std::nullopt;
 }
 
+Invocation invocation_of(pid_t) { return {}; }
+
 Descriptor watch_for_exit(pid_t) { return {}; }
 
 }  // namespace vaultc::exec
