@@ -5,6 +5,7 @@ project(vaultc VERSION 0.1.0 LANGUAGES CXX
 option(VAULTC_TESTS "Build the tests" ON)
 option(VAULTC_SANITIZE "Build with ASan and UBSan; with Clang, the fuzzers too" OFF)
 option(VAULTC_FUZZ "With VAULTC_SANITIZE and Clang, optimise and instrument for libFuzzer" OFF)
+option(VAULTC_PRECOMPILE "With Clang, and unoptimised, precompile the heavy headers" OFF)
 option(VAULTC_WERROR "Treat warnings as errors" OFF)
 if(APPLE)
   set(native_system macos)

@@ -13,3 +13,7 @@ foreach(script IN LISTS scripts)
   set_tests_properties(${name} PROPERTIES
     LABELS e2e TIMEOUT 600 ENVIRONMENT VAULTC=${PROJECT_BINARY_DIR}/vaultc)
 endforeach()
+
+if(VAULTC_SANITIZE AND VAULTC_SYSTEM STREQUAL linux)
+  add_subdirectory(macos)
+endif()

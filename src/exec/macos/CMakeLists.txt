@@ -1,5 +1,4 @@
 if(VAULTC_SYSTEM STREQUAL macos)
-  set(VAULTC_SANDBOX_EXEC /usr/bin/sandbox-exec CACHE FILEPATH "What applies a Seatbelt profile")
   vaultc_folder(exec USES exec_common)
-  target_compile_definitions(vaultc_exec PRIVATE SANDBOX_EXEC="${VAULTC_SANDBOX_EXEC}")
+  target_compile_definitions(vaultc_exec PRIVATE SANDBOX_EXEC="/usr/bin/sandbox-exec")
 endif()
