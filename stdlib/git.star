@@ -58,6 +58,21 @@ def git_destructive(decision = "prompt", unless = []):
             not_match = ["git status"],
         )
 
+def git_protect(branches, decision = "forbidden", justification = None):
+    """Restricts each push that changes one of `branches`, whatever starts it. A name may hold `*`."""
+    if type(branches) == "string" or not branches:
+        fail('git_protect() takes a list of branches, such as ["main"]')
+    names = [name.removeprefix("refs/heads/") for name in branches]
+    prefix_rule(
+        ["git", "push", "--updating", [glob(name) if "*" in name else name for name in names]],
+        decision,
+        justification = justification or "This branch is protected. Push another one, and open a pull request.",
+        unless = [["git", "push", "--only-reading"]],
+        children = True,
+        match = ["git push --all"],
+        not_match = ["git fetch"],
+    )
+
 def git_writes(files = []):
     """Lets Git's own commands write the repository's config, and check out protected `files`."""
     when = ["git", "branch checkout switch push pull remote submodule worktree merge rebase reset restore stash".split()]

@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "programs/only_reading.hpp"
+#include "programs/pushes.hpp"
 
 namespace vaultc::agents {
 namespace {
@@ -26,7 +27,7 @@ ExportedRule export_command(const policy::CommandRule& rule, bool with_allows, s
   const policy::Pattern literal{
       {all.begin(), std::ranges::find_if(all, [](const policy::Element& element) {
          return element.literals.empty() || !element.wildcards.empty() ||
-                programs::is_only_reading_mark(element);
+                programs::is_only_reading_mark(element) || programs::is_updating_mark(element);
        })}};
   const bool is_whole =
       literal.elements.size() == all.size() && !rule.pattern.exact && rule.unless.empty();
@@ -38,6 +39,10 @@ ExportedRule export_command(const policy::CommandRule& rule, bool with_allows, s
   if (literal.elements.empty()) return {info, Fate::lost, "Codex has only literal prefixes"};
   text += format_text("prefix_rule(pattern = {}, {}{})\n", literal.text(), common_arguments(rule),
                       rule.pattern.ignore_case ? ", canonical_matching = True" : "");
+  if (rule.children) {
+    const std::string widening = is_whole ? "" : "widened to the prefix " + literal.text() + "; ";
+    return {info, Fate::at_launch, widening + "Codex judges a command, but not what it starts"};
+  }
   if (!is_whole) return {info, Fate::stricter, "widened to the prefix " + literal.text()};
   return {info, Fate::kept,
           rule.decision == Decision::allow

@@ -9,7 +9,7 @@
 namespace vaultc::agents {
 
 struct ExportedRule {
-  enum class Fate : std::uint8_t { kept, stricter, lost };
+  enum class Fate : std::uint8_t { kept, stricter, at_launch, lost };
 
   access::RuleRef rule;
   Fate fate = Fate::kept;

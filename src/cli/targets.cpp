@@ -4,6 +4,20 @@
 #include "backends/recipe/abilities.hpp"
 
 namespace vaultc::cli {
+namespace {
+
+plan::Fidelity fidelity_of(agents::ExportedRule::Fate fate) {
+  using Fate = agents::ExportedRule::Fate;
+  switch (fate) {
+    case Fate::kept: return plan::Fidelity::exact;
+    case Fate::stricter: return plan::Fidelity::stricter;
+    case Fate::at_launch: return plan::Fidelity::at_launch;
+    case Fate::lost: break;
+  }
+  return plan::Fidelity::not_enforced;
+}
+
+}  // namespace
 
 std::optional<plan::Platform> platform_of(std::string_view target) {
   if (target == "plan" || target == "codex") return std::nullopt;
@@ -17,12 +31,7 @@ plan::FidelityReport whole_fidelity(std::string_view target, const plan::Plan& p
   if (target == "codex") {
     plan::FidelityReport report;
     for (const agents::ExportedRule& line : agents::export_for_codex(policy, with_allows).rules) {
-      using Fate = agents::ExportedRule::Fate;
-      report.push_back({line.rule,
-                        line.fate == Fate::kept       ? plan::Fidelity::exact
-                        : line.fate == Fate::stricter ? plan::Fidelity::stricter
-                                                      : plan::Fidelity::not_enforced,
-                        line.reason});
+      report.push_back({line.rule, fidelity_of(line.fate), line.reason});
     }
     return report;
   }

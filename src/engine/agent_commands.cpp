@@ -137,10 +137,11 @@ bool has_a_prompt(const access::Hosts& hosts) {
 
 void add_hosts_to_ask(const Engine& engine, std::string_view script, AgentVerdict& judged) {
   judge::Verdict& verdict = judged.verdict;
-  const access::Hosts hosts = hosts_under(engine.policy(), verdict.conditions);
-  if (!has_a_prompt(hosts)) return;
+  if (!has_a_prompt(hosts_under(engine.policy(), verdict.conditions))) return;
   std::vector<judge::CommandVerdict> questions;
   for (const ShownHost& shown : shown_hosts(trace_of(engine, script), engine.context())) {
+    const access::Hosts hosts =
+        hosts_under(engine.policy(), host_conditions_of(verdict, shown.command));
     const access::Ruling ruling = hosts.decide(shown.endpoint);
     const bool is_by_default = ruling.rules.empty() || contains(hosts.catch_alls, ruling.rules[0]);
     const bool is_own_loopback = is_by_default && access::is_localhost(shown.endpoint.host);
@@ -192,9 +193,10 @@ std::vector<Allowance> allowances_lacked(const Engine& engine, std::string_view 
     }
   }
   const judge::Trace trace = trace_of(engine, script);
-  const access::Hosts hosts = hosts_under(engine.policy(), verdict.conditions);
   std::vector<Allowance> lacked;
   for (const ShownHost& shown : shown_hosts(trace, engine.context())) {
+    const access::Hosts hosts =
+        hosts_under(engine.policy(), host_conditions_of(verdict, shown.command));
     if (hosts.decide(shown.endpoint).decision == Decision::allow ||
         access::is_localhost(shown.endpoint.host))
       continue;

@@ -4,6 +4,7 @@
 
 #include "engine/engine.hpp"
 #include "engine/policy_search.hpp"
+#include "judge/starts.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -17,6 +18,7 @@ class Examiner {
     using Kind = load::Question::Kind;
     const std::string& subject = question.words[0];
     if (question.kind == Kind::command) return noting(engine_.judge().command(question.words));
+    if (question.kind == Kind::child) return answer_for_child(question.words);
     if (question.kind == Kind::script) return noting(engine_.judge().script(subject));
     const policy::Conditions conditions = engine_.conditions_of(question.during);
     if (question.kind == Kind::host) return noting(engine_.judge_host(subject, conditions));
@@ -42,6 +44,18 @@ class Examiner {
   }
 
  private:
+  load::Answer answer_for_child(std::span<const std::string> words) {
+    const compile::ProjectContext& context = engine_.context();
+    const judge::StartVerdict verdict = judge::judge_child(
+        engine_.policy(), words,
+        {.working_folder = context.working_folder, .home = context.home, .disk = context.disk});
+    for (const judge::AskedCommand& met : verdict.asked) reached_.insert(met.rule->id);
+    return {.decision = verdict.decision,
+            .explanation = verdict.rule == nullptr
+                               ? "no rule with `children = True` matches it"
+                               : "decided by " + verdict.rule->call.file_and_line()};
+  }
+
   load::Answer noting(const judge::Verdict& verdict) {
     for (const judge::CommandVerdict& command : verdict.commands) {
       for (const judge::Reason& reason : command.reasons) {

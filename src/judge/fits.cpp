@@ -117,7 +117,7 @@ class Fitter {
         conditions_(prepared.policy.conditions),
         has_doubt_(has_doubt) {}
 
-  Fitting run() && {
+  std::vector<std::string> run() && {
     verdict_.conditions.assign(conditions_.size(), has_doubt_ ? Fit::possible : Fit::none);
     if (conditions_.empty()) return {};
     meetings_.reserve(trace_.commands.size());
@@ -132,7 +132,7 @@ class Fitter {
     is_followed_.resize(conditions_.size());
     for (std::size_t at = 0; at < conditions_.size(); ++at) settle(at);
     if (contains(is_followed_, true)) make_scopes();
-    return std::move(result_);
+    return std::move(bystanders_paths_);
   }
 
  private:
@@ -176,10 +176,10 @@ class Fitter {
       if (grants.paths == Grants::Paths::none) continue;
       paths.insert(paths.end(), reach.paths.begin(), reach.paths.end());
       if (reach.has_unknown_path || (circumstances_.bystanders_name_a_grant && !paths.empty()) ||
-          result_.bystanders_paths.size() + paths.size() > bystanders_paths_limit)
+          bystanders_paths_.size() + paths.size() > bystanders_paths_limit)
         return true;
     }
-    if (wanted == Fit::all) std::ranges::move(paths, std::back_inserter(result_.bystanders_paths));
+    if (wanted == Fit::all) std::ranges::move(paths, std::back_inserter(bystanders_paths_));
     return false;
   }
 
@@ -227,7 +227,7 @@ class Fitter {
 
   void show(std::size_t index) {
     const TracedCommand& command = trace_.commands[index];
-    const std::size_t scope = result_.scopes[index];
+    const std::size_t scope = verdict_.commands[index].scope;
     for (const Layer& layer : command.layers) {
       if (!layer.invocation || layer.is_tainted) return;
       ShownCommand shown{.leads_on = layer.leads_on};
@@ -256,8 +256,9 @@ class Fitter {
     for (std::size_t at = 0; at < trace_.commands.size(); ++at) {
       const std::optional<std::size_t>& handover = trace_.commands[at].handover;
       const std::size_t inherited =
-          handover ? result_.scopes[trace_.handovers[*handover].command] : neighbours_scope;
-      result_.scopes.push_back(scope_for(at, inherited));
+          handover ? verdict_.commands[trace_.handovers[*handover].command].scope
+                   : neighbours_scope;
+      verdict_.commands[at].scope = scope_for(at, inherited);
       show(at);
     }
   }
@@ -272,13 +273,14 @@ class Fitter {
   std::vector<Reach> reaches_;                  // for each command
   std::vector<Grants> grants_;                  // for each condition, as is the next
   std::vector<bool> is_followed_;
-  Fitting result_;
+  std::vector<std::string> bystanders_paths_;
 };
 
 }  // namespace
 
-Fitting fit_conditions(Verdict& verdict, const Trace& trace, bool has_doubt,
-                       const PreparedPolicy& prepared, const Circumstances& circumstances) {
+std::vector<std::string> fit_conditions(Verdict& verdict, const Trace& trace, bool has_doubt,
+                                        const PreparedPolicy& prepared,
+                                        const Circumstances& circumstances) {
   return Fitter(verdict, trace, has_doubt, prepared, circumstances).run();
 }
 

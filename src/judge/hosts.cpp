@@ -106,7 +106,7 @@ bool is_connection(const shell::Word& target) {
 }
 
 void add_host_reasons(Verdict& verdict, const Trace& trace, const policy::Policy& policy,
-                      std::span<const std::size_t> scopes, bool leaves_doubt_open) {
+                      bool leaves_doubt_open) {
   std::map<std::size_t, HostJudge> judges;  // by scope; most scripts name no host
   for (std::size_t at = 0; at < trace.commands.size(); ++at) {
     CommandVerdict& command = verdict.commands[at];
@@ -120,9 +120,9 @@ void add_host_reasons(Verdict& verdict, const Trace& trace, const policy::Policy
                    .message = "opens a connection"});
     }
     for (const Remote& remote : remotes_in(trace.commands[at])) {
-      const std::size_t scope = scopes.empty() ? 0 : scopes[at];
+      const std::size_t scope = command.scope;
       const Conditions& conditions =
-          scopes.empty() ? verdict.conditions : verdict.terms.host_scopes[scope];
+          verdict.terms.host_scopes.empty() ? verdict.conditions : verdict.terms.host_scopes[scope];
       const HostJudge& judge =
           judges.try_emplace(scope, policy, conditions, leaves_doubt_open).first->second;
       judge.add_reasons(verdict, command, remote);

@@ -10,9 +10,9 @@ namespace vaultc::judge {
 // Whether Bash opens a socket, not a file, for a redirection to this.
 bool is_connection(const shell::Word& target);
 
-// `verdict` is that of `trace`, with its conditions settled, and `scopes` are its commands', if it
-// has any. With `leaves_doubt_open`, a host that the text does not show is left to the gateway.
+// `verdict` is that of `trace`, with its conditions settled. With `leaves_doubt_open`, a host that
+// the text does not show is left to the gateway.
 void add_host_reasons(Verdict& verdict, const Trace& trace, const policy::Policy& policy,
-                      std::span<const std::size_t> scopes, bool leaves_doubt_open);
+                      bool leaves_doubt_open);
 
 }  // namespace vaultc::judge

@@ -26,15 +26,16 @@ Judge::~Judge() = default;
 Assessment Judge::assess(const Trace& trace, const Circumstances& circumstances) const {
   const PreparedPolicy& prepared = parts_->prepared;
   auto [verdict, has_doubt] = decide_commands(trace, prepared, parts_->surroundings, circumstances);
-  Fitting fitting = fit_conditions(verdict, trace, has_doubt, prepared, circumstances);
+  std::vector<std::string> bystanders_paths =
+      fit_conditions(verdict, trace, has_doubt, prepared, circumstances);
   const bool leaves_doubt_open = circumstances.judges_starts && prepared.allows_by_default();
-  add_host_reasons(verdict, trace, prepared.policy, fitting.scopes, leaves_doubt_open);
+  add_host_reasons(verdict, trace, prepared.policy, leaves_doubt_open);
   parts_->bare_repositories.add_reasons(verdict, trace);
   PathUses paths = find_path_uses(trace, parts_->surroundings);
   paths.leaves_doubt_open = leaves_doubt_open;
   return {.so_far = std::move(verdict),
           .paths = std::move(paths),
-          .bystanders_paths = std::move(fitting.bystanders_paths)};
+          .bystanders_paths = std::move(bystanders_paths)};
 }
 
 Assessment Judge::assess_command(std::span<const std::string> words,

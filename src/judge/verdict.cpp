@@ -26,6 +26,13 @@ Verdict settled(Verdict verdict) {
   return verdict;
 }
 
+const Conditions& host_conditions_of(const Verdict& verdict, std::string_view command) {
+  if (verdict.terms.host_scopes.empty()) return verdict.conditions;
+  const auto found = std::ranges::find(verdict.commands, command, &CommandVerdict::text);
+  return verdict.terms
+      .host_scopes[found == verdict.commands.end() ? neighbours_scope : found->scope];
+}
+
 access::RuleRef rule_of(const Reason& reason) {
   return reason.command_rule == nullptr
              ? reason.access_rule

@@ -40,7 +40,8 @@ struct Reason {
 struct CommandVerdict {
   std::string text;  // as written; not yet safe for a terminal
   Decision decision = Decision::forbidden;
-  std::vector<Reason> reasons;  // strictest first
+  std::vector<Reason> reasons;           // strictest first
+  std::size_t scope = neighbours_scope;  // where the verdict has host scopes
 
   // Raises the decision to the reason's.
   void add(Reason reason);
@@ -62,6 +63,9 @@ struct Verdict {
 
 // With its reasons in order, without the commands that have none, and with its decision.
 Verdict settled(Verdict verdict);
+
+// Those under which the command with this text reaches hosts.
+const Conditions& host_conditions_of(const Verdict& verdict, std::string_view command);
 
 // The rule behind a reason, or null.
 access::RuleRef rule_of(const Reason& reason);

@@ -8,7 +8,7 @@ namespace {
 
 constexpr std::string_view unknown_to_codex =
     "exact_rule path_rule env_rule syscall_rule defaults glob regex any_arg any_args print struct "
-    "set assert_command assert_script assert_host assert_path";
+    "set assert_command assert_child assert_script assert_host assert_path";
 
 void refused(Inspection& inspection, const Span& span, std::string_view what) {
   inspection.report(span, ErrorCode::codex_refuses,
@@ -64,6 +64,7 @@ void check_for_codex(Inspection& inspection, const load::Loader& loader) {
   for (const policy::CommandRule& rule : policy.commands) {
     const std::string_view text = rule.call.text();
     if (!rule.unless.empty()) refused(inspection, rule.call, "`unless`");
+    if (rule.children) refused(inspection, rule.call, "`children`");
     if ((rule.decision == policy::Decision::forbidden && has_text(text, "\"deny\"")) ||
         has_text(text, "\"allowed\""))
       refused(inspection, rule.call, "this spelling of a decision");

@@ -202,11 +202,36 @@ class CommandComparer {
   std::optional<std::vector<Command>> wrappers_;
 };
 
+// What holds for a program that another starts: the rules with `children`, and otherwise `allow`.
+Policy as_for_children(const Policy& policy) {
+  Policy part{.defaults = {{.command = Decision::allow}}};
+  std::ranges::copy_if(policy.commands, std::back_inserter(part.commands), &CommandRule::children);
+  return part;
+}
+
+void compare_children(Comparison& whole) {
+  const Policy before = as_for_children(whole.before);
+  const Policy after = as_for_children(whole.after);
+  if (before.commands.empty() && after.commands.empty()) return;
+  Comparison part{.before = before, .after = after, .context = whole.context};
+  CommandComparer(part).run();
+  for (Change& change : part.difference.changes) {
+    change.kind = Change::Kind::child;
+    change.subject = shell_join(std::exchange(change.argv, {}));
+    whole.note(std::move(change));
+  }
+  for (std::string& doubt : part.difference.undecided) {
+    if (!contains(whole.difference.undecided, doubt))
+      whole.difference.undecided.push_back(std::move(doubt));
+  }
+}
+
 }  // namespace
 
 std::string_view name_of(Change::Kind kind) {
   switch (kind) {
     case Change::Kind::command: return "command";
+    case Change::Kind::child: return "child";
     case Change::Kind::host: return "host";
     case Change::Kind::address_behind_name: return "address-behind-name";
     case Change::Kind::read: return "read";
@@ -254,6 +279,7 @@ void Comparison::doubt(const policy::Rule& rule, const std::string& summary) {
 Difference diff(const Policy& before, const Policy& after, const compile::ProjectContext& context) {
   Comparison comparison{.before = before, .after = after, .context = context};
   CommandComparer(comparison).run();
+  compare_children(comparison);
   compare_sandboxes(comparison);
   compare_unconfined_rules(comparison);
   std::ranges::stable_sort(comparison.difference.changes, std::greater{}, &Change::is_looser);

@@ -16,6 +16,7 @@ namespace vaultc::lint {
 struct Change {
   enum class Kind : std::uint8_t {
     command,
+    child,  // a command that another starts
     host,
     address_behind_name,
     read,

@@ -104,7 +104,7 @@ void check_idle_commands(Inspection& inspection) {
     check_exceptions(inspection, rule);
     const auto covers = [&](const CommandRule& other) {
       return &other != &rule && !is_idle[&other - policy.commands.data()] &&
-             other.decision >= rule.decision;
+             other.decision >= rule.decision && (other.children || !rule.children);
     };
     const CommandRule* mildest = nullptr;
     Command example;

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "programs/only_reading.hpp"
 #include "programs/program.hpp"
+#include "programs/pushes.hpp"
 
 namespace vaultc::lint {
 namespace {
@@ -105,7 +106,9 @@ std::vector<ElementClues> clues_of(const Sieve::Entry& entry) {
   for (const policy::Element& element : entry.pattern->elements) {
     const bool is_program = all.empty();
     ElementClues& clues = all.emplace_back();
-    if (programs::is_only_reading_mark(element)) continue;  // no command has that word
+    // No command has a mark, and a push need not name its branch.
+    const bool is_about_pushes = all.size() > 2 && programs::asks_what_is_updated(*entry.pattern);
+    if (programs::is_only_reading_mark(element) || is_about_pushes) continue;
     for (const std::string& word : element.literals)
       clues.push_back(literal_clues(word, entry.is_loose, is_program));
     for (const policy::Wildcard& wildcard : element.wildcards) {

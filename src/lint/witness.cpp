@@ -10,6 +10,7 @@
 #include "base/text.hpp"
 #include "programs/only_reading.hpp"
 #include "programs/program.hpp"
+#include "programs/pushes.hpp"
 #include "programs/reading.hpp"
 
 namespace vaultc::lint {
@@ -33,7 +34,8 @@ constexpr std::size_t few_command_rules = 32;
 
 bool defeats_search(const Pattern& pattern) {
   return pattern.ignore_case || std::ranges::any_of(pattern.elements, [](const Element& element) {
-           return !element.wildcards.empty() || programs::is_only_reading_mark(element);
+           return !element.wildcards.empty() || programs::is_only_reading_mark(element) ||
+                  programs::is_updating_mark(element);
          });
 }
 
@@ -133,7 +135,9 @@ std::vector<Command> instances_of(const Pattern& pattern, std::size_t limit) {
   std::vector<Command> commands(1);
   for (const Element& element : pattern.elements) {
     if (element.kind == Kind::any_args) continue;
-    const std::vector<std::string> choices = words_for(element);
+    // The mark stands where a push has its remote.
+    const std::vector<std::string> choices =
+        programs::is_updating_mark(element) ? Command{"origin"} : words_for(element);
     std::vector<Command> longer;
     for (Command& command : commands) {
       for (std::size_t at = 0; at < choices.size() && longer.size() < limit; ++at) {

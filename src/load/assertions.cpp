@@ -32,6 +32,10 @@ void define_assertions(eval::Interpreter& interpreter, const Oracle& oracle) {
     const auto [command, decision] = unpack(call, {"command", "decision"});
     return verify(oracle, {Kind::command, command.command()}, decision);
   });
+  interpreter.define("assert_child", [&](eval::Call& call) {
+    const auto [command, decision] = unpack(call, {"command", "decision"});
+    return verify(oracle, {Kind::child, command.command()}, decision);
+  });
   interpreter.define("assert_script", [&](eval::Call& call) {
     const auto [script, decision] = unpack(call, {"script", "decision"});
     return verify(oracle, {Kind::script, {script.string()}}, decision);

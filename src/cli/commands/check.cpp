@@ -96,6 +96,7 @@ int check(const Arguments& arguments) {
   }
   engine::Options options = engine_options(arguments);
   options.only_checks = true;
+  options.supervised = arguments.has("sandbox");
   const engine::Engine& engine = open_engine(std::move(options));
   mention_trust(engine);
   if (arguments.has("batch")) return check_batch(engine);
@@ -129,6 +130,8 @@ Command check_command() {
                   {"resolve", "", "with --host: ask the name server where an allowed name leads"},
                   {"read", "PATH", "judge reading a path"},
                   {"write", "PATH", "judge writing a path"},
+                  {"sandbox", "",
+                   "answer as `run` would here, where programs are judged as they start"},
                   {"batch", "", "answer each JSON line of standard input with one"},
                   format_option,
                   workspace_option,
