@@ -60,7 +60,7 @@ std::string setting_of(const std::string& cgroup, std::string_view name) {
 bool is_ours(const std::string& cgroup) {
   struct stat status {};
   return stat(cgroup.c_str(), &status) == 0 && status.st_uid == geteuid() &&
-         access(child_path(cgroup, "cgroup.procs").c_str(), W_OK) == 0;
+         ::access(child_path(cgroup, "cgroup.procs").c_str(), W_OK) == 0;
 }
 
 // Every cgroup is root's, so for root it takes the mark that systemd puts on a delegated one.
