@@ -12,6 +12,19 @@ std::string_view opening_quote(std::string_view string) {
   return string.substr(0, is_triple ? 3 : 1);
 }
 
+// Of the f-string's field that `text` starts with, which may hold quotes and line breaks. One that
+// does not close soon is taken to be half typed, and to be only its brace.
+std::size_t field_size(std::string_view text) {
+  constexpr std::size_t longest_field = 500;
+  if (text.starts_with("{{")) return 2;
+  int depth = 0;
+  for (std::size_t at = 0; at < std::min(text.size(), longest_field); ++at) {
+    depth += text[at] == '{' ? 1 : text[at] == '}' ? -1 : 0;
+    if (depth == 0) return at + 1;
+  }
+  return 1;
+}
+
 }  // namespace
 
 std::string_view RoughToken::content() const {
@@ -62,6 +75,8 @@ RoughToken::Kind RoughLexer::skip_token() {
 
 RoughToken::Kind RoughLexer::skip_string() {
   const std::string_view quote = opening_quote(text_.substr(at_));
+  const std::string_view before = text_.substr(0, at_);
+  const bool has_fields = before.ends_with('f') || before.ends_with("fr");
   for (at_ += quote.size(); at_ < text_.size();) {
     const std::string_view rest = text_.substr(at_);
     if (rest.starts_with(quote)) {
@@ -69,7 +84,11 @@ RoughToken::Kind RoughLexer::skip_string() {
       return RoughToken::Kind::string;
     }
     if (rest[0] == '\n' && quote.size() == 1) break;
-    at_ += rest.starts_with("\\\r\n") ? 3 : rest[0] == '\\' && rest.size() > 1 ? 2 : 1;
+    if (rest[0] == '\\') {
+      at_ += rest.starts_with("\\\r\n") ? 3 : std::min<std::size_t>(rest.size(), 2);
+    } else {
+      at_ += has_fields && rest[0] == '{' ? field_size(rest) : 1;
+    }
   }
   return RoughToken::Kind::open_string;
 }

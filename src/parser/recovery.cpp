@@ -33,20 +33,26 @@ struct Culprit {
   }
 };
 
+const lexer::RoughToken* open_string_in(const RoughStatement& statement) {
+  const auto found = std::ranges::find(statement.tokens, lexer::RoughToken::Kind::open_string,
+                                       &lexer::RoughToken::kind);
+  return found == statement.tokens.end() ? nullptr : &*found;
+}
+
+// If not, the parser may have taken the statements below for more of it. So it may in an f-string.
+bool is_closed(const RoughStatement& statement) {
+  return statement.is_balanced && open_string_in(statement) == nullptr;
+}
+
 Culprit find_culprit(std::string_view text, std::uint32_t from, std::uint32_t error) {
   Culprit found{.statement = rough_statement(text, from)};
-  while (found.statement && found.statement->is_balanced && found.statement->next <= error) {
+  while (found.statement && is_closed(*found.statement) && found.statement->next <= error) {
     std::optional<RoughStatement> next = rough_statement(text, found.statement->next);
     const bool is_header = found.statement->tokens.back().text == ":";
     if (!next && !is_header) break;
     found.before = std::exchange(found.statement, std::move(next));
   }
   return found;
-}
-
-bool has_open_string(const RoughStatement& statement) {
-  return std::ranges::count(statement.tokens, lexer::RoughToken::Kind::open_string,
-                            &lexer::RoughToken::kind) > 0;
 }
 
 // The tokens, from and to, of the item of a list that holds the token `index`, with its comma.
@@ -147,8 +153,9 @@ class Recoverer {
       return mend_indentation(text, culprit, error);
     if (!culprit.statement) return stop_at(error);
     const RoughStatement& statement = *culprit.statement;
-    if (!statement.is_balanced) {
-      report(place.begin < statement.next ? error : blame_open_bracket(statement, error));
+    const bool ran_on = !is_closed(statement) && place.begin >= statement.next;
+    if (!statement.is_balanced || ran_on) {
+      report(ran_on ? blame_opener(statement, error) : error);
       return leave_out(text, statement);
     }
     if (is_hushed(place)) return leave_out(text, statement);
@@ -156,8 +163,13 @@ class Recoverer {
     if (!mend_characters(text, error) && !mend_list(statement, error)) leave_out(text, statement);
   }
 
-  // The parser took the statements below for more of this one, and stumbled only there.
-  static Diagnostic blame_open_bracket(const RoughStatement& statement, const Diagnostic& error) {
+  static Diagnostic blame_opener(const RoughStatement& statement, const Diagnostic& error) {
+    if (const lexer::RoughToken* string = open_string_in(statement)) {
+      return {.code = ErrorCode::unclosed_string,
+              .message = "this string is never closed",
+              .location = {.begin = string->begin, .end = string->end},
+              .fix = "add the closing quote"};
+    }
     const std::vector<std::size_t> open = statement.open_brackets(statement.tokens.size());
     if (open.empty()) return error;
     const lexer::RoughToken& opener = statement.tokens[open.back()];
@@ -235,7 +247,7 @@ class Recoverer {
     const std::vector<std::size_t> open = statement.open_brackets(index);
     if (open.empty()) return false;
     // With no space there, or a string left open, a misplaced quote is the likelier cause.
-    if (lacks_comma && tokens[index].begin > offset && !has_open_string(statement)) {
+    if (lacks_comma && tokens[index].begin > offset && is_closed(statement)) {
       const bool is_bare_word =
           tokens[index].kind == lexer::RoughToken::Kind::word && tokens[index + 1].text != "=";
       if (is_bare_word) hush(tokens[index].begin, tokens[index].begin);

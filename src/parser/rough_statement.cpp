@@ -76,7 +76,7 @@ class StatementReader {
     return open.empty() ? std::optional(index) : std::nullopt;
   }
 
-  // Some people do not indent a call's arguments.
+  // Some people put a call's arguments on lines of their own, and do not indent them.
   bool goes_on_with_list(std::size_t index) {
     const bool is_due = is(index - 1, ",") || tokens_[index - 1].kind == Rough::opener ||
                         tokens_[index - 1].kind == Rough::open_string;
@@ -85,10 +85,12 @@ class StatementReader {
 
   std::size_t count_by_indentation() {
     const bool is_header = is_listed("def if elif for", tokens_[0].text);
+    bool is_opened_out = false;
     std::size_t index = 1;
     for (; has(index); ++index) {
+      is_opened_out |= tokens_[index].starts_line && tokens_[index - 1].kind == Rough::opener;
       if (is_header && tokens_[index].starts_line && is(index - 1, ":")) break;
-      if (is_outdented(index) && !goes_on_with_list(index)) break;
+      if (is_outdented(index) && !(is_opened_out && goes_on_with_list(index))) break;
     }
     return index;
   }
