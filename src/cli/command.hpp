@@ -60,6 +60,7 @@ Command learn_command();
 Command compile_command();
 Command lint_command();
 Command fmt_command();
+Command lsp_command();
 Command test_command();
 Command diff_command();
 Command eval_command();

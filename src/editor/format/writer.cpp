@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
+#include "editor/edit.hpp"
 
 namespace vaultc::editor {
 namespace {
@@ -12,14 +13,10 @@ constexpr std::size_t furthest_alignment = 80;
 // Deep nesting can make a small file a huge one.
 constexpr std::size_t formatted_size_limit = std::size_t{32} << 20;
 
-std::string_view first_line_ending(std::string_view text) {
-  return text.substr(0, text.find('\n') + 1).ends_with("\r\n") ? "\r\n" : "\n";
-}
-
 }  // namespace
 
 Writer::Writer(const Source& source, const std::vector<Span>& comments)
-    : source_(source), comments_(comments), line_ending_(first_line_ending(source.text())) {
+    : source_(source), comments_(comments), line_ending_(line_ending_of(source.text())) {
   text_.reserve(source.text().size() + source.text().size() / 8);
   if (source.text().starts_with(byte_order_mark)) text_ = byte_order_mark;
   line_begin_ = text_.size();
