@@ -1,4 +1,4 @@
-# pre-commit cannot build C++, so the first two use the vaultc on PATH, and the `-build` ones
+# pre-commit cannot build C++, so the first three use the vaultc on PATH, and the `-build` ones
 # build it in pre-commit's own copy of this repository.
 - id: vaultc-lint
   name: vaultc lint
@@ -11,6 +11,11 @@
   language: system
   files: &sources (\.star|(^|/)\.vault/.*|(^|/)vault\.toml)$
   pass_filenames: false
+- id: vaultc-fmt
+  name: vaultc fmt
+  entry: vaultc fmt
+  language: system
+  files: *policies
 - id: vaultc-lint-build
   name: vaultc lint
   entry: scripts/vaultc lint
@@ -23,3 +28,9 @@
   language: script
   files: *sources
   pass_filenames: false
+- id: vaultc-fmt-build
+  name: vaultc fmt
+  entry: scripts/vaultc fmt
+  language: script
+  files: *policies
+  require_serial: true

@@ -1,0 +1,93 @@
+"""`vaultc fmt` on files, and `lint` on a file with several errors. The style has unit tests."""
+
+import json
+import os
+import re
+import subprocess
+import unittest
+
+from support.world import BUILT, ROOT, SECRET, World
+
+UNFORMATTED, BROKEN = 1, 2
+UNTIDY, TIDY = "prefix_rule( ['ls'] ) # why\n", 'prefix_rule(["ls"])  # why\n'
+MISTAKES = 'prefix_rule(["a" "b"])\nprefix_rule(["c"]\nprefix_rule([oops])\nx = = 1\n'
+
+
+class Format(World):
+    def test_a_file_keeps_its_mode_line_endings_and_link(self):
+        path = self.write("real.star", b"\xef\xbb\xbf" + UNTIDY.replace("\n", "\r\n").encode())
+        path.chmod(0o640)
+        self.shell("ln -s real.star link.star")
+        old = path.stat().st_ino
+        self.assertEqual(self.vaultc("fmt", "--check", "link.star", status=UNFORMATTED).stdout,
+                         "link.star is not formatted\n")
+        self.assertEqual(path.stat().st_ino, old)
+        self.vaultc("fmt", "link.star")
+        self.assertEqual(path.read_bytes(), b"\xef\xbb\xbf" + TIDY.replace("\n", "\r\n").encode())
+        self.assertEqual(path.stat().st_mode & 0o777, 0o640)
+        self.assertTrue((self.work / "link.star").is_symlink())
+        new = path.stat().st_ino
+        self.assertNotEqual(new, old)  # it was replaced whole
+        self.vaultc("fmt", "link.star")
+        self.assertEqual(path.stat().st_ino, new)
+
+    def test_standard_input(self):
+        for words in [], ["-"]:
+            self.assertEqual(self.vaultc("fmt", *words, stdin=UNTIDY).stdout, TIDY)
+            self.vaultc("fmt", "--check", *words, stdin=UNTIDY, status=UNFORMATTED)
+            self.assertEqual(self.vaultc("fmt", "--check", *words, stdin=TIDY).stdout, "")
+            self.assertEqual(self.vaultc("fmt", *words, stdin="(", status=BROKEN).stdout, "")
+
+    def test_with_no_file_and_no_input_it_takes_the_projects_policy(self):
+        paths = [self.write(name, UNTIDY) for name in ("rules.star", ".vault/a.rules", "other.star")]
+        subprocess.run([self.program, "fmt"], stdin=subprocess.DEVNULL, check=True, **self.process_options())
+        self.assertEqual([path.read_text() for path in paths], [TIDY, TIDY, UNTIDY])
+
+    def test_a_file_that_does_not_parse_is_left_alone_and_stops_no_other(self):
+        broken, other = self.write("a.star", MISTAKES), self.write("b.star", UNTIDY)
+        errors = self.vaultc("fmt", "a.star", "missing.star", "b.star", status=BROKEN).stderr
+        self.assertEqual(re.findall(r"^(\S+): error", errors, re.M),
+                         ["a.star:1:14", "a.star:2:17", "a.star:4:5", "missing.star"])
+        self.assertEqual((broken.read_text(), other.read_text()), (MISTAKES, TIDY))
+
+    def test_a_projects_link_does_not_show_a_hidden_file(self):
+        self.write("~/.ssh/key", "( " + SECRET)
+        self.assertIn(SECRET, self.vaultc("fmt", self.write("copy.star", "( " + SECRET), status=BROKEN).stderr)
+        self.shell("ln -s ~/.ssh/key rules.star")
+        errors = self.vaultc("fmt", "rules.star", status=BROKEN).stderr
+        self.assertIn("[hidden-file]", errors)
+        self.assertNotIn(SECRET, errors)
+
+    def test_pre_commit(self):
+        self.write("~/hooks/.pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_text())
+        revision = self.shell("cd ~/hooks; git init -q; git add .; git commit -qm hooks; git rev-parse HEAD")
+        source = {"repo": f"file://{self.home}/hooks", "rev": revision.strip(), "hooks": [{"id": "vaultc-fmt"}]}
+        self.write(".pre-commit-config.yaml", json.dumps({"repos": [source]}))
+        self.env["PATH"] = f"{BUILT.parent}:/usr/bin:/bin"
+        path = self.write("rules.star", UNTIDY)
+        self.shell("pre-commit install")
+        for status in 1, 0:
+            self.call("sh", "-c", "git add . && git commit -qm policy", status=status)
+            self.assertEqual(path.read_text(), TIDY)
+
+
+class EveryError(World):
+    def findings(self, *words):
+        return [(os.path.basename(found["file"]), found["line"], found["code"])
+                for found in self.json("lint", *words, status=1)["findings"]]
+
+    def test_lint_reports_them_all_and_the_policy_is_never_used(self):
+        self.write("p.star", 'prefix_rule(["ls"])\n' + MISTAKES)
+        self.assertEqual(self.findings("p.star"), [("p.star", 2, "missing-comma"), ("p.star", 3, "missing-comma"),
+                                                   ("p.star", 4, "unknown-name"), ("p.star", 5, "syntax")])
+        self.assertEqual(self.vaultc("check", "p.star", "--", "ls", status=2).stderr.count("error["), 1)
+
+    def test_those_of_a_loaded_file_too(self):
+        self.write("good.star", "A = 1\n")
+        self.write("bad.star", "B = = 1\nC = oops\n")
+        self.write("p.star", 'load("good.star", "A")\nload("bad.star", "B")\nload("good.star", "Z")\nprint(A, B, Z, D)\n')
+        self.assertEqual(self.findings("p.star"), [("p.star", 3, "unknown-name"), ("p.star", 4, "unknown-name"),
+                                                   ("bad.star", 1, "syntax"), ("bad.star", 2, "unknown-name")])
+
+
+unittest.main()
