@@ -94,6 +94,8 @@ std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launc
         "`{}` ran in the sandbox; it runs unconfined only as a whole command, with no pipe, "
         "redirection or variable",
         kept));
+  if (!launch.session_log_fault().empty())
+    notify("this session's log cannot be written: " + launch.session_log_fault());
   launch.leave_rest_to_background();
   return status;
 }

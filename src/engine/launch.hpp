@@ -60,6 +60,7 @@ class Launch {
   Launch(const Engine& engine, LaunchRequest request);
 
   const std::string& text() const { return text_; }
+  const std::string& session_log_fault() const { return audit_.session_fault(); }
   const judge::Verdict& verdict() const { return verdict_; }
 
   // All questions come before anything is compiled for the launch.

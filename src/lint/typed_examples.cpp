@@ -9,12 +9,30 @@ namespace {
 
 // What people put where a rule has a glob or a regular expression.
 constexpr std::string_view usual_words =
-    "file.txt other.txt 1 1p 1,20p 10 main origin v1.0 --verbose -v src/main.c example.com "
-    "https://example.com/ NAME=value";
+    "file.txt other.txt 1 1p 1,20p 10 main +main v1.0 --verbose -v src/main.c mkfs.ext4 "
+    "example.com https://example.com/ NAME=value";
 
-// What they type to have a program only read.
-constexpr std::string_view reading_arguments[] = {
-    "--dry-run", "s/old/new/ file.txt", "{print} file.txt", "--list", "HEAD", "file.txt"};
+struct UsualArguments {
+  std::string_view after;  // programs or subcommands
+  std::string_view arguments;
+};
+
+// With these, each only reads.
+constexpr UsualArguments usual_arguments[] = {{"sed", "s/old/new/ file.txt"},
+                                              {"awk gawk mawk", "{print} file.txt"},
+                                              {"clean", "--dry-run"},
+                                              {"branch tag config", "--list"},
+                                              {"symbolic-ref", "HEAD"}};
+
+Command with_usual_arguments(Command command) {
+  const auto* known = std::ranges::find_if(usual_arguments, [&](const UsualArguments& usual) {
+    return is_listed(usual.after, command.front()) || is_listed(usual.after, command.back());
+  });
+  const bool is_known = known != std::end(usual_arguments);
+  for (const std::string_view word : split_words(is_known ? known->arguments : "file.txt"))
+    command.emplace_back(word);
+  return command;
+}
 
 // The wildcard that `word` was made up for, if it was.
 const policy::Wildcard* sampled_by(const std::string& word, const policy::Pattern& pattern) {
@@ -60,20 +78,18 @@ bool is_contrived(const Command& command, const policy::CommandRule& rule) {
 
 std::vector<Command> typed_forms(const Command& command, const policy::CommandRule& rule) {
   constexpr std::size_t instances_of_each = 4;
-  std::vector<Command> forms;
-  if (command.back() == programs::only_reading_mark) {
-    for (const std::string_view arguments : reading_arguments) {
-      Command& form = forms.emplace_back(command.begin(), command.end() - 1);
-      for (const std::string_view word : split_words(arguments)) form.emplace_back(word);
-    }
-    return forms;
-  }
-  forms.push_back(with_usual_words(command, rule));
+  if (command.back() == programs::only_reading_mark)
+    return {with_usual_arguments({command.begin(), command.end() - 1})};
+  std::vector<Command> forms = {with_usual_words(command, rule)};
+  if (command.back() == "--") forms.insert(forms.begin(), with_usual_arguments(command));
   // What an exception leaves to the rest of the policy shows that difference too.
   for (const policy::Pattern& exception : rule.unless) {
-    for (Command instance : instances_of(exception, instances_of_each)) {
+    for (const Command& instance : instances_of(exception, instances_of_each)) {
       if (instance[0] != command[0]) continue;
-      forms.push_back(with_usual_words(instance, rule));
+      const bool ends_in_option =
+          instance.back().starts_with('-') && !is_bare_dashes(instance.back());
+      forms.push_back(ends_in_option ? with_usual_arguments(instance)
+                                     : with_usual_words(instance, rule));
     }
   }
   std::erase_if(forms, [&](const Command& form) { return is_contrived(form, rule); });

@@ -13,11 +13,13 @@ from pathlib import Path
 
 import deciding
 import growth
+import records
 import running
 import sessions
 from timing import Bench, Benchmark, Figure, Rival, write
 
 BENCHMARKS = deciding.BENCHMARKS | growth.BENCHMARKS | running.BENCHMARKS | sessions.BENCHMARKS
+BENCHMARKS |= records.BENCHMARKS
 
 LONGEST_BAR = 3  # times the target
 
