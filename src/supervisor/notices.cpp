@@ -101,8 +101,11 @@ std::optional<plan::Event> Notices::refuse_call(const Call& call) {
 }
 
 std::optional<plan::Event> Notices::explain_use(const Call& call, Access access) {
-  const Found target = listener_.find(call, call.path, LastLink::follow);
+  Found target = listener_.find(call, call.path, LastLink::follow);
   listener_.let_through(call);
+  // What is hidden seems missing to the command, which may lack just that.
+  if (plan_.is_learning && !exists(target) && refusal_of(target, access))
+    target.status = host::real_disk().status(target.path);
   // A socket where the command may write is most likely its own.
   const bool may_be_its_own = access == Access::connect && !refusal_of(target, Access::write);
   if (!exists(target) || may_be_its_own) return std::nullopt;
