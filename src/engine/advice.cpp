@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/toolchain_caches.hpp"
 #include "programs/remotes.hpp"
 
 namespace vaultc::engine {
@@ -11,32 +12,6 @@ using Weight = Advice::Weight;
 
 constexpr std::uint16_t usual_ssh_port = 22;
 constexpr std::uint16_t usual_https_port = 443;
-
-// What a toolchain's function grants, and to which commands.
-struct CacheGrant {
-  std::string_view module;
-  std::string_view programs;
-  std::string_view verbs;
-  std::string_view folders;  // in the home folder
-};
-
-constexpr std::string_view npm_fetching_verbs = "install i ci add update exec view outdated audit";
-
-constexpr CacheGrant cache_grants[] = {
-    {"node", "npm", npm_fetching_verbs, ".npm"},
-    {"node", "npx", "", ".npm"},
-    {"node", "pnpm", "install i add update dlx", ".local/share/pnpm/store .cache/pnpm"},
-    {"node", "yarn", "install add up upgrade dlx", ".cache/yarn .yarn/berry"},
-    {"node", "bun", "install i add update x", ".bun/install/cache"},
-    {"python", "poetry", "install add update lock sync", ".cache/pypoetry"},
-    {"python", "pipx", "", ".cache/pipx .local/state/pipx"},
-    {"python", "pip pip3", "install download wheel", ".cache/pip"},
-    {"python", "uv uvx", "", ".cache/uv"},
-    {"rust", "cargo", "fetch add update build check test run clippy", ".cargo/registry .cargo/git"},
-    {"go", "go", "", "go/pkg .cache/go-build"},
-    {"jvm", "mvn mvnw", "", ".m2/repository .m2/wrapper"},
-    {"jvm", "gradle gradlew", "", ".gradle/caches .gradle/wrapper .gradle/daemon .gradle/native"},
-    {"cpp", "make cmake ninja meson ccache", "", ".cache/ccache"}};
 
 constexpr std::string_view git_signing_verbs =
     "commit tag merge rebase cherry-pick revert am pull commit-tree";
@@ -170,14 +145,11 @@ std::string Adviser::library_remedy(const plan::PathRefused& refused) const {
   if (has_text(refused.path, "/chromium-headless") ||
       has_text(refused.path, "/google-chrome-headless"))
     return library_call("tools", "browser");
-  for (const CacheGrant& grant : cache_grants) {
-    for (const std::string_view name : split_words(grant.folders)) {
-      const std::string folder = child_path(plan_.home, name);
-      const bool is_on_the_way =
-          refused.kind == FileKind::missing && is_within(folder, refused.path);
-      if ((is_on_the_way || is_within(refused.path, folder)) && runs(grant.programs, grant.verbs))
-        return library_call(grant.module, grant.module);
-    }
+  for (const CacheGrant& grant : cache_grants()) {
+    const std::string folder = child_path(plan_.home, grant.folder);
+    const bool is_on_the_way = refused.kind == FileKind::missing && is_within(folder, refused.path);
+    if ((is_on_the_way || is_within(refused.path, folder)) && runs(grant.programs, grant.verbs))
+      return library_call(grant.module, grant.module);
   }
   return "";
 }
@@ -325,7 +297,11 @@ bool Adviser::is_git_over_ssh(const access::Endpoint& subject) const {
 bool Adviser::is_in_passing(const std::string& host) const {
   const auto names_it = [&](const std::string& word) { return has_text(word, host); };
   if (std::ranges::any_of(words_, names_it)) return false;
-  if (runs("npm")) return host.starts_with("registry.") && !runs("npm", npm_fetching_verbs);
+  const auto fetches = [&](const CacheGrant& grant) {
+    return grant.programs == "npm" && runs(grant.programs, grant.verbs);
+  };
+  if (runs("npm"))
+    return host.starts_with("registry.") && std::ranges::none_of(cache_grants(), fetches);
   return runs("chromium chrome google-chrome") &&
          (host.ends_with(".google.com") || host.ends_with(".googleapis.com") ||
           host.ends_with(".gvt1.com") || host.ends_with(".gstatic.com"));
