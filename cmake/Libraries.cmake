@@ -53,6 +53,7 @@ function(vaultc_is_static result)
 endfunction()
 
 vaultc_vendor(asio asio.hpp)
+vaultc_vendor(beast boost/beast/http/basic_parser.hpp)
 vaultc_vendor(fmt fmt/core.h)
 vaultc_vendor(json nlohmann/json.hpp)
 vaultc_vendor(sodium sodium.h ARCHIVE sodium)
@@ -65,6 +66,11 @@ if(VAULTC_TESTS)
 endif()
 if(VAULTC_SYSTEM STREQUAL linux)
   vaultc_vendor(seccomp seccomp.h ARCHIVE seccomp)
+  # For vault-gateway alone, and always shared.
+  find_package(OpenSSL 3 QUIET)
+  vaultc_require("${OPENSSL_FOUND}" "OpenSSL 3")
+  vaultc_vendor(openssl openssl/ssl.h)
+  target_link_libraries(vendor::openssl INTERFACE OpenSSL::SSL)
 endif()
 
 # Since 2023 RE2 needs Abseil, whose many libraries only RE2's pkg-config file or CMake package can

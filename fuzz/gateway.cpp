@@ -23,8 +23,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const ProxyRequest request = parse_proxy_request(bytes);
   if (request.plain) {
     request.plain->head.rewritten(request.plain->path, request.plain->authority);
-    if (std::optional<RequestBody> body = request.plain->head.body())
-      body->take(request.early_data);
+    if (std::optional<Body> body = request.plain->head.body())
+      body->take(request.early_data, [](std::string_view) {});
   }
 
   Proxy::parse("ALL_PROXY", bytes).authorization_field();

@@ -1,155 +1,142 @@
 #include "gateway/http.hpp"
 
+#include <netinet/in.h>
+#include <resolv.h>
+
 #include "base/format.hpp"
 #include "base/text.hpp"
 
 namespace vaultc::gateway {
-namespace {
 
-constexpr std::string_view end_of_line = "\r\n";
-constexpr std::size_t chunk_size_digit_limit = 15;
-constexpr int hexadecimal = 16;
-
-bool is_token(std::string_view text) {
-  return !text.empty() && std::ranges::all_of(text, [](char c) {
-    return is_name_character(c) || contains(std::string_view("!#$%&'*+-.^`|~"), c);
-  });
+Body Body::of_size(std::uint64_t size) {
+  Body body;
+  body.left_ = size;
+  return body;
 }
 
-bool has_control_character(std::string_view text) {
-  return std::ranges::any_of(text,
-                             [](unsigned char c) { return (c < ' ' && c != '\t') || c == '\x7F'; });
+Body Body::in_chunks() {
+  Body body;
+  body.chunks_.emplace();
+  return body;
 }
 
-std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  for (std::size_t end = 0; (end = text.find(end_of_line)) != std::string_view::npos;) {
-    lines.push_back(text.substr(0, end));
-    text.remove_prefix(end + end_of_line.size());
+// A line at a time, so that nothing past the body is ever taken.
+std::size_t Body::take_line(ChunkParser& chunks, std::string_view bytes) {
+  const std::size_t size = std::min(bytes.find('\n'), bytes.size() - 1) + 1;
+  is_malformed_ = lines_.size() + size > chunk_line_limit;
+  if (is_malformed_) return 0;
+  lines_ += bytes.substr(0, size);
+  if (!lines_.ends_with('\n')) return size;
+  const ChunkParser::Step step = chunks.take(lines_);
+  is_malformed_ = step.is_malformed || !lines_.ends_with(end_of_line);
+  lines_.erase(0, step.consumed);
+  return size;
+}
+
+std::size_t Body::take(std::string_view bytes, const Outlet& rewritten) {
+  if (!chunks_) {
+    const std::size_t size = std::min<std::uint64_t>(left_, bytes.size());
+    left_ -= size;
+    if (rewritten && size > 0) rewritten(bytes.substr(0, size));
+    return size;
   }
-  lines.push_back(text);
-  return lines;
+  ChunkParser& chunks = *chunks_;
+  std::size_t taken = 0;
+  std::string content;
+  while (taken < bytes.size() && !chunks.is_done() && !is_malformed_) {
+    if (!chunks.is_inside_chunk()) {
+      taken += take_line(chunks, bytes.substr(taken));
+      continue;
+    }
+    const ChunkParser::Step step = chunks.take(bytes.substr(taken));
+    taken += step.consumed;
+    if (!rewritten) continue;
+    content.append(format_text("{:x}\r\n", step.data.size())).append(step.data) += end_of_line;
+  }
+  if (!rewritten) return taken;
+  if (taken > 0 && chunks.is_done()) content.append("0").append(end_of_head);
+  if (!content.empty()) rewritten(content);
+  return taken;
 }
 
-std::optional<RequestHead> parse_request_line(std::string_view line) {
-  const std::vector<std::string_view> words = split_words(line);
-  if (words.size() != 3 || !is_token(words[0]) || !is_listed("HTTP/1.0 HTTP/1.1", words[2]))
-    return std::nullopt;
-  return RequestHead{.method = std::string(words[0]),
-                     .target = std::string(words[1]),
-                     .version = std::string(words[2])};
+std::optional<RequestHead> RequestHead::parse(std::string_view text) {
+  // A field that is folded onto a second line is two fields to some readers.
+  if (has_text(text, "\n ") || has_text(text, "\n\t")) return std::nullopt;
+  std::optional<ParsedHead> head = parse_head(MessageKind::request, text);
+  if (!head) return std::nullopt;
+  return RequestHead{std::move(*head)};
 }
 
-std::vector<std::string> values_of(const RequestHead& head, std::string_view lower_name) {
+std::vector<std::string> RequestHead::values_of(std::string_view lower_name) const {
+  // CGI and its heirs cannot tell `_` from `-`.
+  const auto is_named = [&](std::string_view name) {
+    return name.size() == lower_name.size() && replace_all(ascii_lower(name), "_", "-") == lower_name;
+  };
   std::vector<std::string> values;
-  for (const RequestHead::Field& field : head.fields) {
-    if (ascii_lower(field.name) == lower_name) values.push_back(ascii_lower(field.value));
+  for (const Field& field : fields) {
+    if (is_named(field.name)) values.push_back(ascii_lower(field.value));
   }
   return values;
 }
 
-}  // namespace
-
-RequestBody RequestBody::of_size(std::uint64_t size) {
-  RequestBody body;
-  body.part_ = size == 0 ? Part::over : Part::data;
-  body.data_left_ = size;
-  return body;
-}
-
-RequestBody RequestBody::in_chunks() {
-  RequestBody body;
-  body.part_ = Part::size_line;
-  body.is_chunked_ = true;
-  return body;
-}
-
-// A line is hexadecimal digits before a chunk, and empty after one. Extensions and trailers count
-// as irregular.
-bool RequestBody::take_line_byte(char byte) {
-  if (!line_.ends_with('\r')) {
-    const bool is_size_digit = part_ == Part::size_line && line_.size() < chunk_size_digit_limit &&
-                               parse_number<unsigned>({&byte, 1}, hexadecimal);
-    line_ += byte;
-    return is_size_digit || byte == '\r';
-  }
-  if (byte != '\n') return false;
-  line_.pop_back();
-  if (part_ == Part::size_line) {
-    const auto size = parse_number<std::uint64_t>(line_, hexadecimal);
-    if (!size) return false;
-    data_left_ = *size;
-    part_ = data_left_ == 0 ? Part::end_of_last_chunk : Part::data;
-  } else {
-    part_ = part_ == Part::end_of_chunk ? Part::size_line : Part::over;
-  }
-  line_.clear();
-  return true;
-}
-
-std::string_view RequestBody::take(std::string_view bytes) {
-  std::size_t taken = 0;
-  while (taken < bytes.size() && part_ != Part::over) {
-    if (part_ == Part::data) {
-      const std::uint64_t size = std::min<std::uint64_t>(data_left_, bytes.size() - taken);
-      taken += size;
-      data_left_ -= size;
-      if (data_left_ == 0) part_ = is_chunked_ ? Part::end_of_chunk : Part::over;
-    } else if (take_line_byte(bytes[taken])) {
-      ++taken;
-    } else {
-      part_ = Part::over;
-    }
-  }
-  return bytes.substr(0, taken);
-}
-
-std::optional<RequestHead> RequestHead::parse(std::string_view text) {
-  const std::vector<std::string_view> lines = lines_of(text);
-  std::optional<RequestHead> head = parse_request_line(lines[0]);
-  if (!head || std::ranges::any_of(lines, has_control_character)) return std::nullopt;
-  for (const std::string_view line : std::span(lines).subspan(1)) {
-    const std::size_t colon = line.find(':');
-    if (colon == std::string_view::npos || !is_token(line.substr(0, colon))) return std::nullopt;
-    head->fields.push_back({.name = std::string(line.substr(0, colon)),
-                            .value = std::string(trim(line.substr(colon + 1)))});
-  }
-  return head;
+bool RequestHead::lists(std::string_view lower_name, std::string_view lower_word) const {
+  const std::string list = join(values_of(lower_name), ",");
+  return std::ranges::any_of(split(list, ','),
+                             [&](std::string_view word) { return trim(word) == lower_word; });
 }
 
 bool RequestHead::wants_upgrade() const {
-  return !values_of(*this, "upgrade").empty() &&
-         has_text(join(values_of(*this, "connection"), ","), "upgrade");
+  return !values_of("upgrade").empty() && lists("connection", "upgrade");
 }
 
-std::optional<RequestBody> RequestHead::body() const {
-  const std::vector<std::string> lengths = values_of(*this, "content-length");
-  const std::vector<std::string> encodings = values_of(*this, "transfer-encoding");
+std::optional<Body> RequestHead::body() const {
+  const std::vector<std::string> lengths = values_of("content-length");
+  const std::vector<std::string> encodings = values_of("transfer-encoding");
   if (lengths.size() + encodings.size() > 1) return std::nullopt;
   if (!encodings.empty()) {
-    if (encodings[0] != "chunked" || version != "HTTP/1.1") return std::nullopt;
-    return RequestBody::in_chunks();
+    if (encodings[0] != "chunked" || !is_chunked || is_old_version) return std::nullopt;
+    return Body::in_chunks();
   }
+  if (lengths.empty()) return Body::of_size(0);
   // Signed, since a reader of signed numbers would take a larger one for something else.
-  const auto size = parse_number<std::int64_t>(lengths.empty() ? "0" : lengths[0]);
-  if (!size || *size < 0) return std::nullopt;
-  return RequestBody::of_size(*size);
+  if (!length || !parse_number<std::int64_t>(lengths[0])) return std::nullopt;
+  return Body::of_size(*length);
+}
+
+std::string RequestHead::written(std::string_view new_target, std::string_view host,
+                                 std::string_view connection, std::string_view more_fields) const {
+  std::string text = format_text("{} {} HTTP/1.{}\r\nHost: {}\r\n", method, new_target,
+                                 is_old_version ? 0 : 1, host);
+  if (!connection.empty()) text.append("Connection: ").append(connection) += end_of_line;
+  text += more_fields;
+  for (const Field& field : fields) {
+    const std::string name = ascii_lower(field.name);
+    if (name != "host" && name != "connection" && name != "keep-alive" && !name.starts_with("proxy-"))
+      text.append(field.name).append(": ").append(field.value) += end_of_line;
+  }
+  return text.append(end_of_line);
 }
 
 std::string RequestHead::rewritten(std::string_view new_target, std::string_view host,
                                    std::string_view more_fields) const {
   // HTTP/2's upgrade needs the other names that the client listed here.
-  const std::string connection =
-      wants_upgrade() ? join(values_of(*this, "connection"), ", ") : "close";
-  std::string text =
-      format_text("{} {} {}\r\nHost: {}\r\nConnection: {}\r\n{}", method, new_target, version, host,
-                  replace_all(connection, "upgrade", "Upgrade"), more_fields);
-  for (const Field& field : fields) {
-    const std::string name = ascii_lower(field.name);
-    if (!is_listed("host connection keep-alive", name) && !name.starts_with("proxy-"))
-      text += format_text("{}: {}\r\n", field.name, field.value);
-  }
-  return text.append(end_of_line);
+  const std::string connection = wants_upgrade() ? join(values_of("connection"), ", ") : "close";
+  return written(new_target, host, replace_all(connection, "upgrade", "Upgrade"), more_fields);
+}
+
+std::optional<ParsedHead> parse_response_head(std::string_view text) {
+  // Clients let a server leave out the space that follows the status, and Beast does not.
+  constexpr std::size_t end_of_status = std::string_view("HTTP/1.1 200").size();
+  if (text.find(end_of_line) != end_of_status) return parse_head(MessageKind::response, text);
+  return parse_head(MessageKind::response, std::string(text).insert(end_of_status, " "));
+}
+
+std::string refusing_response(std::string_view status, std::string_view reason) {
+  const std::string body = format_text("vaultc: {}\n", reason);
+  return format_text(
+      "HTTP/1.1 {}\r\nContent-Type: text/plain\r\nContent-Length: {}\r\n"
+      "Connection: close\r\n\r\n{}",
+      status, body.size(), body);
 }
 
 bool may_start_request(std::string_view start) {
@@ -157,7 +144,25 @@ bool may_start_request(std::string_view start) {
   if (space == std::string_view::npos) return std::ranges::all_of(start, is_letter);
   if (space + 1 < start.size() && start[space + 1] != '/') return false;
   const std::size_t end = start.find('\n');
-  return end == std::string_view::npos || parse_request_line(start.substr(0, end));
+  return end == std::string_view::npos ||
+         RequestHead::parse(std::string(start.substr(0, end + 1)).append(end_of_line));
+}
+
+std::string to_base64(std::string_view bytes) {
+  std::string text(2 * bytes.size() + sizeof "====", '\0');
+  const int size = b64_ntop(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
+                            text.data(), text.size());
+  text.resize(std::max(size, 0));
+  return text;
+}
+
+std::optional<std::string> from_base64(const std::string& text) {
+  std::string bytes(text.size() + 1, '\0');
+  const int size =
+      b64_pton(text.c_str(), reinterpret_cast<unsigned char*>(bytes.data()), bytes.size());
+  if (size < 0) return std::nullopt;
+  bytes.resize(size);
+  return bytes;
 }
 
 }  // namespace vaultc::gateway

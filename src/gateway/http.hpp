@@ -1,65 +1,82 @@
 #pragma once
 
-// Plain HTTP requests, as far as passing one on needs them.
+// HTTP messages, as far as passing them on needs them.
 //
-// The user's proxy goes wherever a request tells it to, so it must see exactly the one request
-// that was judged. Heads are therefore read strictly and written afresh, and the end of the body
-// is found here: whatever follows could be a request for another host.
+// Whoever gets a request must see exactly the one that was judged. Heads are therefore read
+// strictly and written afresh, and so are the chunks of a body, whose end is found here: whatever
+// follows could be another request.
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "gateway/http_parser.hpp"
+
 namespace vaultc::gateway {
 
 inline constexpr std::uint16_t http_port = 80;
 inline constexpr std::uint16_t https_port = 443;
-inline constexpr std::string_view end_of_head = "\r\n\r\n";
 
-class RequestBody {
+using Outlet = std::function<void(std::string_view)>;
+
+// Follows a body to its end.
+class Body {
  public:
-  static RequestBody of_size(std::uint64_t size);
-  static RequestBody in_chunks();
+  static constexpr std::size_t chunk_line_limit = 16 << 10;  // with extensions, or all trailers
 
-  // The start of `bytes` that belongs to the body. Anything irregular ends it.
-  std::string_view take(std::string_view bytes);
+  static Body of_size(std::uint64_t size);
+  static Body in_chunks();
+
+  // How much of the start of `bytes` belongs to it. `rewritten` gets the same content, in chunks
+  // that have no extensions or trailers.
+  std::size_t take(std::string_view bytes, const Outlet& rewritten = {});
+  bool is_over() const { return chunks_ ? chunks_->is_done() : left_ == 0; }
+  // It then takes no more.
+  bool is_malformed() const { return is_malformed_; }
 
  private:
-  enum class Part : std::uint8_t { size_line, data, end_of_chunk, end_of_last_chunk, over };
+  std::size_t take_line(ChunkParser& chunks, std::string_view bytes);
 
-  bool take_line_byte(char byte);
-
-  Part part_ = Part::over;
-  bool is_chunked_ = false;
-  std::uint64_t data_left_ = 0;
-  std::string line_;
+  std::uint64_t left_ = 0;
+  std::optional<ChunkParser> chunks_;
+  std::string lines_;  // since the last chunk's content
+  bool is_malformed_ = false;
 };
 
-struct RequestHead {
-  struct Field {
-    std::string name;
-    std::string value;
-  };
-
-  std::string method;
-  std::string target;
-  std::string version;
-  std::vector<Field> fields;
-
-  // `text` stops before `end_of_head`.
+struct RequestHead : ParsedHead {
+  // `text` ends with `end_of_head`.
   static std::optional<RequestHead> parse(std::string_view text);
 
+  // In lower case.
+  std::vector<std::string> values_of(std::string_view lower_name) const;
+  // Whether a field of that name lists this word.
+  bool lists(std::string_view lower_name, std::string_view lower_word) const;
   bool wants_upgrade() const;
   // Nothing if two readers could disagree about where it ends.
-  std::optional<RequestBody> body() const;
-  // For a connection that carries no other request. `more_fields` are whole lines.
+  std::optional<Body> body() const;
+  // With these in place of its own target, `Host` and `Connection`, and with nothing that was for a
+  // proxy. `more_fields` are whole lines.
+  std::string written(std::string_view new_target, std::string_view host,
+                      std::string_view connection, std::string_view more_fields = {}) const;
+  // For a connection that carries no other request.
   std::string rewritten(std::string_view new_target, std::string_view host,
                         std::string_view more_fields = {}) const;
 };
 
+// `text` ends with `end_of_head`.
+std::optional<ParsedHead> parse_response_head(std::string_view text);
+
+// vaultc's own answer, after which it hangs up. `status` is such as "403 Forbidden".
+std::string refusing_response(std::string_view status, std::string_view reason);
+
 // Whether more bytes could make `start` the head of a request for a path.
 bool may_start_request(std::string_view start);
+
+// For Basic authentication.
+std::string to_base64(std::string_view bytes);
+std::optional<std::string> from_base64(const std::string& text);
 
 }  // namespace vaultc::gateway

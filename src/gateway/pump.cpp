@@ -20,6 +20,10 @@ constexpr int rounds_per_turn = 32;
 
 }  // namespace
 
+void Pump::limit_to(Body body, std::string_view start) {
+  body_.emplace(std::move(body)).take(start, std::bind_front(&Pump::send_first, this));
+}
+
 std::ptrdiff_t Pump::fill(int from, [[maybe_unused]] Spares& spares) {
 #ifdef __linux__
   if (!pipe_.read_end && !spares.empty()) {
@@ -44,13 +48,14 @@ std::ptrdiff_t Pump::fill(int from, [[maybe_unused]] Spares& spares) {
   return size;
 }
 
-std::ptrdiff_t Pump::fill_from_body(RequestBody& body, int from, int to) {
+std::ptrdiff_t Pump::fill_from_body(Body& body, int from, int to) {
   std::array<char, buffer_size / 4> chunk;
   const ssize_t size = read(from, chunk.data(), chunk.size());
   if (size <= 0) return size;
-  pending_ = body.take({chunk.data(), static_cast<std::size_t>(size)});
+  const std::size_t taken = body.take({chunk.data(), static_cast<std::size_t>(size)},
+                                      std::bind_front(&Pump::send_first, this));
   // This is past the body. The server then closes after its reply, and the client starts afresh.
-  if (pending_.empty()) shutdown(to, SHUT_WR);
+  if (taken == 0) shutdown(to, SHUT_WR);
   return size;
 }
 

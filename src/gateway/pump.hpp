@@ -22,17 +22,17 @@ class Pump {
 
   // Sent before anything that is read.
   void send_first(std::string_view bytes) { pending_ += bytes; }
-  // From now on only the rest of this body gets through.
-  void limit_to(const RequestBody& body) { body_ = body; }
+  // From now on only this body gets through. It begins with `start`.
+  void limit_to(Body body, std::string_view start);
   // Does what it can without blocking. At the end of the input it closes that half of `to`.
   Need run(int from, int to, Spares& spares);
 
  private:
   std::ptrdiff_t fill(int from, Spares& spares);
-  std::ptrdiff_t fill_from_body(RequestBody& body, int from, int to);
+  std::ptrdiff_t fill_from_body(Body& body, int from, int to);
   std::ptrdiff_t drain(int to);
 
-  std::optional<RequestBody> body_;
+  std::optional<Body> body_;
   std::string pending_;
   Pipe pipe_;
   std::size_t piped_ = 0;

@@ -39,16 +39,15 @@ Step read_http_reply(std::string& received) {
   while (true) {
     const std::size_t end = received.find(end_of_head);
     if (end == std::string::npos && received.size() <= request_size_limit) return {};
-    const std::vector<std::string_view> words =
-        split_words(std::string_view(received).substr(0, end));
-    const bool is_http =
-        end != std::string::npos && words.size() > 1 && words[0].starts_with("HTTP/1.");
-    const auto status = is_http ? parse_number<std::uint16_t>(words[1]) : std::nullopt;
-    if (!status) return failed_step("did not answer in HTTP");
-    const bool is_interim = *status / 100 == 1;
-    const bool is_success = *status / 100 == 2;
+    if (end == std::string::npos) return failed_step("did not answer in HTTP");
+    // Only the first line: the fields of a reply to CONNECT mean nothing.
+    const std::optional<ParsedHead> head =
+        parse_response_head(received.substr(0, received.find(end_of_line)).append(end_of_head));
+    if (!head) return failed_step("did not answer in HTTP");
+    const bool is_interim = head->status / 100 == 1;
+    const bool is_success = head->status / 100 == 2;
     if (is_success) return opened_after(received, end + end_of_head.size());
-    if (!is_interim) return failed_step(format_text("answered {}", *status));
+    if (!is_interim) return failed_step(format_text("answered {}", head->status));
     received.erase(0, end + end_of_head.size());
   }
 }

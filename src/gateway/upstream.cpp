@@ -1,8 +1,5 @@
 #include "gateway/upstream.hpp"
 
-#include <netinet/in.h>
-#include <resolv.h>
-
 #include "access/requests.hpp"
 #include "base/text.hpp"
 #include "gateway/http.hpp"
@@ -11,14 +8,6 @@ namespace vaultc::gateway {
 namespace {
 
 constexpr std::uint16_t default_proxy_port = 1080;
-
-std::string base64(std::string_view bytes) {
-  std::string text(2 * bytes.size() + sizeof "====", '\0');
-  const int size = b64_ntop(reinterpret_cast<const unsigned char*>(bytes.data()), bytes.size(),
-                            text.data(), text.size());
-  text.resize(std::max(size, 0));
-  return text;
-}
 
 std::optional<Proxy::Kind> kind_of_scheme(const std::string& scheme) {
   if (scheme == "http") return Proxy::Kind::http;
@@ -92,7 +81,7 @@ Proxy Proxy::parse(const std::string& variable, std::string_view url) {
 
 std::string Proxy::authorization_field() const {
   if (!has_credentials()) return "";
-  return "Proxy-Authorization: Basic " + base64(user + ":" + password) + "\r\n";
+  return "Proxy-Authorization: Basic " + to_base64(user + ":" + password) + "\r\n";
 }
 
 Upstream Upstream::from(std::span<const std::string> environment) {

@@ -77,7 +77,8 @@ TEST_CASE("a proxy request is complete only at its end") {
 
 TEST_CASE("a rewritten request keeps an upgrade, and nothing that was for the proxy") {
   const auto rewritten = [](const std::string& fields) {
-    return gateway::RequestHead::parse("GET x HTTP/1.1\r\n" + fields)->rewritten("/", "a.test");
+    return gateway::RequestHead::parse("GET x HTTP/1.1\r\n" + fields + "\r\n\r\n")
+        ->rewritten("/", "a.test");
   };
   CHECK(rewritten("host: b.test\r\nProxy-Authorization: x\r\nConnection: keep-alive\r\nA:b") ==
         "GET / HTTP/1.1\r\nHost: a.test\r\nConnection: close\r\nA: b\r\n\r\n");
@@ -88,17 +89,25 @@ TEST_CASE("a rewritten request keeps an upgrade, and nothing that was for the pr
 TEST_CASE("a body ends where every reader would end it") {
   for (const char* fields :
        {"Content-Length: 1\r\nContent-Length: 1", "Content-Length: -1", "Content-Length: 1, 1",
-        "Content-Length: 1\r\nTransfer-Encoding: chunked", "Transfer-Encoding: gzip"})
-    CHECK_FALSE(gateway::RequestHead::parse("POST / HTTP/1.1\r\n"s + fields)->body());
+        "Content-Length: 1\r\nTransfer-Encoding: chunked", "Transfer-Encoding: gzip"}) {
+    const auto head = gateway::RequestHead::parse("POST / HTTP/1.1\r\n"s + fields + "\r\n\r\n");
+    CHECK_FALSE((head && head->body()));
+  }
 
-  const std::string chunks = "A\r\n0123456789\r\n1\r\n\n\r\n0\r\n\r\n";
+  const std::string chunks = "A;x=y\r\n0123456789\r\n1\r\n\n\r\n0\r\nT: v\r\n\r\n";
   const std::string sent = chunks + "0\r\n\r\n";
   for (std::size_t cut = 0; cut <= sent.size(); ++cut) {
-    gateway::RequestBody body = gateway::RequestBody::in_chunks();
-    std::string taken(body.take(std::string_view(sent).substr(0, cut)));
-    taken += body.take(std::string_view(sent).substr(cut));
-    CHECK(taken == chunks);
+    gateway::Body body = gateway::Body::in_chunks();
+    const std::size_t first = body.take(std::string_view(sent).substr(0, cut));
+    CHECK(first + body.take(std::string_view(sent).substr(cut)) == chunks.size());
+    CHECK(body.is_over());
   }
-  for (const char* irregular : {"1\nxGET", "1;a\r\nGET", "1\r\nxxGET", "\r\nGET", "0\r\nGET"})
-    CHECK_FALSE(has_text(gateway::RequestBody::in_chunks().take(irregular), "G"));
+  for (const std::string& irregular :
+       {"1\nxGET"s, "1\r\nxxGET\r\n"s, "\r\nGET"s, "0\r\nGET\r\n\r\n"s, "-1\r\nGET"s,
+        "10000000000000001\r\nG"s, "1;" + std::string(gateway::Body::chunk_line_limit, 'a')}) {
+    CAPTURE(shorten(irregular));
+    gateway::Body body = gateway::Body::in_chunks();
+    body.take(irregular, [](std::string_view bytes) { CHECK_FALSE(has_text(bytes, "G")); });
+    CHECK(body.is_malformed());
+  }
 }
