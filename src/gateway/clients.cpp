@@ -11,16 +11,19 @@ constexpr std::size_t consent_limit = 10'000;
 // The command chooses a service's name, so each is a few bytes sent to the host's name servers.
 constexpr std::size_t service_limit = 256;
 
-plan::CitedRule cite(const access::RuleInfo& rule) {
-  return {.place = rule.place(), .summary = rule.summary, .justification = rule.justification};
-}
-
 }  // namespace
 
 void Client::consent(const access::Endpoint& subject, const std::string& name,
                      const access::Ruling& ruling, Consented done) {
   if (ruling.decision != access::Decision::prompt)
     return done(ruling.decision == access::Decision::allow);
+  plan::HostQuestion question{.subject = subject, .name = name};
+  if (!ruling.rules.empty()) question.rule = cite(*ruling.rules[0]);
+  consent(std::move(question), std::move(done));
+}
+
+void Client::consent(plan::HostQuestion question, Consented done) {
+  const Subject subject(question.subject, question.request);
   const bool may_ask = !has_left_ && consents_.size() < consent_limit;
   if (!may_ask && !consents_.contains(subject)) return done(false);
   Consent& known = consents_[subject];
@@ -28,8 +31,7 @@ void Client::consent(const access::Endpoint& subject, const std::string& name,
   known.waiting.push_back(std::move(done));
   if (known.waiting.size() > 1) return;
 
-  plan::HostQuestion question{.id = ++last_question_, .subject = subject, .name = name};
-  if (!ruling.rules.empty()) question.rule = cite(*ruling.rules[0]);
+  question.id = ++last_question_;
   open_questions_.emplace(question.id, subject);
   events_.add({.client = id_, .what = std::move(question)});
 }
@@ -61,6 +63,18 @@ void Client::report(const plan::HostRefused& refused) {
   events_.add({.client = id_, .what = reported_.size() > plan::host_report_limit ? last : refused});
 }
 
+void Client::report(const plan::RequestRefused& refused) {
+  if (has_left_ || refused_requests_.size() >= plan::host_report_limit) return;
+  if (refused_requests_.insert(subject_of(refused) + reason_of(refused)).second)
+    events_.add({.client = id_, .what = refused});
+}
+
+void Client::report(const plan::CredentialUsed& used) {
+  if (has_left_ || used_credentials_.size() >= plan::host_report_limit) return;
+  if (used_credentials_.emplace(used.host, used.rule.summary).second)
+    events_.add({.client = id_, .what = used});
+}
+
 void Client::report_name(const std::string& name) {
   report(refusal({.host = name}, hosts_.decide_name(name)));
 }
@@ -72,8 +86,8 @@ void Client::report_reached(const access::Endpoint& subject) {
 
 bool Client::is_allowed_or_approved(const std::string& name) const {
   if (hosts_.decide_name(name).decision == access::Decision::allow) return true;
-  for (auto known = consents_.lower_bound({.host = name});
-       known != consents_.end() && known->first.host == name; ++known) {
+  for (auto known = consents_.lower_bound({{.host = name}, ""});
+       known != consents_.end() && known->first.first.host == name; ++known) {
     if (known->second.answer.value_or(false)) return true;
   }
   return false;
@@ -99,8 +113,8 @@ void Client::leave() {
   has_left_ = true;
 }
 
-void Clients::add(ClientId id, access::Hosts hosts) {
-  clients_[id] = std::make_shared<Client>(id, std::move(hosts), events_, last_question_);
+void Clients::add(ClientId id, access::Hosts hosts, InspectorDoor inspector) {
+  clients_[id] = std::make_shared<Client>(id, std::move(hosts), std::move(inspector), events_, last_question_);
 }
 
 ClientRef Clients::remove(ClientId id) {

@@ -16,19 +16,25 @@ class Client {
  public:
   using Consented = std::function<void(bool)>;
 
-  Client(ClientId id, access::Hosts hosts, EventQueue& events, QuestionId& last_question)
-      : id_(id), hosts_(std::move(hosts)), events_(events), last_question_(last_question) {}
+  Client(ClientId id, access::Hosts hosts, InspectorDoor inspector, EventQueue& events, QuestionId& last_question)
+      : id_(id), hosts_(std::move(hosts)), inspector_(std::move(inspector)), events_(events), last_question_(last_question) {}
 
   const access::Hosts& hosts() const { return hosts_; }
+  // Negative if it has none.
+  int inspector_door() const { return inspector_ ? inspector_->get() : -1; }
 
   // Asks, once for each subject, if the ruling is a prompt. `name` is what led to the subject.
   void consent(const access::Endpoint& subject, const std::string& name,
                const access::Ruling& ruling, Consented done);
+  // Asks once for each subject and request, and gives the question its `id`.
+  void consent(plan::HostQuestion question, Consented done);
   void answer(QuestionId question, bool approved);
 
   plan::HostRefused refusal(const access::Endpoint& subject, const access::Ruling& ruling) const;
   // Says nothing that it has said before.
   void report(const plan::HostRefused& refused);
+  void report(const plan::RequestRefused& refused);
+  void report(const plan::CredentialUsed& used);
   void report_name(const std::string& name);
   void report_reached(const access::Endpoint& subject);
 
@@ -40,6 +46,8 @@ class Client {
   void leave();
 
  private:
+  using Subject = std::pair<access::Endpoint, std::string>;  // and a request, or nothing
+
   struct Consent {
     std::optional<bool> answer;
     std::vector<Consented> waiting;
@@ -50,11 +58,14 @@ class Client {
 
   ClientId id_;
   access::Hosts hosts_;
+  InspectorDoor inspector_;
   EventQueue& events_;
   QuestionId& last_question_;
-  std::map<access::Endpoint, Consent> consents_;
-  std::map<QuestionId, access::Endpoint> open_questions_;
+  std::map<Subject, Consent> consents_;
+  std::map<QuestionId, Subject> open_questions_;
   std::set<std::pair<access::Endpoint, plan::HostRefused::Cause>> reported_;
+  std::set<std::string> refused_requests_;
+  std::set<Subject> used_credentials_;  // with the rule's summary
   std::set<access::Endpoint> reached_;
   std::set<std::string> services_;  // that were looked up on the strength of their host's name
   bool has_left_ = false;
@@ -66,7 +77,7 @@ class Clients {
  public:
   Clients(EventQueue& events, bool are_marked) : events_(events), are_marked_(are_marked) {}
 
-  void add(ClientId id, access::Hosts hosts);
+  void add(ClientId id, access::Hosts hosts, InspectorDoor inspector);
   // Null if there was none.
   ClientRef remove(ClientId id);
 

@@ -97,13 +97,21 @@ void Connection::start_published(std::uint16_t port) {
 }
 
 void Connection::cut_if_from(const Client& client) {
-  if (owner_.get() != &client) return;
-  deadline_.reset();
+  if (owner_.get() == &client) abandon();
+}
+
+bool Connection::is_inspected() const {
+  return owner_ && owner_->hosts().inspects(request_.endpoint);
+}
+
+void Connection::abandon() {
+  inspector_.reset();
   client_.reset();
   // The server must not take part of what was sent for the whole.
   if (is_sending_) server_.reset();
   server_ = {};
   stop_sending();
+  deadline_.reset();
 }
 
 void Connection::read_request() {
@@ -121,6 +129,9 @@ void Connection::read_request() {
 }
 
 void Connection::admit() {
+  if (owner_->inspector_door() < 0 && is_inspected() &&
+      owner_->hosts().decide(request_.endpoint).decision != access::Decision::forbidden)
+    return fail_uninspected("vault-gateway does not run here");
   const Proxy* proxy = exchange_.config.outside.upstream.proxy_for(
       request_.endpoint, request_.plain ? Traffic::plain_http : Traffic::other);
   exchange_.admission.route(owner_, request_.endpoint, proxy,
@@ -137,6 +148,7 @@ void Connection::fail_through_proxy(const std::string& fault) {
 }
 
 void Connection::fail() {
+  if (inspector_) return abandon();
   deadline_.reset();
   server_ = {};
   stop_sending();
@@ -162,7 +174,7 @@ void Connection::give_up_address(int error) {
 
 void Connection::connect_next() {
   deadline_.reset();
-  if (client_.get() < 0) return;
+  if (client_.get() < 0 && !inspector_) return;
   if (route_.addresses.empty())
     return route_.proxy == nullptr ? fail() : fail_through_proxy("cannot be reached");
   const SocketAddress where = SocketAddress::of(
@@ -192,20 +204,21 @@ void Connection::greet_server() {
   const std::optional<PlainRequest>& plain = request_.plain;
   const bool may_go_untunnelled = plain && route_.proxy != nullptr &&
                                   route_.proxy->kind == Proxy::Kind::http &&
-                                  !plain->head.wants_upgrade();
-  if (std::optional<RequestBody> body = may_go_untunnelled ? plain->head.body() : std::nullopt) {
+                                  !plain->head.wants_upgrade() && !is_inspected();
+  if (std::optional<Body> body = may_go_untunnelled ? plain->head.body() : std::nullopt) {
     // The host as it was judged, whatever the client wrote.
     const std::string authority = http_authority(route_.target);
     outward_.send_first(plain->head.rewritten("http://" + authority + plain->path, authority,
                                               route_.proxy->authorization_field()));
-    outward_.send_first(body->take(request_.early_data));
-    outward_.limit_to(*body);
+    outward_.limit_to(std::move(*body), request_.early_data);
     return relay();
   }
 
-  // This server was admitted, and may be sent anything.
-  if (plain) outward_.send_first(plain->head.rewritten(plain->path, plain->authority));
-  outward_.send_first(request_.early_data);
+  if (!is_inspected()) {
+    // This server was admitted, and may be sent anything.
+    if (plain) outward_.send_first(plain->head.rewritten(plain->path, plain->authority));
+    outward_.send_first(request_.early_data);
+  }
   if (route_.proxy == nullptr) return relay();
   deadline_ = exchange_.loop.after(
       request_time, [this] { shared_from_this()->fail_through_proxy("did not answer"); });
@@ -227,6 +240,7 @@ void Connection::relay() {
   const int yes = 1;
   for (const Socket* socket : {&client_, &server_})
     setsockopt(socket->get(), IPPROTO_TCP, TCP_NODELAY, &yes, sizeof yes);
+  if (is_inspected()) return hand_over();
   inward_.send_first(success_reply(request_.protocol) + std::exchange(received_, {}));
   request_ = {};
   pump(Direction::outward);

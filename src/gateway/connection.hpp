@@ -55,6 +55,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void fail();
   void discard_input();
   void stop_sending();
+  void abandon();
+
+  // These are in handover.cpp, but for the first.
+  bool is_inspected() const;
+  void hand_over();
+  void give_server_away();
+  void fail_uninspected(const std::string& why);
+  void attend_to_inspector();
+  void obey_inspector(const Words& words);
 
   Exchange& exchange_;
   ClientRef owner_;
@@ -65,6 +74,8 @@ class Connection : public std::enable_shared_from_this<Connection> {
   ProxyRequest request_;
   Route route_;
   std::optional<TunnelRequest> tunnel_;
+  std::unique_ptr<Wire> inspector_;  // which has the sockets from then on
+  bool is_dialling_again_ = false;
   bool is_listening_ = false;
   bool is_inward_ = false;
   bool is_sending_ = true;

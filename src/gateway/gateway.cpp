@@ -30,10 +30,10 @@ class Gateway::Server {
   EventQueue& events() { return events_; }
   bool is_published(std::uint16_t port) const { return published_.contains(port); }
 
-  void admit(ClientId id, access::Hosts hosts) {
+  void admit(ClientId id, access::Hosts hosts, InspectorDoor inspector) {
     call([&] {
       if (clients_.all().contains(id)) send_away(id);
-      clients_.add(id, std::move(hosts));
+      clients_.add(id, std::move(hosts), std::move(inspector));
       open_doors();
     });
   }
@@ -222,8 +222,8 @@ HostPort hold_host_port(std::uint16_t port) {
 Gateway::Gateway(Config config) : server_(std::make_unique<Server>(std::move(config))) {}
 Gateway::~Gateway() { finish(); }
 
-void Gateway::admit(ClientId client, access::Hosts hosts) {
-  server_->admit(client, std::move(hosts));
+void Gateway::admit(ClientId client, access::Hosts hosts, InspectorDoor inspector) {
+  server_->admit(client, std::move(hosts), std::move(inspector));
 }
 
 void Gateway::dismiss(ClientId client) { server_->dismiss(client); }

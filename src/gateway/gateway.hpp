@@ -14,6 +14,7 @@
 
 #include "access/hosts.hpp"
 #include "base/descriptor.hpp"
+#include "gateway/inspection.hpp"
 #include "gateway/outside.hpp"
 #include "plan/host_events.hpp"
 
@@ -45,7 +46,7 @@ struct Config {
 
 struct Event {
   ClientId client = 0;
-  std::variant<plan::HostRefused, plan::HostQuestion, plan::HostReached> what;
+  std::variant<plan::HostRefused, plan::HostQuestion, plan::HostReached, plan::RequestRefused, plan::CredentialUsed> what;
 };
 
 // A port that is held on the host's loopback.
@@ -66,8 +67,9 @@ class Gateway {
   explicit Gateway(Config config);
   ~Gateway();
 
-  // Replaces a client that has the same id.
-  void admit(ClientId client, access::Hosts hosts);
+  // Replaces a client that has the same id. Without an `inspector`, the hosts that need one stay
+  // closed to it.
+  void admit(ClientId client, access::Hosts hosts, InspectorDoor inspector = {});
   // Its open questions count as refused, its connections get a moment to deliver what it sent
   // last, and it causes no more events.
   void dismiss(ClientId client);

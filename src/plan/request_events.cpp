@@ -27,6 +27,7 @@ std::string reason_of(const RequestRefused& refused) {
                          rule.summary, why);
     case Cause::malformed: break;
     case Cause::unverified: return "the server could not be verified: " + refused.detail;
+    case Cause::bad_response: return "the server's answer is not well-formed HTTP/1.1";
     case Cause::no_credential:
       return format_text("{}, {}, has no secret: {}", rule.place, rule.summary, refused.detail);
     case Cause::not_inspected:

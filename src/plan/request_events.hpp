@@ -16,6 +16,7 @@ struct RequestRefused {
     not_approved,
     malformed,      // or it could be read in two ways, or was never finished
     unverified,     // the server did not prove that it is the host
+    bad_response,   // the server answered in something other than HTTP/1
     no_credential,  // the rule's source gave no secret
     not_inspected,  // a rule needs the connection opened, and that could not be done
   };
