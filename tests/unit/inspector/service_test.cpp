@@ -1,0 +1,101 @@
+#include "inspector/service.hpp"
+
+#include <doctest/doctest.h>
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <thread>
+
+#include "base/text.hpp"
+#include "exec/common/child.hpp"
+#include "inspector/confinement.hpp"
+#include "terms.hpp"
+
+using namespace vaultc;
+
+namespace {
+
+struct Heard {
+  std::string by_client;
+  std::string by_server;
+};
+
+// Plays the gateway for a client that sends this much, and then nothing.
+Heard leave_unfinished(const std::string& start) {
+  constexpr std::chrono::milliseconds moment(30);
+  auto door = gateway::make_socket_pair();
+  auto secrets = gateway::make_socket_pair();
+  inspector::Service service({.stand_ins = testing::stand_ins}, std::move(door.second),
+                             std::move(secrets.second), {moment, moment, moment, moment});
+  std::thread serving([&] { service.run(); });
+
+  auto client = gateway::make_socket_pair();
+  auto server = gateway::make_socket_pair();
+  auto ends = gateway::make_socket_pair();
+  gateway::Loop loop;
+  gateway::Wire wire(loop, std::move(ends.first));
+  wire.send(message(gateway::Note::client, {pack(testing::usual_terms()), start}), client.second.get());
+  wire.send(message(gateway::Note::server), server.second.get());
+  gateway::send_with(door.first.get(), "!", {&ends.second, 1});
+  for (Descriptor* given : {&client.second, &server.second, &ends.second, &door.first}) given->reset();
+  const gateway::Task listen = [&] {
+    while (const auto words = wire.receive()) {
+      if (gateway::note_of(*words) == gateway::Note::refusal) wire.send(message(gateway::Note::recorded));
+    }
+    if (wire.is_closed()) return loop.stop();
+    wire.when_readable(listen);
+  };
+  loop.post(listen);
+  loop.run();
+  serving.join();
+  return {.by_client = read_all(client.first.get(), 4096).value_or(""),
+          .by_server = read_all(server.first.get(), 4096).value_or("")};
+}
+
+}  // namespace
+
+TEST_CASE("a client that never finishes is cut off") {
+  for (const char* start : {"", "\x16\x03\x01", "GET / HTTP/1.1\r\nHost: a.test\r\nX-Key: STANDIN\r\n"}) {
+    const Heard heard = leave_unfinished(start);
+    CHECK_FALSE(has_text(heard.by_server, "GET"));
+    CHECK(has_text(heard.by_client, "never finished") == (start[0] == 'G'));
+  }
+  const std::string part = "POST / HTTP/1.1\r\nHost: a.test\r\nContent-Length: 2\r\n\r\na";
+  const Heard heard = leave_unfinished(part);
+  CHECK(heard.by_server == part);
+  CHECK(has_text(heard.by_client, "never finished"));
+}
+
+TEST_CASE("once confined, it can open, make and signal nothing") {
+  const std::function<bool()> attempts[] = {
+      [] { return open("/dev/null", O_RDONLY) >= 0; },
+      [] { return socket(AF_UNIX, SOCK_STREAM, 0) >= 0; },
+      [] { return kill(getpid(), 0) == 0; },
+      [] { return mmap(nullptr, 1, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED; }};
+  for (const auto& attempt : attempts) {
+    for (const bool is_confined : {false, true}) {
+      const Pipe outcome = make_pipe();
+      const pid_t child = fork();
+      if (child == 0) {
+        exec::finish_child([&] {
+          if (is_confined) inspector::confine_for_good();
+          write_all(outcome.write_end.get(), attempt() ? "y" : "n");
+        });
+      }
+      REQUIRE(exec::wait_for(child) == 0);
+      char answer = 0;
+      CHECK(read(outcome.read_end.get(), &answer, 1) == 1);
+      CHECK(answer == (is_confined ? 'n' : 'y'));
+    }
+  }
+}
+
+TEST_CASE("a damaged message is an error") {
+  const std::string packed = pack(testing::usual_terms());
+  CHECK(pack(gateway::unpack_terms(packed)) == packed);
+  for (std::size_t size = 0; size < packed.size(); ++size)
+    CHECK_THROWS(gateway::unpack_terms(packed.substr(0, size)));
+}
