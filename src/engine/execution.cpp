@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/text.hpp"
+#include "engine/credentials/inspection.hpp"
 #include "host/files.hpp"
 #include "load/loader.hpp"
 
@@ -123,6 +124,11 @@ std::string Execution::weaker_than_hoped() const {
          "be reached";
 }
 
+void Execution::abandon() {
+  supervisor().abandon();
+  if (attempt_->inspector) attempt_->inspector->abandon();
+}
+
 void Execution::apply(Attempt& attempt, recipe::Wishes wishes) {
   exec::Sandbox& sandbox = *attempt.sandbox;
   recipe::Machine machine = sandbox.survey(attempt.plan);
@@ -131,6 +137,9 @@ void Execution::apply(Attempt& attempt, recipe::Wishes wishes) {
   wishes.judges_starts =
       starts.judge != nullptr && (starts.judge->restricts() || !attempt.plan.host_scopes.empty());
   if (!wishes.judges_starts) starts = {};
+  attempt.inspector =
+      begin_inspection(attempt.plan, work_.policy, work_.context, machine.abilities, wishes);
+  const gateway::InspectorDoor door = attempt.inspector ? attempt.inspector->door() : nullptr;
   attempt.recipe = recipe::make_recipe(attempt.plan, machine, wishes);
   for (const std::string& folder : attempt.recipe.folders_to_make) host::make_folders(folder);
   // From here on there is a process, so a signal must wait for it rather than end us.
@@ -138,9 +147,9 @@ void Execution::apply(Attempt& attempt, recipe::Wishes wishes) {
   exec::NetworkAccess access = sandbox.create(attempt.recipe);
   // Before the command, so that a port which is taken stops the launch.
   if (attempt.session) {
-    attempt.session->enter(attempt.plan, work_.text, std::move(access), sandbox.identity());
+    attempt.session->enter(attempt.plan, work_.text, std::move(access), sandbox.identity(), door);
   } else {
-    attempt.own_network = supervisor::own_network(attempt.plan, std::move(access));
+    attempt.own_network = supervisor::own_network(attempt.plan, std::move(access), door);
   }
   attempt.supervisor.emplace(attempt.plan, attempt.recipe, sandbox, attempt.network(), signals,
                              starts);

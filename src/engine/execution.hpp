@@ -13,6 +13,7 @@
 #include "compile/compile.hpp"
 #include "exec/common/layer_store.hpp"
 #include "exec/common/sandbox.hpp"
+#include "supervisor/inspector.hpp"
 #include "supervisor/session/link.hpp"
 #include "supervisor/supervisor.hpp"
 
@@ -60,6 +61,8 @@ class Execution {
   exec::Sandbox& sandbox() { return *attempt_->sandbox; }
   supervisor::Supervisor& supervisor() { return attempt_->supervisor.value(); }
   supervisor::Network& network() { return attempt_->network(); }
+  // Leaves what still runs to a forked copy of this object.
+  void abandon();
 
  private:
   // Each member needs those above it.
@@ -67,6 +70,7 @@ class Execution {
     std::optional<exec::LayerStore> own_layers;
     std::string layer_store;  // that one's, or the session's; empty for none
     plan::Plan plan;
+    std::unique_ptr<supervisor::Inspector> inspector;  // null if no rule needs one
     recipe::Recipe recipe;
     std::optional<exec::HeldSignals> signals;
     std::optional<supervisor::SessionLink> session;

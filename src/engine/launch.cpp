@@ -159,7 +159,8 @@ std::optional<plan::Event> Launch::next_event(int input) {
     event = execution_.value().supervisor().next(input);
   } while (event && answers_by_itself(*event));
   const auto* question = event ? std::get_if<plan::HostQuestion>(&*event) : nullptr;
-  if (question != nullptr && contains(request_.approved_hosts, question->subject)) {
+  if (question != nullptr && question->request.empty() &&
+      contains(request_.approved_hosts, question->subject)) {
     answer_host(*question, true);
     return next_event(input);
   }
@@ -170,7 +171,7 @@ std::optional<plan::Event> Launch::next_event(int input) {
 void Launch::answer_host(const plan::HostQuestion& question, std::optional<bool> approved) {
   if (approved)
     audit_.record(Answered{.answer = *approved ? Answered::Answer::once : Answered::Answer::no,
-                           .host = question.subject.text()});
+                           .host = plan::request_text(question.subject, question.request)});
   execution_.value().network().answer(question.id, approved.value_or(false));
 }
 
@@ -215,7 +216,7 @@ void Launch::leave_rest_to_background() {
   }
   departure.write_end.reset();
   read_all(departure.read_end.get(), 0);
-  supervisor.abandon();
+  execution_.value().abandon();
 }
 
 }  // namespace vaultc::engine

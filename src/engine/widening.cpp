@@ -242,7 +242,7 @@ bool widen_session(const Engine& engine, const std::string& session,
   if (!publishing.published_ports.empty() &&
       link.entrance().sharing == recipe::Sharing::namespaces) {
     const plan::Plan plan = make_plan(engine.policy(), engine.context(), publishing);
-    link.enter(plan, command, {}, -1);
+    link.enter(plan, command, {}, -1, nullptr);
     link.finish();
   }
 

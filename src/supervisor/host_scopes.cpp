@@ -18,10 +18,10 @@ gateway::ClientId client_for(gateway::ClientId launch, std::size_t scope) {
 }
 
 void admit_launch(gateway::Gateway& gateway, gateway::ClientId launch, const access::Hosts& hosts,
-                  std::span<const access::Hosts> scopes) {
-  if (scopes.empty()) gateway.admit(launch, hosts);
+                  std::span<const access::Hosts> scopes, const gateway::InspectorDoor& inspector) {
+  if (scopes.empty()) gateway.admit(launch, hosts, inspector);
   for (std::size_t scope = 0; scope < scopes.size(); ++scope)
-    gateway.admit(client_for(launch, scope), scopes[scope]);
+    gateway.admit(client_for(launch, scope), scopes[scope], inspector);
 }
 
 void dismiss_launch(gateway::Gateway& gateway, gateway::ClientId launch, std::size_t scope_count) {

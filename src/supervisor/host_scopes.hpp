@@ -24,7 +24,7 @@ gateway::ClientId client_for(gateway::ClientId launch, std::size_t scope);
 
 // As one client with `hosts` if there are no `scopes`.
 void admit_launch(gateway::Gateway& gateway, gateway::ClientId launch, const access::Hosts& hosts,
-                  std::span<const access::Hosts> scopes);
+                  std::span<const access::Hosts> scopes, const gateway::InspectorDoor& inspector);
 void dismiss_launch(gateway::Gateway& gateway, gateway::ClientId launch, std::size_t scope_count);
 
 // For the socket of a `connect_to_address` call. `own_ports` stay the sandbox's own.

@@ -13,12 +13,13 @@ namespace {
 
 class OwnGateway final : public Network {
  public:
-  OwnGateway(const plan::Plan& plan, gateway::Config config, bool only_publishes)
+  OwnGateway(const plan::Plan& plan, gateway::Config config, bool only_publishes,
+             const gateway::InspectorDoor& inspector)
       : plan_(plan), gateway_(std::move(config)) {
     if (only_publishes) closed_.emplace(plan.hosts);
     for (const std::uint16_t port : ports_to_relay(plan))
       held_ports_.push_back(gateway::hold_host_port(port));
-    admit_launch(gateway_, launch_, plan.hosts, plan.host_scopes);
+    admit_launch(gateway_, launch_, plan.hosts, plan.host_scopes, inspector);
   }
 
   // Until now, nothing in the sandbox would have answered a request for a socket.
@@ -79,13 +80,14 @@ bool needs_own_gateway(const plan::Plan& plan, const exec::NetworkAccess& access
   return publishes || access.has_doors();
 }
 
-std::unique_ptr<Network> own_network(const plan::Plan& plan, exec::NetworkAccess access) {
+std::unique_ptr<Network> own_network(const plan::Plan& plan, exec::NetworkAccess access,
+                                     const gateway::InspectorDoor& inspector) {
   if (!needs_own_gateway(plan, access)) return std::make_unique<ClosedNetwork>(plan.hosts);
   const bool only_publishes = !access.has_doors();
   gateway::Config config = exec::gateway_config(std::move(access));
   config.outside = gateway::this_machine(host::environment(), find_getent(plan));
   config.clients_are_marked = !plan.host_scopes.empty();
-  return std::make_unique<OwnGateway>(plan, std::move(config), only_publishes);
+  return std::make_unique<OwnGateway>(plan, std::move(config), only_publishes, inspector);
 }
 
 std::optional<std::string> find_getent(const plan::Plan& plan) {

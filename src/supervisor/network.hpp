@@ -40,7 +40,8 @@ class Network {
 };
 
 // A gateway in this process, if the Plan needs one. Throws if a port cannot be published.
-std::unique_ptr<Network> own_network(const plan::Plan& plan, exec::NetworkAccess access);
+std::unique_ptr<Network> own_network(const plan::Plan& plan, exec::NetworkAccess access,
+                                     const gateway::InspectorDoor& inspector);
 
 std::span<const std::uint16_t> ports_to_relay(const plan::Plan& plan);
 

@@ -168,7 +168,7 @@ class Keeper {
     connection.identity = std::move(entry.identity);
     if (has_namespaces()) {
       if (!gateway_) gateway_ = new_gateway(space_->take_network_access(), entry, true);
-      admit_launch(*gateway_, id, entry.hosts, entry.host_scopes);
+      admit_launch(*gateway_, id, entry.hosts, entry.host_scopes, entry.inspector);
       connection.scope_count = entry.host_scopes.size();
       for (const std::uint16_t port : entry.ports) {
         gateway_->publish(port);
@@ -178,7 +178,7 @@ class Keeper {
       connection.own_gateway =
           new_gateway(std::move(entry.own_network), entry, !entry.host_scopes.empty());
       admit_launch(*connection.own_gateway, lone_launch(entry.host_scopes), entry.hosts,
-                   entry.host_scopes);
+                   entry.host_scopes, entry.inspector);
       for (const std::uint16_t port : entry.ports) connection.own_gateway->publish(port);
       connection.own_ports = entry.ports;
     }

@@ -96,7 +96,8 @@ void SessionLink::serve(pid_t agent) const {
 }
 
 void SessionLink::enter(const plan::Plan& plan, std::string command,
-                        exec::NetworkAccess own_network, int identity) {
+                        exec::NetworkAccess own_network, int identity,
+                        gateway::InspectorDoor inspector) {
   plan_ = &plan;
   const bool shares_network = entrance().sharing == recipe::Sharing::namespaces;
   may_have_connected_ = !shares_network && needs_own_gateway(plan, own_network);
@@ -106,7 +107,8 @@ void SessionLink::enter(const plan::Plan& plan, std::string command,
               .host_scopes = plan.host_scopes,
               .ports = {ports.begin(), ports.end()},
               .own_network = std::move(own_network),
-              .identity = Descriptor(fcntl(identity, F_DUPFD_CLOEXEC, 0))};
+              .identity = Descriptor(fcntl(identity, F_DUPFD_CLOEXEC, 0)),
+              .inspector = std::move(inspector)};
   if (shares_network || may_have_connected_) entry.getent = find_getent(plan);
   is_lost_ = !send_entry(channel_, entry);
   // Otherwise the answer matters only at the first connection.
@@ -122,7 +124,7 @@ std::optional<Talk> SessionLink::take_message() {
   if (kind == Talk::refused) throw Error(ErrorCode::session, message->fields().at("complaint"));
   if (kind == Talk::admitted)
     ports_ = message->fields().at("ports").get<std::vector<std::uint16_t>>();
-  if (kind == Talk::host_refused || kind == Talk::host_question || kind == Talk::host_reached)
+  if (kind == Talk::host_refused || kind == Talk::gateway_event || kind == Talk::host_reached)
     events_.push_back(event_in(*message));
   return kind;
 }

@@ -26,7 +26,7 @@ class SessionLink final : public Network {
   void serve(pid_t agent) const;
   // Before the command starts. The Plan must outlive this. Throws if a port cannot be published.
   void enter(const plan::Plan& plan, std::string command, exec::NetworkAccess own_network,
-             int identity);
+             int identity, gateway::InspectorDoor inspector);
 
   int news() const override { return is_lost_ ? -1 : channel_.descriptor(); }
   std::vector<plan::Event> take_events() override;

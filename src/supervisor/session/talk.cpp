@@ -79,7 +79,8 @@ Json fields_of(const access::Hosts& hosts) {
     fallback.push_back({{"trusted", version.trusted}, {"joined", version.joined}});
   return {{"entries", array_of(hosts.entries)},
           {"fallback", fallback},
-          {"catch_alls", array_of(hosts.catch_alls)}};
+          {"catch_alls", array_of(hosts.catch_alls)},
+          {"inspection", gateway::pack_inspection_rules(hosts)}};
 }
 
 access::Hosts hosts_from(const Json& fields) {
@@ -91,6 +92,7 @@ access::Hosts hosts_from(const Json& fields) {
     hosts.fallback.versions[at] = {.trusted = version.at("trusted"),
                                    .joined = version.at("joined")};
   }
+  gateway::unpack_inspection_rules(fields.at("inspection").get<std::string>(), hosts);
   return hosts;
 }
 
@@ -160,15 +162,19 @@ exec::Entrance entrance_in(exec::Message& welcome) {
 bool send_entry(const exec::Channel& channel, const Entry& entry) {
   std::vector<int> descriptors;
   if (entry.identity) descriptors.push_back(entry.identity.get());
+  const std::size_t inspector_place = descriptors.size();
+  if (entry.inspector) descriptors.push_back(entry.inspector->get());
   Json scopes = Json::array();
   for (const access::Hosts& scope : entry.host_scopes) scopes.push_back(fields_of(scope));
-  const std::string fields = encode_fields({{"command", entry.command},
-                                            {"hosts", fields_of(entry.hosts)},
-                                            {"host_scopes", std::move(scopes)},
-                                            {"ports", entry.ports},
-                                            {"getent", entry.getent.value_or("")},
-                                            {"has_identity", static_cast<bool>(entry.identity)},
-                                            {"own_network", pack(entry.own_network, descriptors)}});
+  const std::string fields =
+      encode_fields({{"command", entry.command},
+                     {"hosts", fields_of(entry.hosts)},
+                     {"host_scopes", std::move(scopes)},
+                     {"ports", entry.ports},
+                     {"getent", entry.getent.value_or("")},
+                     {"has_identity", static_cast<bool>(entry.identity)},
+                     {"inspector", entry.inspector ? Json(inspector_place) : Json()},
+                     {"own_network", pack(entry.own_network, descriptors)}});
   return channel.send(Talk::enter, fields, descriptors);
 }
 
@@ -181,6 +187,8 @@ Entry entry_in(exec::Message& message) {
   if (const std::string getent = fields.at("getent"); !getent.empty()) entry.getent = getent;
   for (const Json& scope : fields.at("host_scopes")) entry.host_scopes.push_back(hosts_from(scope));
   if (fields.at("has_identity").get<bool>()) entry.identity = message.take_descriptor(0);
+  if (const Json& place = fields.at("inspector"); !place.is_null())
+    entry.inspector = std::make_shared<Descriptor>(message.take_descriptor(place));
   return entry;
 }
 
@@ -219,25 +227,25 @@ void send_event(const exec::Channel& channel, const gateway::Event& event) {
                  encode_fields({{"host", reached->subject.host}, {"port", reached->subject.port}}));
     return;
   }
-  const auto& question = std::get<plan::HostQuestion>(event.what);
-  channel.send(Talk::host_question, encode_fields({{"id", question.id},
-                                                   {"host", question.subject.host},
-                                                   {"port", question.subject.port},
-                                                   {"name", question.name},
-                                                   {"rule", fields_of(question.rule)}}));
+  std::visit(
+      [&](const auto& what) {
+        if constexpr (std::is_constructible_v<gateway::RequestEvent, decltype(what)>)
+          channel.send(Talk::gateway_event, encode_fields({{"packed", gateway::pack(what)}}));
+      },
+      event.what);
 }
 
 plan::Event event_in(const exec::Message& message) {
   const Json fields = message.fields();
+  if (message.kind<Talk>() == Talk::gateway_event)
+    return std::visit([](const auto& what) -> plan::Event { return what; },
+                      gateway::unpack_event(fields.at("packed").get<std::string>()));
   const access::Endpoint subject{.host = fields.at("host"), .port = fields.at("port")};
   if (message.kind<Talk>() == Talk::host_reached) return plan::HostReached{.subject = subject};
   const Json& cited = fields.at("rule");
   const plan::CitedRule rule{.place = cited.at("place"),
                              .summary = cited.at("summary"),
                              .justification = cited.at("justification")};
-  if (message.kind<Talk>() == Talk::host_question)
-    return plan::HostQuestion{
-        .id = fields.at("id"), .subject = subject, .name = fields.at("name"), .rule = rule};
   return plan::HostRefused{.cause = fields.at("cause"),
                            .subject = subject,
                            .address = fields.at("address"),

@@ -16,7 +16,7 @@
 
 namespace vaultc::supervisor {
 
-inline constexpr int talk_version = 1;
+inline constexpr int talk_version = 2;
 
 enum class Talk : std::int32_t {
   welcome = 0,  // the keeper's first word: `version`, `name`, `workspace`, and a `Welcome`
@@ -29,10 +29,10 @@ enum class Talk : std::int32_t {
   enter,     // an `Entry`
   admitted,  // `ports`, all that the session publishes
   host_refused,
-  host_question,
-  answer,    // `question`, `approved`
-  catch_up,  // is echoed after the events so far
-  leave,     // the command has no process left
+  gateway_event,  // `packed`: a question, or what became of a request
+  answer,         // `question`, `approved`
+  catch_up,       // is echoed after the events so far
+  leave,          // the command has no process left
   host_reached,
   serve,  // `process`: an agent, with whose exit the session ends
 };
@@ -65,6 +65,7 @@ struct Entry {
   std::optional<std::string> getent;
   exec::NetworkAccess own_network;  // where the session shares none
   Descriptor identity;
+  gateway::InspectorDoor inspector;
 };
 
 struct Description {
@@ -90,7 +91,7 @@ void send_description(const exec::Channel& channel, const Description& descripti
 Description description_in(const exec::Message& message);
 
 void send_event(const exec::Channel& channel, const gateway::Event& event);
-// For `host_refused` and `host_question`.
+// For a message that `send_event` sent.
 plan::Event event_in(const exec::Message& message);
 
 void send_refusal(const exec::Channel& channel, const std::string& complaint);

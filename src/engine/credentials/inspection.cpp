@@ -1,0 +1,67 @@
+#include "engine/credentials/inspection.hpp"
+
+#include <sys/random.h>
+#include <unistd.h>
+
+#include <array>
+
+#include "base/diagnostic.hpp"
+#include "base/format.hpp"
+#include "base/text.hpp"
+#include "engine/credentials/authorities.hpp"
+#include "engine/credentials/secret_sources.hpp"
+#include "host/environment.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+// Letters, digits and `_`, so that it is the same in a URL, a header and a config file.
+std::string new_stand_in() {
+  std::array<std::uint64_t, 2> bits{};
+  if (getentropy(bits.data(), sizeof bits) != 0) throw_system_error("make a stand-in");
+  return format_text("vaultc_{:016x}{:016x}", bits[0], bits[1]);
+}
+
+bool may_be_reached(const access::HostPattern& host, const access::Hosts& hosts) {
+  const bool has_one_spelling =
+      host.kind == access::HostPattern::Kind::name && !access::is_localhost(host.name);
+  return !has_one_spelling || hosts.may_permit(host.name);
+}
+
+}  // namespace
+
+std::unique_ptr<supervisor::Inspector> begin_inspection(const plan::Plan& plan,
+                                                        const policy::Policy& policy,
+                                                        const compile::ProjectContext& context,
+                                                        const recipe::Abilities& abilities,
+                                                        recipe::Wishes& wishes) {
+  gateway::InspectorSetUp set_up;
+  for (const access::CredentialEntry& credential : plan.hosts.credentials)
+    set_up.stand_ins.emplace(credential.variable, new_stand_in());
+  wishes.variables.insert(wishes.variables.end(), set_up.stand_ins.begin(), set_up.stand_ins.end());
+
+  for (const access::Site& site : plan.hosts.inspected_sites()) {
+    if (!contains(set_up.hosts, site.host) && may_be_reached(site.host, plan.hosts))
+      set_up.hosts.push_back(site.host);
+  }
+  if (set_up.hosts.empty() || plan.platform != plan::Platform::gnu_linux ||
+      !recipe::has_gateway(plan, abilities))
+    return nullptr;
+
+  const Authorities authorities(context);
+  set_up.users_authorities = authorities.users();
+  const supervisor::SecretReader read = [&](std::uint32_t rule) {
+    for (const access::CredentialEntry& credential : plan.hosts.credentials) {
+      if (credential.rule->id.number == rule)
+        return read_secret(credential.source, plan, policy, context);
+    }
+    throw Error(ErrorCode::internal, "this launch has no such rule");
+  };
+  auto inspector = std::make_unique<supervisor::Inspector>(
+      child_path(parent_path(host::own_program()), "vault-gateway"), set_up,
+      plan.hosts.credentials.empty() ? nullptr : read);
+  authorities.make_clients_trust(inspector->certificate(), plan, wishes);
+  return inspector;
+}
+
+}  // namespace vaultc::engine
