@@ -29,6 +29,7 @@ void check_dangerous_grants(Inspection& inspection);
 // Rules and exceptions that decide nothing.
 void check_idle_commands(Inspection& inspection);
 void check_idle_hosts(Inspection& inspection);
+void check_idle_requests(Inspection& inspection);
 void check_idle_paths(Inspection& inspection);
 void check_unconfined_rules(Inspection& inspection);
 // Restrictions that hide what Git has a copy of.

@@ -2,6 +2,7 @@
 
 // What the parts of `diff` share.
 
+#include <functional>
 #include <map>
 #include <set>
 #include <unordered_map>
@@ -117,6 +118,9 @@ bool compare_variables(Comparison& both, const std::vector<Occasion>& occasions)
 
 // Those three, system calls, ports and the sandbox's defaults.
 void compare_sandboxes(Comparison& both);
+// And credentials. Finding the occasions is slow, so it is done only if a rule has changed.
+void compare_requests(Comparison& both,
+                      const std::function<std::vector<Occasion>()>& find_occasions);
 void compare_unconfined_rules(Comparison& both);
 
 }  // namespace vaultc::lint

@@ -31,36 +31,6 @@ std::optional<std::uint16_t> usual_port(const Argument& protocol) {
   return name == "http" ? http_port : https_port;
 }
 
-policy::Rule begin_rule(Draft& draft, const Call& call, const Argument& decision,
-                        const Argument& justification) {
-  if (draft.is_closed) throw Error(ErrorCode::rule_in_test, "a test cannot add a rule");
-  if (++draft.policy.rule_count > rule_limit)
-    throw Error(ErrorCode::limit, format_text("a policy may have at most {} rules", rule_limit));
-  eval::keep(bytes_per_rule);
-  using Origin = access::RuleId::Origin;
-  const Origin origin = draft.standing == Standing::base ? Origin::base_profile : Origin::policy;
-  policy::Rule rule{.id = {.origin = origin, .number = draft.policy.rule_count},
-                    .decision = decision.decision(),
-                    .standing = draft.standing,
-                    .justification = justification ? justification.string() : "",
-                    .call = call.interpreter.current_call(),
-                    .statement = call.interpreter.outermost_call()};
-  if (justification && trim(rule.justification).empty())
-    justification.refuse(ErrorCode::bad_value, "cannot be blank");
-  if (rule.standing == Standing::base && rule.decision != Decision::allow)
-    rule.standing = Standing::protection;
-  return rule;
-}
-
-policy::When condition(Draft& draft, const Argument& when) {
-  if (!when) return std::nullopt;
-  policy::Pattern pattern = when.pattern();
-  const auto [found, is_new] =
-      draft.condition_indices.emplace(pattern.text(), draft.policy.conditions.size());
-  if (is_new) draft.policy.conditions.push_back(std::move(pattern));
-  return found->second;
-}
-
 void refuse_prompt(const policy::Rule& rule, const Argument& decision) {
   if (rule.decision == Decision::prompt)
     decision.refuse(ErrorCode::bad_value, "cannot be \"prompt\" here",
@@ -266,6 +236,36 @@ Value placeholder(Call& call) {
 }
 
 }  // namespace
+
+policy::Rule begin_rule(Draft& draft, const Call& call, const Argument& decision,
+                        const Argument& justification) {
+  if (draft.is_closed) throw Error(ErrorCode::rule_in_test, "a test cannot add a rule");
+  if (++draft.policy.rule_count > rule_limit)
+    throw Error(ErrorCode::limit, format_text("a policy may have at most {} rules", rule_limit));
+  eval::keep(bytes_per_rule);
+  using Origin = access::RuleId::Origin;
+  const Origin origin = draft.standing == Standing::base ? Origin::base_profile : Origin::policy;
+  policy::Rule rule{.id = {.origin = origin, .number = draft.policy.rule_count},
+                    .decision = decision.decision(),
+                    .standing = draft.standing,
+                    .justification = justification ? justification.string() : "",
+                    .call = call.interpreter.current_call(),
+                    .statement = call.interpreter.outermost_call()};
+  if (justification && trim(rule.justification).empty())
+    justification.refuse(ErrorCode::bad_value, "cannot be blank");
+  if (rule.standing == Standing::base && rule.decision != Decision::allow)
+    rule.standing = Standing::protection;
+  return rule;
+}
+
+policy::When condition(Draft& draft, const Argument& when) {
+  if (!when) return std::nullopt;
+  policy::Pattern pattern = when.pattern();
+  const auto [found, is_new] =
+      draft.condition_indices.emplace(pattern.text(), draft.policy.conditions.size());
+  if (is_new) draft.policy.conditions.push_back(std::move(pattern));
+  return found->second;
+}
 
 void define_rule_builtins(eval::Interpreter& interpreter, Draft& draft) {
   constexpr std::pair<std::string_view, void (*)(Draft&, Call&)> makers[] = {

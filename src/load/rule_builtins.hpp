@@ -32,6 +32,13 @@ struct Draft {
   std::map<std::string, std::size_t> condition_indices;
 };
 
+struct Argument;
+
+// What every builtin that makes a rule starts with. Either argument may be absent.
+policy::Rule begin_rule(Draft& draft, const eval::Call& call, const Argument& decision,
+                        const Argument& justification);
+policy::When condition(Draft& draft, const Argument& when);
+
 void define_rule_builtins(eval::Interpreter& interpreter, Draft& draft);
 
 }  // namespace vaultc::load
