@@ -54,7 +54,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
       conversation.from_client(piece);
     }
     while (conversation.stage() == inspector::Conversation::Stage::waiting)
-      conversation.send(gateway::Words(conversation.request().credentials.size(), std::string(secret)));
+      conversation.send(
+          gateway::Words(conversation.request().credentials.size(), std::string(secret)));
   }
   check_requests(to_server, context);
   insist(!has_text(to_client, secret) || contains(bytes, secret[2]));

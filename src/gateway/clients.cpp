@@ -114,7 +114,8 @@ void Client::leave() {
 }
 
 void Clients::add(ClientId id, access::Hosts hosts, InspectorDoor inspector) {
-  clients_[id] = std::make_shared<Client>(id, std::move(hosts), std::move(inspector), events_, last_question_);
+  clients_[id] =
+      std::make_shared<Client>(id, std::move(hosts), std::move(inspector), events_, last_question_);
 }
 
 ClientRef Clients::remove(ClientId id) {

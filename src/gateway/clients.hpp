@@ -16,8 +16,13 @@ class Client {
  public:
   using Consented = std::function<void(bool)>;
 
-  Client(ClientId id, access::Hosts hosts, InspectorDoor inspector, EventQueue& events, QuestionId& last_question)
-      : id_(id), hosts_(std::move(hosts)), inspector_(std::move(inspector)), events_(events), last_question_(last_question) {}
+  Client(ClientId id, access::Hosts hosts, InspectorDoor inspector, EventQueue& events,
+         QuestionId& last_question)
+      : id_(id),
+        hosts_(std::move(hosts)),
+        inspector_(std::move(inspector)),
+        events_(events),
+        last_question_(last_question) {}
 
   const access::Hosts& hosts() const { return hosts_; }
   // Negative if it has none.

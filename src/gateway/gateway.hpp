@@ -46,7 +46,9 @@ struct Config {
 
 struct Event {
   ClientId client = 0;
-  std::variant<plan::HostRefused, plan::HostQuestion, plan::HostReached, plan::RequestRefused, plan::CredentialUsed> what;
+  std::variant<plan::HostRefused, plan::HostQuestion, plan::HostReached, plan::RequestRefused,
+               plan::CredentialUsed>
+      what;
 };
 
 // A port that is held on the host's loopback.

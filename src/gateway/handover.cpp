@@ -72,16 +72,18 @@ void Connection::attend_to_inspector() {
 void Connection::obey_inspector(const Words& words) {
   switch (note_of(words)) {
     case Note::question:
-      return owner_->consent(std::get<plan::HostQuestion>(unpack_event(words.at(1))),
-                             [weak = weak_from_this()](bool approved) {
-                               const std::shared_ptr<Connection> self = weak.lock();
-                               if (self && self->inspector_)
-                                 self->inspector_->send(message(approved ? Note::approved : Note::declined));
-                             });
+      return owner_->consent(
+          std::get<plan::HostQuestion>(unpack_event(words.at(1))),
+          [weak = weak_from_this()](bool approved) {
+            const std::shared_ptr<Connection> self = weak.lock();
+            if (self && self->inspector_)
+              self->inspector_->send(message(approved ? Note::approved : Note::declined));
+          });
     case Note::refusal:
       owner_->report(std::get<plan::RequestRefused>(unpack_event(words.at(1))));
       return inspector_->send(message(Note::recorded));
-    case Note::use: return owner_->report(std::get<plan::CredentialUsed>(unpack_event(words.at(1))));
+    case Note::use:
+      return owner_->report(std::get<plan::CredentialUsed>(unpack_event(words.at(1))));
     case Note::dial_again:
       if (!std::exchange(is_dialling_again_, true)) admit();
       return;

@@ -70,7 +70,8 @@ std::optional<RequestHead> RequestHead::parse(std::string_view text) {
 std::vector<std::string> RequestHead::values_of(std::string_view lower_name) const {
   // CGI and its heirs cannot tell `_` from `-`.
   const auto is_named = [&](std::string_view name) {
-    return name.size() == lower_name.size() && replace_all(ascii_lower(name), "_", "-") == lower_name;
+    return name.size() == lower_name.size() &&
+           replace_all(ascii_lower(name), "_", "-") == lower_name;
   };
   std::vector<std::string> values;
   for (const Field& field : fields) {
@@ -111,7 +112,8 @@ std::string RequestHead::written(std::string_view new_target, std::string_view h
   text += more_fields;
   for (const Field& field : fields) {
     const std::string name = ascii_lower(field.name);
-    if (name != "host" && name != "connection" && name != "keep-alive" && !name.starts_with("proxy-"))
+    if (name != "host" && name != "connection" && name != "keep-alive" &&
+        !name.starts_with("proxy-"))
       text.append(field.name).append(": ").append(field.value) += end_of_line;
   }
   return text.append(end_of_line);

@@ -38,7 +38,8 @@ struct Collector : beast::http::basic_parser<is_request> {
     head.is_old_version = version == old_version;
   }
   void on_field_impl(beast::http::field, Text name, Text value, Error&) override {
-    head.fields.push_back({.name = {name.data(), name.size()}, .value = {value.data(), value.size()}});
+    head.fields.push_back(
+        {.name = {name.data(), name.size()}, .value = {value.data(), value.size()}});
   }
   void on_header_impl(Error&) override {}
   void on_body_init_impl(const boost::optional<std::uint64_t>&, Error&) override {}

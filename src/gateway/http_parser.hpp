@@ -23,7 +23,7 @@ struct Field {
 struct ParsedHead {
   std::string method;  // of a request
   std::string target;
-  int status = 0;  // of a response
+  int status = 0;               // of a response
   bool is_old_version = false;  // HTTP/1.0
   std::vector<Field> fields;
   bool is_chunked = false;

@@ -58,7 +58,7 @@ enum class Note : char {
   declined = 'n',
   recorded = 'r',  // for each `refusal`, which the client hears of only then
   // To the gateway.
-  question = 'q',    // each of these three with a packed event
+  question = 'q',  // each of these three with a packed event
   refusal = 'x',
   use = 'u',
   dial_again = 'd',  // the server hung up while a request waited

@@ -63,7 +63,8 @@ ProxyRequest parse_http(std::string_view received) {
   ProxyRequest request{.protocol = Protocol::http};
   const std::size_t end = received.find(end_of_head);
   if (end == std::string_view::npos) return is_letter(received[0]) ? request : failed(request);
-  const std::optional<RequestHead> head = RequestHead::parse(received.substr(0, end + end_of_head.size()));
+  const std::optional<RequestHead> head =
+      RequestHead::parse(received.substr(0, end + end_of_head.size()));
   if (!head) return failed(request);
   const std::string_view rest = received.substr(end + end_of_head.size());
   if (head->method == "CONNECT") {
@@ -119,7 +120,8 @@ std::optional<PlainRequest> parse_plain_request(std::string_view received,
                                                 const access::Endpoint& server) {
   const std::size_t end = received.find(end_of_head);
   if (end == std::string_view::npos) return std::nullopt;
-  const std::optional<RequestHead> head = RequestHead::parse(received.substr(0, end + end_of_head.size()));
+  const std::optional<RequestHead> head =
+      RequestHead::parse(received.substr(0, end + end_of_head.size()));
   if (!head || !head->target.starts_with('/') || ascii_lower(head->method) == "connect")
     return std::nullopt;
   return PlainRequest{.head = *head, .authority = http_authority(server), .path = head->target};

@@ -38,9 +38,10 @@ std::string name_constraints(std::span<const access::HostPattern> hosts) {
     const bool is_address = host.kind == access::HostPattern::Kind::block;
     for (const std::string& name : spellings_of(is_address ? host.text() : host.name)) {
       const std::optional<access::Address> address = access::Address::parse(name);
-      permitted.insert(!address          ? "DNS:" + name
-                       : address->is_v4() ? "IP:" + name + "/255.255.255.255"
-                                          : "IP:" + name + "/ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff");
+      permitted.insert(!address ? "DNS:" + name
+                       : address->is_v4()
+                           ? "IP:" + name + "/255.255.255.255"
+                           : "IP:" + name + "/ffff:ffff:ffff:ffff:ffff:ffff:ffff:ffff");
     }
   }
   std::string text = "critical";
@@ -62,9 +63,9 @@ Owned<X509> issue(std::string_view title, EVP_PKEY& key, X509* issuer, EVP_PKEY&
           X509_gmtime_adj(X509_getm_notBefore(made.get()), -seconds_in_a_day) != nullptr &&
           X509_gmtime_adj(X509_getm_notAfter(made.get()), days_of_validity * seconds_in_a_day) !=
               nullptr &&
-          X509_NAME_add_entry_by_NID(X509_get_subject_name(made.get()), NID_commonName, MBSTRING_ASC,
-                                     reinterpret_cast<const unsigned char*>(name.c_str()), -1, -1,
-                                     0) == 1 &&
+          X509_NAME_add_entry_by_NID(
+              X509_get_subject_name(made.get()), NID_commonName, MBSTRING_ASC,
+              reinterpret_cast<const unsigned char*>(name.c_str()), -1, -1, 0) == 1 &&
           X509_set_issuer_name(made.get(), X509_get_subject_name(issuer)) == 1 &&
           X509_set_pubkey(made.get(), &key) == 1);
   X509V3_CTX context{};

@@ -141,8 +141,8 @@ void Conversation::begin_response(const gateway::ParsedHead& head) {
     answer_ = Answer::until_closed;
     return;
   }
-  response_body_ =
-      head.is_chunked ? gateway::Body::in_chunks() : gateway::Body::of_size(head.length.value_or(0));
+  response_body_ = head.is_chunked ? gateway::Body::in_chunks()
+                                   : gateway::Body::of_size(head.length.value_or(0));
   answer_ = Answer::body;
   if (response_body_.is_over()) end_response();
 }
@@ -180,7 +180,8 @@ void Conversation::refuse(const plan::RequestRefused& refused) {
   outlets_.refused(refused);
   if (may_answer)
     outlets_.to_client(gateway::refusing_response(
-        status_for(refused.cause), printable("refused " + subject_of(refused) + ": " + reason_of(refused))));
+        status_for(refused.cause),
+        printable("refused " + subject_of(refused) + ": " + reason_of(refused))));
 }
 
 }  // namespace vaultc::inspector

@@ -13,7 +13,8 @@ int main() {
   using namespace vaultc;
   try {
     if (fcntl(gateway::inspector_secrets_descriptor, F_GETFD) < 0)
-      throw Error(ErrorCode::usage, "this is a part of vaultc, which starts it when a rule needs it");
+      throw Error(ErrorCode::usage,
+                  "this is a part of vaultc, which starts it when a rule needs it");
     signal(SIGPIPE, SIG_IGN);
     const std::string set_up =
         read_all(STDIN_FILENO, gateway::Wire::message_size_limit).value_or("");

@@ -21,7 +21,10 @@ Relay::Relay(Shared& shared, Descriptor wire, std::function<void(Relay*)> closed
       wire_(shared.loop, std::move(wire)),
       context_{.stand_ins = shared.stand_ins},
       conversation_(context_,
-                    {.to_server = [this](std::string_view bytes) { if (server_) server_->write(bytes); },
+                    {.to_server =
+                         [this](std::string_view bytes) {
+                           if (server_) server_->write(bytes);
+                         },
                      .to_client = [this](std::string_view bytes) { client_->write(bytes); },
                      .refused = std::bind_front(&Relay::report, this)}) {}
 
@@ -60,7 +63,8 @@ void Relay::obey(const gateway::Words& words) {
     case Note::approved: consent_ = Consent::given; break;
     case Note::declined:
       if (conversation_.stage() == Stage::waiting)
-        refuse({.cause = Cause::not_approved, .rule = gateway::cite(*conversation_.request().prompt)});
+        refuse(
+            {.cause = Cause::not_approved, .rule = gateway::cite(*conversation_.request().prompt)});
       break;
     case Note::recorded: awaits_record_ = false; break;
     default: break;
@@ -154,16 +158,19 @@ bool Relay::send_request() {
 
   std::vector<std::string> secrets;
   for (const access::CredentialEntry* credential : request.credentials) {
-    const Secret* secret = shared_.secrets.find(credential->rule->id.number, [weak = weak_from_this()] {
-      const std::shared_ptr<Relay> self = weak.lock();
-      if (!self) return;
-      self->awaits_secret_ = false;
-      self->guarded(&Relay::turn);
-    });
+    const Secret* secret =
+        shared_.secrets.find(credential->rule->id.number, [weak = weak_from_this()] {
+          const std::shared_ptr<Relay> self = weak.lock();
+          if (!self) return;
+          self->awaits_secret_ = false;
+          self->guarded(&Relay::turn);
+        });
     awaits_secret_ = secret == nullptr;
     if (awaits_secret_) return false;
     if (secret->text.empty()) {
-      refuse({.cause = Cause::no_credential, .rule = gateway::cite(*credential->rule), .detail = secret->fault});
+      refuse({.cause = Cause::no_credential,
+              .rule = gateway::cite(*credential->rule),
+              .detail = secret->fault});
       return true;
     }
     secrets.push_back(secret->text);
@@ -204,7 +211,8 @@ bool Relay::end_with_client() {
   const Input input = client_->input();
   if (input == Input::open && !client_->is_deaf()) return false;
   if (!is_closing_ && client_->found_no_common_protocol()) {
-    report(malformed(context_, "its client does not offer HTTP/1.1, which is all that the gateway speaks"));
+    report(malformed(context_,
+                     "its client does not offer HTTP/1.1, which is all that the gateway speaks"));
     begin_closing(false);
     return true;
   }
@@ -225,7 +233,8 @@ bool Relay::end_with_client() {
 
 void Relay::refuse(plan::RequestRefused refused) {
   refused.host = context_.terms.host;
-  if (conversation_.stage() == Stage::waiting) refused.request = shorten(conversation_.request().text);
+  if (conversation_.stage() == Stage::waiting)
+    refused.request = shorten(conversation_.request().text);
   conversation_.refuse(refused);
 }
 
@@ -264,7 +273,8 @@ Relay::Wait Relay::what_is_awaited() const {
   switch (conversation_.stage()) {
     case Stage::idle: return conversation_.count() == 0 ? Wait::client_to_begin : Wait::nothing;
     case Stage::head: return Wait::head;
-    case Stage::waiting: return server_ && !is_server_verified_ ? Wait::server_to_begin : Wait::nothing;
+    case Stage::waiting:
+      return server_ && !is_server_verified_ ? Wait::server_to_begin : Wait::nothing;
     case Stage::body: return Wait::body;
     default: return Wait::nothing;
   }
@@ -286,7 +296,9 @@ void Relay::set_deadline() {
 
 void Relay::time_out() {
   switch (std::exchange(awaited_, {}).first) {
-    case Wait::server_to_begin: refuse({.cause = Cause::unverified, .detail = "it did not answer"}); break;
+    case Wait::server_to_begin:
+      refuse({.cause = Cause::unverified, .detail = "it did not answer"});
+      break;
     case Wait::body:
       if (has_moved_ || (server_ && server_->has_backlog())) break;
       [[fallthrough]];

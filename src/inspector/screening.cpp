@@ -55,7 +55,8 @@ std::vector<const access::CredentialEntry*> credentials_in(const Context& contex
     const auto has_its_variable = [&](const access::CredentialEntry* other) {
       return other->variable == credential.variable;
     };
-    if (std::ranges::any_of(head.fields, carries_it) && std::ranges::none_of(found, has_its_variable))
+    if (std::ranges::any_of(head.fields, carries_it) &&
+        std::ranges::none_of(found, has_its_variable))
       found.push_back(&credential);
   }
   return found;
@@ -94,8 +95,10 @@ access::Ruling ruling_on(const Context& context, const RequestHead& head,
 std::optional<plan::RequestRefused> judge(const Context& context, Request& request) {
   std::string& target = request.head.target;
   const std::size_t query = std::min(target.find('?'), target.size());
-  const std::optional<access::RequestPath> path = access::RequestPath::parse(target.substr(0, query));
-  if (!path) return malformed(context, "its path is malformed, too long, or could be read in two ways");
+  const std::optional<access::RequestPath> path =
+      access::RequestPath::parse(target.substr(0, query));
+  if (!path)
+    return malformed(context, "its path is malformed, too long, or could be read in two ways");
   if (const std::string_view why = ambiguity_of(request); !why.empty())
     return malformed(context, std::string(why));
   target.replace(0, query, path->normal);
@@ -104,7 +107,8 @@ std::optional<plan::RequestRefused> judge(const Context& context, Request& reque
   const access::Ruling ruling = ruling_on(context, request.head, *path);
   if (ruling.decision == access::Decision::prompt) request.prompt = ruling.rules.at(0);
   if (ruling.decision != access::Decision::forbidden) return std::nullopt;
-  return plan::RequestRefused{.host = context.terms.host, .rule = gateway::cite(*ruling.rules.at(0))};
+  return plan::RequestRefused{.host = context.terms.host,
+                              .rule = gateway::cite(*ruling.rules.at(0))};
 }
 
 }  // namespace
@@ -128,7 +132,8 @@ std::variant<Request, plan::RequestRefused> screen(const Context& context, std::
   if (hosts.size() != 1 || !names_the_host(hosts[0], context.terms.host))
     return malformed(context, "its Host header does not name the host that it connected to");
   std::optional<std::string> target = own_target(context, head->target);
-  if (!target) return malformed(context, "its target is not a path on the host that it connected to");
+  if (!target)
+    return malformed(context, "its target is not a path on the host that it connected to");
   head->target = std::move(*target);
 
   // After any other upgrade, such as to HTTP/2, requests could pass unread.

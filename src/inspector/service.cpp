@@ -9,7 +9,11 @@ Service::Service(const gateway::InspectorSetUp& set_up, Descriptor door, Descrip
     : stand_ins_(set_up.stand_ins),
       tls_(set_up),
       secrets_(loop_, std::move(secrets)),
-      shared_{.loop = loop_, .tls = tls_, .secrets = secrets_, .stand_ins = stand_ins_, .patience = patience},
+      shared_{.loop = loop_,
+              .tls = tls_,
+              .secrets = secrets_,
+              .stand_ins = stand_ins_,
+              .patience = patience},
       door_(loop_, std::move(door)) {}
 
 void Service::run() {

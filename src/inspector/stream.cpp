@@ -74,8 +74,8 @@ void Stream::note_failure(int result) {
     input_ = Input::broken;
     const long verdict = SSL_get_verify_result(tls_.get());
     const unsigned long code = ERR_peek_error();
-    const char* reason =
-        verdict != X509_V_OK ? X509_verify_cert_error_string(verdict) : ERR_reason_error_string(code);
+    const char* reason = verdict != X509_V_OK ? X509_verify_cert_error_string(verdict)
+                                              : ERR_reason_error_string(code);
     fault_ = reason != nullptr ? reason : "TLS failed";
     found_no_common_protocol_ = ERR_GET_REASON(code) == SSL_R_NO_APPLICATION_PROTOCOL;
     ERR_clear_error();
@@ -126,7 +126,8 @@ bool Stream::flush() {
     const ssize_t size = ::write(socket_.get(), outgoing_.data() + sent_, outgoing_.size() - sent_);
     const bool has_failed = size < 0 && !gateway::would_block();
     is_deaf_ = is_deaf_ || has_failed;
-    sent_ = has_failed ? outgoing_.size() : sent_ + static_cast<std::size_t>(std::max<ssize_t>(size, 0));
+    sent_ = has_failed ? outgoing_.size()
+                       : sent_ + static_cast<std::size_t>(std::max<ssize_t>(size, 0));
   }
   const bool has_sent = sent_ > before;
   if (has_backlog()) return has_sent;

@@ -12,8 +12,9 @@ constexpr std::size_t read_ahead_size = 96 << 10;
 
 int choose_protocol(SSL*, const unsigned char** chosen, unsigned char* chosen_size,
                     const unsigned char* offered, unsigned offered_size, void*) {
-  const int outcome = SSL_select_next_proto(const_cast<unsigned char**>(chosen), chosen_size,
-                                            our_protocols, sizeof our_protocols - 1, offered, offered_size);
+  const int outcome =
+      SSL_select_next_proto(const_cast<unsigned char**>(chosen), chosen_size, our_protocols,
+                            sizeof our_protocols - 1, offered, offered_size);
   return outcome == OPENSSL_NPN_NEGOTIATED ? SSL_TLSEXT_ERR_OK : SSL_TLSEXT_ERR_ALERT_FATAL;
 }
 

@@ -23,8 +23,9 @@ void check_requests(Inspection& inspection) {
     if (rule->call.source->is_embedded()) continue;
     for (const access::RequestPattern& exception : rule->unless) {
       if (!may_meet(rule->pattern, exception))
-        report_idle_exception(inspection, *rule,
-                              std::string(trim(join(exception.methods, ",") + " " + exception.path)));
+        report_idle_exception(
+            inspection, *rule,
+            std::string(trim(join(exception.methods, ",") + " " + exception.path)));
     }
     const auto cover = std::ranges::find_if(compared, [&](const RequestRule& other) {
       return &other != &*rule && !idle.contains(&other) && other.decision >= rule->decision &&
@@ -45,7 +46,9 @@ bool may_be_opened(const access::Site& site, const policy::Policy& policy) {
   const std::vector<access::Endpoint> endpoints = sample_endpoints(site);
   return std::ranges::any_of(policy.hosts, [&](const policy::HostRule& rule) {
     const access::Site opened{.host = rule.host, .ports = rule.ports};
-    const auto is_in = [](const access::Site& other) { return std::bind_front(&access::Site::matches, &other); };
+    const auto is_in = [](const access::Site& other) {
+      return std::bind_front(&access::Site::matches, &other);
+    };
     return rule.decision != policy::Decision::forbidden &&
            (std::ranges::any_of(endpoints, is_in(opened)) ||
             std::ranges::any_of(sample_endpoints(opened), is_in(site)));
@@ -53,7 +56,8 @@ bool may_be_opened(const access::Site& site, const policy::Policy& policy) {
 }
 
 void check_credentials(Inspection& inspection) {
-  const std::vector<CredentialRule> rules = without_repeats(inspection, inspection.policy.credentials);
+  const std::vector<CredentialRule> rules =
+      without_repeats(inspection, inspection.policy.credentials);
   for (auto rule = rules.begin(); rule != rules.end(); ++rule) {
     if (rule->call.source->is_embedded()) continue;
     const auto earlier = std::find_if(rules.begin(), rule, [&](const CredentialRule& other) {

@@ -27,7 +27,9 @@ bool segment_includes(const std::string& outer, const std::string& inner) {
 }
 
 bool pattern_includes(const RequestPattern& outer, const RequestPattern& inner) {
-  const auto is_outer_method = [&](const std::string& method) { return contains(outer.methods, method); };
+  const auto is_outer_method = [&](const std::string& method) {
+    return contains(outer.methods, method);
+  };
   if (!outer.methods.empty() &&
       (inner.methods.empty() || !std::ranges::all_of(inner.methods, is_outer_method)))
     return false;
@@ -74,15 +76,17 @@ bool surely_includes(const access::Site& outer, const access::Site& inner) {
       return wide.first <= range.first && range.last <= wide.last;
     });
   };
-  const bool has_ports = outer.ports.is_any() ||
-                         (!inner.ports.is_any() && std::ranges::all_of(inner.ports.ranges, has_range));
+  const bool has_ports =
+      outer.ports.is_any() ||
+      (!inner.ports.is_any() && std::ranges::all_of(inner.ports.ranges, has_range));
   const bool is_under = outer.host.kind == access::HostPattern::Kind::subdomains &&
                         outer.host.matches(inner.host.name);
   return has_ports && (outer.host == inner.host || is_under);
 }
 
 bool surely_includes(const policy::RequestRule& outer, const policy::RequestRule& inner) {
-  return surely_includes(outer.site, inner.site) && pattern_includes(outer.pattern, inner.pattern) &&
+  return surely_includes(outer.site, inner.site) &&
+         pattern_includes(outer.pattern, inner.pattern) &&
          std::ranges::all_of(outer.unless, [&](const RequestPattern& exception) {
            return contains(inner.unless, exception) || !may_meet(exception, inner.pattern);
          });

@@ -17,7 +17,8 @@ constexpr std::size_t path_pattern_size_limit = 1024;
 access::Site site_of(const Argument& host, const Argument& port) {
   const bool is_url = has_text(host.string(), "://");
   const auto [name, own_port] = access::split_port(is_url ? "" : trim(host.string()));
-  access::Site site{.host = is_url ? host.host() : host.part(eval::Value::string(std::string(name))).host()};
+  access::Site site{.host = is_url ? host.host()
+                                   : host.part(eval::Value::string(std::string(name))).host()};
   if (site.host.kind == access::HostPattern::Kind::any || contains(site.host.text(), '/'))
     host.refuse(ErrorCode::bad_host, "must be a name, *.name or one address",
                 "TLS is opened only for hosts that are named");
@@ -68,7 +69,8 @@ const std::string& variable_name(const Argument& name) {
 SecretSource source_of(const Argument& variable, const Argument& file, const Argument& command) {
   if (variable) return {.kind = SecretSource::Kind::variable, .words = {variable_name(variable)}};
   if (file) {
-    if (has_wildcard(file.path())) file.refuse(ErrorCode::bad_path, "is for one file, not for a glob");
+    if (has_wildcard(file.path()))
+      file.refuse(ErrorCode::bad_path, "is for one file, not for a glob");
     return {.kind = SecretSource::Kind::file, .words = {file.path()}};
   }
   std::vector<std::string> words = command.command();
@@ -102,7 +104,8 @@ access::RuleId hide(Draft& draft, const eval::Call& call, const SecretSource& so
 
 void request_rule(Draft& draft, eval::Call& call) {
   const auto [host, method, path, decision, justification, port, unless, when] = unpack(
-      call, {"host", "method?", "path?", "decision?", "justification?", "port?", "unless?", "when?"}, 5);
+      call,
+      {"host", "method?", "path?", "decision?", "justification?", "port?", "unless?", "when?"}, 5);
   policy::RequestRule rule{begin_rule(draft, call, decision, justification), site_of(host, port),
                            request_pattern(method, path)};
   if (!decision) rule.decision = policy::Decision::forbidden;
@@ -118,8 +121,8 @@ void request_rule(Draft& draft, eval::Call& call) {
 }
 
 void credential_rule(Draft& draft, eval::Call& call) {
-  const auto [host, variable, file, command, name, port, when] =
-      unpack(call, {"host", "from_env?", "from_file?", "from_command?", "name?", "port?", "when?"}, 1);
+  const auto [host, variable, file, command, name, port, when] = unpack(
+      call, {"host", "from_env?", "from_file?", "from_command?", "name?", "port?", "when?"}, 1);
   if ((variable ? 1 : 0) + (file ? 1 : 0) + (command ? 1 : 0) != 1)
     throw Error(ErrorCode::bad_arguments, "credential_rule needs one source",
                 "give from_env, from_file or from_command");
@@ -128,8 +131,11 @@ void credential_rule(Draft& draft, eval::Call& call) {
                 "it is the variable in which the command finds the stand-in");
   if (draft.policy.credentials.size() == credential_limit)
     throw Error(ErrorCode::limit, "a policy may have at most 1,000 credential rules");
-  policy::CredentialRule rule{begin_rule(draft, call, {}, {}), site_of(host, port), {},
-                              source_of(variable, file, command), condition(draft, when)};
+  policy::CredentialRule rule{begin_rule(draft, call, {}, {}),
+                              site_of(host, port),
+                              {},
+                              source_of(variable, file, command),
+                              condition(draft, when)};
   rule.variable = variable_name(name ? name : variable);
   if (rule.source.kind != SecretSource::Kind::command)
     rule.source.hidden_by = hide(draft, call, rule.source);

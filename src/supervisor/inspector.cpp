@@ -82,15 +82,17 @@ Inspector::Inspector(const std::string& program, const gateway::InspectorSetUp& 
       allow_many_descriptors();
       static_assert(gateway::inspector_door_descriptor == 3 &&
                     gateway::inspector_secrets_descriptor == 4);
-      exec::renumber_descriptors(std::array{input.second.get(), output.write_end.get(), output.write_end.get(),
-                                            door.second.get(), secrets.second.get()},
-                                 STDIN_FILENO);
+      exec::renumber_descriptors(
+          std::array{input.second.get(), output.write_end.get(), output.write_end.get(),
+                     door.second.get(), secrets.second.get()},
+          STDIN_FILENO);
       // With no variables: they may hold secrets that are none of its business.
       exec::execute(std::vector{program}, {});
     });
     input.second.reset();
     output.write_end.reset();
-    if (read_secret) reader_ = start_apart([&] { serve_secrets(std::move(secrets.first), read_secret); });
+    if (read_secret)
+      reader_ = start_apart([&] { serve_secrets(std::move(secrets.first), read_secret); });
     send_whole(input.first.get(), gateway::pack(set_up));
     shutdown(input.first.get(), SHUT_WR);
     certificate_ = read_all(output.read_end.get(), certificate_size_limit).value_or("");

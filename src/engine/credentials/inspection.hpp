@@ -10,7 +10,8 @@
 namespace vaultc::engine {
 
 // Adds a launch's stand-ins to `wishes`. If a request or credential rule names a host that may be
-// reached, it starts `vault-gateway`, and adds what makes clients trust it. Otherwise it gives null.
+// reached, it starts `vault-gateway`, and adds what makes clients trust it. Otherwise it gives
+// null.
 std::unique_ptr<supervisor::Inspector> begin_inspection(const plan::Plan& plan,
                                                         const policy::Policy& policy,
                                                         const compile::ProjectContext& context,

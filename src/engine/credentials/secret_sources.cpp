@@ -27,20 +27,23 @@ constexpr int seconds_for_a_source = 60;  // a password manager may ask for a fi
 // a person approves.
 class WritablePaths {
  public:
-  WritablePaths(const plan::Plan& plan, policy::Policy policy, const compile::ProjectContext& context)
+  WritablePaths(const plan::Plan& plan, policy::Policy policy,
+                const compile::ProjectContext& context)
       : context_(context), widest_(plan) {
     std::erase_if(policy.paths, [](const policy::PathRule& rule) {
       return rule.when && rule.decision == access::Decision::forbidden;
     });
     const policy::Conditions all(policy.conditions.size(), policy::Fit::all);
-    widest_.files = compile::file_table(policy, load::base_profile(), context, {.conditions = all}).files;
+    widest_.files =
+        compile::file_table(policy, load::base_profile(), context, {.conditions = all}).files;
   }
 
   // By a link on the way, too.
   bool has(const std::string& path) const {
     const host::Resolved found = host::resolve(*context_.disk, path);
-    return has_real(found.path) ||
-           std::ranges::any_of(found.links, [&](const std::string& link) { return has_real(link); });
+    return has_real(found.path) || std::ranges::any_of(found.links, [&](const std::string& link) {
+             return has_real(link);
+           });
   }
 
  private:
@@ -48,7 +51,8 @@ class WritablePaths {
     // Another policy may let commands write the workspace.
     if (context_.workspace_is_writable && is_within(path, context_.workspace)) return true;
     return !plan::is_private(widest_, path) &&
-           widest_.files.decide(path, access::Access::write).decision != access::Decision::forbidden;
+           widest_.files.decide(path, access::Access::write).decision !=
+               access::Decision::forbidden;
   }
 
   const compile::ProjectContext& context_;

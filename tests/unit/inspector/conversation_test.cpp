@@ -14,7 +14,9 @@ namespace {
 // Sends each request as soon as it waits.
 struct Scene {
   explicit Scene(inspector::Transport transport = inspector::Transport::tls)
-      : context{.terms = testing::usual_terms(), .stand_ins = testing::stand_ins, .transport = transport} {}
+      : context{.terms = testing::usual_terms(),
+                .stand_ins = testing::stand_ins,
+                .transport = transport} {}
 
   void send_what_waits() {
     while (conversation.stage() == Stage::waiting)
@@ -52,11 +54,12 @@ constexpr const char* fine = "HTTP/1.1 200 OK\r\nContent-Length: 2\r\n\r\nok";
 
 TEST_CASE("the secret takes the stand-in's place in headers, and nowhere else") {
   const auto fields = [](const std::string& token) {
-    return "Authorization: Basic " + gateway::to_base64("me:" + token) + "\r\nX-Key: " + token + "," +
-           token + "\r\nContent-Length: 7\r\n";
+    return "Authorization: Basic " + gateway::to_base64("me:" + token) + "\r\nX-Key: " + token +
+           "," + token + "\r\nContent-Length: 7\r\n";
   };
   const std::string request = head("POST /STANDIN?STANDIN", fields("STANDIN")) + "STANDIN";
-  CHECK(Scene().client(request).to_server == head("POST /STANDIN?STANDIN", fields("SECRET")) + "STANDIN");
+  CHECK(Scene().client(request).to_server ==
+        head("POST /STANDIN?STANDIN", fields("SECRET")) + "STANDIN");
   CHECK(Scene(inspector::Transport::plain).client(request).to_server == request);
   const std::string trace = head("TRACE /", "X-Key: STANDIN\r\n");
   CHECK(Scene().client(trace).to_server == trace);
@@ -112,7 +115,8 @@ TEST_CASE("a forbidden request is refused by whatever name, and after the answer
     CHECK(has_text(scene.to_client, "forbidden by rules.star:1, no deleting"));
     CHECK(scene.to_server == head("GET /"));
   }
-  CHECK(Scene().client(head("DELETE /repos/../a%2Fb?x=/../")).to_server == head("DELETE /a%2Fb?x=/../"));
+  CHECK(Scene().client(head("DELETE /repos/../a%2Fb?x=/../")).to_server ==
+        head("DELETE /a%2Fb?x=/../"));
 }
 
 TEST_CASE("each kind of response ends where it should, however it is cut up") {
@@ -123,7 +127,8 @@ TEST_CASE("each kind of response ends where it should, however it is cut up") {
       {"GET /", "HTTP/1.1 304 Same\r\nContent-Length: 9\r\n\r\n"},
       {"GET /", "HTTP/1.1 103 Hints\r\n\r\nHTTP/1.1 204 None\r\n\r\n"},
       {"GET /", "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n0\r\n\r\n"},
-      {"GET /", "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2;a=b\r\n\r\n\r\n0\r\nT: v\r\n\r\n"}};
+      {"GET /",
+       "HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\r\n\r\n2;a=b\r\n\r\n\r\n0\r\nT: v\r\n\r\n"}};
   for (const auto& [line, text] : exchanges) {
     const std::string_view response = text;
     for (std::size_t cut = 0; cut < response.size(); ++cut) {
@@ -148,7 +153,8 @@ TEST_CASE("chunks are written afresh, and a malformed one ends the request") {
 
 TEST_CASE("a body that the server did not ask for is not sent after its answer") {
   const std::string request = head("POST /", "Expect: 100-continue\r\nContent-Length: 2\r\n");
-  CHECK(Scene().client(request).server("HTTP/1.1 100 Go\r\n\r\n").client("hi").to_server == request + "hi");
+  CHECK(Scene().client(request).server("HTTP/1.1 100 Go\r\n\r\n").client("hi").to_server ==
+        request + "hi");
   CHECK(Scene().client(request).server(fine).client("hi").to_server == request);
 }
 

@@ -37,13 +37,16 @@ Heard leave_unfinished(const std::string& start) {
   auto ends = gateway::make_socket_pair();
   gateway::Loop loop;
   gateway::Wire wire(loop, std::move(ends.first));
-  wire.send(message(gateway::Note::client, {pack(testing::usual_terms()), start}), client.second.get());
+  wire.send(message(gateway::Note::client, {pack(testing::usual_terms()), start}),
+            client.second.get());
   wire.send(message(gateway::Note::server), server.second.get());
   gateway::send_with(door.first.get(), "!", {&ends.second, 1});
-  for (Descriptor* given : {&client.second, &server.second, &ends.second, &door.first}) given->reset();
+  for (Descriptor* given : {&client.second, &server.second, &ends.second, &door.first})
+    given->reset();
   const gateway::Task listen = [&] {
     while (const auto words = wire.receive()) {
-      if (gateway::note_of(*words) == gateway::Note::refusal) wire.send(message(gateway::Note::recorded));
+      if (gateway::note_of(*words) == gateway::Note::refusal)
+        wire.send(message(gateway::Note::recorded));
     }
     if (wire.is_closed()) return loop.stop();
     wire.when_readable(listen);
@@ -58,7 +61,8 @@ Heard leave_unfinished(const std::string& start) {
 }  // namespace
 
 TEST_CASE("a client that never finishes is cut off") {
-  for (const char* start : {"", "\x16\x03\x01", "GET / HTTP/1.1\r\nHost: a.test\r\nX-Key: STANDIN\r\n"}) {
+  for (const char* start :
+       {"", "\x16\x03\x01", "GET / HTTP/1.1\r\nHost: a.test\r\nX-Key: STANDIN\r\n"}) {
     const Heard heard = leave_unfinished(start);
     CHECK_FALSE(has_text(heard.by_server, "GET"));
     CHECK(has_text(heard.by_client, "never finished") == (start[0] == 'G'));
@@ -72,8 +76,7 @@ TEST_CASE("a client that never finishes is cut off") {
 TEST_CASE("once confined, it can open, make and signal nothing") {
   const std::function<bool()> attempts[] = {
       [] { return open("/dev/null", O_RDONLY) >= 0; },
-      [] { return socket(AF_UNIX, SOCK_STREAM, 0) >= 0; },
-      [] { return kill(getpid(), 0) == 0; },
+      [] { return socket(AF_UNIX, SOCK_STREAM, 0) >= 0; }, [] { return kill(getpid(), 0) == 0; },
       [] { return mmap(nullptr, 1, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED; }};
   for (const auto& attempt : attempts) {
     for (const bool is_confined : {false, true}) {

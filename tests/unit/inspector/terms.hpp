@@ -7,8 +7,11 @@ namespace vaultc::testing {
 inline const gateway::StandIns stand_ins = {{"TOKEN", "STANDIN"}};
 
 inline access::RuleRef rule_named(const char* summary, access::Decision decision) {
-  return std::make_shared<access::RuleInfo>(access::RuleInfo{
-      .file = "rules.star", .line = 1, .summary = summary, .decision = decision, .id = {.number = 1}});
+  return std::make_shared<access::RuleInfo>(access::RuleInfo{.file = "rules.star",
+                                                             .line = 1,
+                                                             .summary = summary,
+                                                             .decision = decision,
+                                                             .id = {.number = 1}});
 }
 
 // a.test has a credential, forbids DELETE under /repos, and asks about PUT.
@@ -23,7 +26,8 @@ inline gateway::Terms usual_terms() {
                         .pattern = {.methods = {"PUT"}},
                         .decision = Decision::prompt,
                         .rule = rule_named("ask first", Decision::prompt)}},
-          .credentials = {{.site = site, .variable = "TOKEN", .rule = rule_named("token", Decision::allow)}}};
+          .credentials = {
+              {.site = site, .variable = "TOKEN", .rule = rule_named("token", Decision::allow)}}};
 }
 
 }  // namespace vaultc::testing
