@@ -2,6 +2,7 @@
 
 Whatever really ran must have been predicted or covered by an unknown. No script that runs the
 forbidden command may be allowed, and nearly all of the same shapes around an allowed one must be.
+Under `run`, with `allow` as the default, it must never start, and the others must run as unconfined.
 """
 
 import json
@@ -29,12 +30,17 @@ SLY = ["V={}; tool $V", "T=tool; $T {}", "echo 'tool {}' | dash", "set -- tool {
        "good <<E\nx\\\nE\n$(tool {})\nE", "good \"${{U:-'$(tool {})'}}\"", "echo 'tool {}' > s; . ./s", "env -S 'tool {}'", "tool \"${{U:-{}}}\"", "i\\\nf tool {}; then :; fi",
        "bash <<< 'tool {}'", "good <(tool {}); wait", "[[ -n $(tool {}) ]]", "printf -v 'a[$(tool {})]' x", "tool $'{}'", "good <<-E\n\tE\ntool {}",
        "declare -a x='($(tool {}))'", "v='-v a[$(tool${{IFS}}{})]'; test $v", "v=-v; printf \"$v\" 'a[$(tool {})]' x", "bash -oc pipefail 'tool {}'", "bash +c 'tool {}'"]
+# More that only a start can settle. Each ends before the next command begins.
+HIDDEN = ["echo 'tool {}' > s; source ./s", 'c="tool {}"; eval "$c"', "echo tool {} | xargs env", "echo {} | xargs -I@ dash -c 'tool @'",
+          "v={}; find README -exec tool $v ';'", "v={}; find README -exec bash -c 'tool $0' $v ';'", "echo 'tool {}' | timeout 9 bash -s",
+          "echo 'echo tool {} | dash' | bash", "v={}; ./link $v", "a=(tool {}); (exec -a good ${{a[@]}})", "hash -p ~/bin/tool good; good {}; hash -r",
+          "echo 'tool {}' > s; BASH_ENV=./s bash -c :", "v={}; (setsid -f tool $v) | good"]
 
 
-def generate(seed, verb, sly):
+def generate(seed, verb, sly, spellings=None):
     choose = random.Random(seed)
     # An allow does not hold past an unknown option, nor for the unknown words that xargs adds.
-    spellings = SLY if sly else SPELLINGS + ["to''ol -v {}", "echo x | xargs tool {}"] * (verb == "wipe")
+    spellings = spellings or (SLY if sly else SPELLINGS + ["to''ol -v {}", "echo x | xargs tool {}"] * (verb == "wipe"))
     script = choose.choice(spellings).format(verb)
     for _ in range(choose.randrange(4)):
         roll = choose.random()
@@ -72,6 +78,33 @@ class RealShells(World):
             allowed += verb == "show" and verdict["decision"] == "allow"
         self.assertGreater(wiped, 400)
         self.assertGreaterEqual(allowed, 0.95 * 250)
+
+    def test_run_against_bash(self):
+        for name in "tool", "good":
+            # `good` reads its input to the end, so that a pipeline waits for what was left behind.
+            drains = "cat >/dev/null" if name == "good" else ""
+            self.write(f"~/bin/{name}", f'#!/bin/sh\n{drains}\necho "{name} $*" >> {self.work}/log').chmod(0o755)
+        (self.work / "link").symlink_to(self.home / "bin/tool")
+        self.env["PATH"] = f"{self.home}/bin:{self.env['PATH']}"
+        policy = self.write("~/p.star", 'defaults(command = "allow")\nprefix_rule(["tool", "wipe"], "forbidden")')
+
+        def logged(*argv):
+            log = self.write("log", "")
+            done = self.call(*argv, status=None)
+            return sorted(line for line in log.read_text().splitlines() if line.startswith("tool")), done.stderr
+
+        stopped_late = compared = 0
+        for seed in range(120):
+            hostile, harmless = (generate(seed, verb, True, SLY + HIDDEN * 2) for verb in ["wipe", "show"])
+            ran, said = logged(self.program, "run", policy, "--shell", hostile)
+            self.assertFalse([line for line in ran if "wipe" in line.split()], hostile)
+            stopped_late += "refused starting" in said
+            ran, said = logged(self.program, "run", policy, "--shell", harmless)
+            self.assertNotIn("vaultc: refused", said, harmless)
+            self.assertEqual(ran, logged("bash", "-c", harmless)[0], harmless)
+            compared += bool(ran)
+        self.assertGreater(stopped_late, 50)
+        self.assertGreater(compared, 90)
 
 
 unittest.main()
