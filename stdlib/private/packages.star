@@ -18,7 +18,7 @@ MANAGERS = {
 }
 
 # What is scratch for every other command.
-SCRATCH = "~/.cache ~/.npm ~/.yarn/berry ~/.bun/install/cache ~/.local/share/pnpm/store ~/.cargo/registry ~/.cargo/git ~/go/pkg ~/.m2 ~/.gradle"
+SCRATCH = "~/.cache ~/.npm ~/.yarn/berry ~/.bun/install/cache ~/.local/share/pnpm/store ~/.local/state/pipx ~/.cargo/registry ~/.cargo/git ~/go/pkg ~/.m2 ~/.gradle"
 
 PYTHONS = ["python", "python3", ".venv/bin/python", ".venv/bin/python3", "venv/bin/python", "venv/bin/python3"]
 

@@ -160,7 +160,7 @@ except OSError: print("failed")""")
         with subprocess.Popen(self.line(EVERYWHERE, script, *flags), stdout=subprocess.PIPE,
                               text=True, **self.process_options()) as run:
             run.stdout.readline()
-            keeper = self.json("session", "list")["sessions"][0]["keeper"]
+            keeper = self.json("session", "list")["sessions"][0]["supervisor"]
             os.kill(keeper, signal.SIGSTOP)
             try:
                 run.kill()
@@ -176,7 +176,7 @@ class Doubt(Starting):
         self.write("setup", "tool wipe\n")
         self.shell("ln -s ~/bin/tool link")
         self.stops(WRITTEN, "tool $(echo wipe)", ". ./setup", "cat setup | sh", 'eval "$(cat setup)"',
-                   "echo wipe | xargs tool", "v=wipe; env A=1 timeout 9 ./link $v",
+                   "echo wipe | xargs tool", "l=./link; env A=1 timeout 9 $l wipe",
                    "t=tool; find README -exec $t wipe ';'", "x=sh; $x setup",
                    'v=wipe; bash -c "sh -c \'tool $v\'"',
                    "v=wipe; (setsid -f sh -c \"sleep 0.05; tool $v\") | cat",

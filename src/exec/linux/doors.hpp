@@ -13,7 +13,7 @@ void open_doors(recipe::Network network, std::span<const nftables::Redirect> red
 
 inline constexpr const char* marks_setting = "/proc/sys/net/ipv4/tcp_fwmark_accept";
 
-// Before `open_doors`, for a gateway with several clients: an accepted connection then carries its
+// After `open_doors`, for a gateway with several clients: an accepted connection then carries its
 // client's mark, which tells the gateway whose it is.
 void pass_marks_on(recipe::Network network);
 

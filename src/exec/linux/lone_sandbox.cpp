@@ -42,8 +42,8 @@ namespace {
   const bool has_own_mounts = recipe.stages_mounts || !recipe.layers.empty();
   if (has_gateway || has_own_mounts)
     enter_new_namespaces((has_gateway ? CLONE_NEWNET : 0) | (has_own_mounts ? CLONE_NEWNS : 0));
-  if (has_gateway && recipe.marks_sockets) pass_marks_on(recipe.network);
   if (has_gateway) open_doors(recipe.network, recipe.redirects, channel);
+  if (has_gateway && recipe.marks_sockets) pass_marks_on(recipe.network);
   mount_layers_for_bubblewrap(recipe);
   if (recipe.stages_mounts) stage_mounts(recipe.mounts);
 

@@ -41,8 +41,8 @@ void hold_namespaces(const recipe::Abilities& abilities, Ids ids, const Channel&
   map_ids(ids);
   const recipe::Network network =
       abilities.nftables ? recipe::Network::redirected : recipe::Network::proxied;
-  pass_marks_on(network);
   open_doors(network, nftables::shared_redirects(), channel);
+  pass_marks_on(network);
   const bool has_fresh_proc = build_store(abilities.fresh_proc);
   std::signal(SIGCHLD, SIG_IGN);  // the kernel then clears away the orphans that fall to us
   channel.send(Inner::ready, encode_fields({{"fresh_proc", has_fresh_proc}}));
