@@ -59,6 +59,10 @@ struct Origin {
 const Json& member(const Json& object, const char* key);
 std::vector<std::string> strings_at(const Json& object, const char* key);
 
+// A rule for a command as Claude Code writes one in `Bash(...)`. `entry` names it in messages.
+void import_command(Imported& out, const std::string& entry, std::string_view specifier,
+                    access::Decision decision);
+
 // Each throws a JSON type error for a setting of the wrong form.
 // `settings_root` is what a path that starts with one `/` is relative to.
 Imported import_claude(const Json& settings, const std::string& settings_root);

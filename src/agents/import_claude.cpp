@@ -32,42 +32,6 @@ std::vector<std::string> plain_words(std::string_view text) {
   return words;
 }
 
-void import_command(Imported& out, const std::string& entry, std::string_view specifier,
-                    Decision decision) {
-  if (specifier.empty() || specifier == "*") {
-    // A default yields to any rule, but there a refusal of the whole tool outranks them all.
-    return decision == Decision::allow ? out.add("defaults", "command = \"allow\"")
-                                       : out.add("prefix_rule", "[any_arg()]", decision);
-  }
-  const bool is_prefix = specifier.ends_with(":*") || specifier.ends_with(" *");
-  if (is_prefix) specifier.remove_suffix(2);
-  const bool tests_parameter =
-      contains(specifier, ':') &&
-      is_listed("run_in_background timeout description dangerouslyDisableSandbox",
-                specifier.substr(0, specifier.find(':')));
-  const std::vector<std::string> words =
-      tests_parameter ? std::vector<std::string>{} : plain_words(specifier);
-  if (words.empty())
-    return out.leave_out(entry, "it is not one plain command", decision != Decision::allow);
-  policy::Pattern pattern{.exact = !is_prefix && !words.back().ends_with('*')};
-  for (const std::string& word : words) {
-    if (word == "*") {
-      pattern.elements.push_back({Element::Kind::any_args});
-    } else if (contains(word, '*')) {
-      pattern.elements.push_back(
-          {.wildcards = {policy::Wildcard::glob(replace_all(glob_escape(word), "\\*", "*"))}});
-      // There a star spans words too.
-      if (decision != Decision::allow && &word != &words.back())
-        pattern.elements.push_back({Element::Kind::any_args});
-      if (decision != Decision::allow && word.find('*') + 1 < word.size())
-        out.leave_out(entry, "the `*` here matches within one word only", true);
-    } else {
-      pattern.elements.push_back(Element::literal(word));
-    }
-  }
-  out.add(pattern.exact ? "exact_rule" : "prefix_rule", pattern.text(), decision);
-}
-
 std::string claude_path(std::string_view path, const std::string& settings_root,
                         Decision decision) {
   if (path.empty()) return decision == Decision::allow ? "." : "/";
@@ -117,6 +81,42 @@ void import_entry(Imported& out, const std::string& entry, Decision decision,
 }
 
 }  // namespace
+
+void import_command(Imported& out, const std::string& entry, std::string_view specifier,
+                    Decision decision) {
+  if (specifier.empty() || specifier == "*") {
+    // A default yields to any rule, but there a refusal of the whole tool outranks them all.
+    return decision == Decision::allow ? out.add("defaults", "command = \"allow\"")
+                                       : out.add("prefix_rule", "[any_arg()]", decision);
+  }
+  const bool is_prefix = specifier.ends_with(":*") || specifier.ends_with(" *");
+  if (is_prefix) specifier.remove_suffix(2);
+  const bool tests_parameter =
+      contains(specifier, ':') &&
+      is_listed("run_in_background timeout description dangerouslyDisableSandbox",
+                specifier.substr(0, specifier.find(':')));
+  const std::vector<std::string> words =
+      tests_parameter ? std::vector<std::string>{} : plain_words(specifier);
+  if (words.empty())
+    return out.leave_out(entry, "it is not one plain command", decision != Decision::allow);
+  policy::Pattern pattern{.exact = !is_prefix && !words.back().ends_with('*')};
+  for (const std::string& word : words) {
+    if (word == "*") {
+      pattern.elements.push_back({Element::Kind::any_args});
+    } else if (contains(word, '*')) {
+      pattern.elements.push_back(
+          {.wildcards = {policy::Wildcard::glob(replace_all(glob_escape(word), "\\*", "*"))}});
+      // There a star spans words too.
+      if (decision != Decision::allow && &word != &words.back())
+        pattern.elements.push_back({Element::Kind::any_args});
+      if (decision != Decision::allow && word.find('*') + 1 < word.size())
+        out.leave_out(entry, "the `*` here matches within one word only", true);
+    } else {
+      pattern.elements.push_back(Element::literal(word));
+    }
+  }
+  out.add(pattern.exact ? "exact_rule" : "prefix_rule", pattern.text(), decision);
+}
 
 Imported import_claude(const Json& settings, const std::string& settings_root) {
   Imported out;

@@ -1,99 +1,244 @@
 #include "agents/registration.hpp"
 
+#include "agents/opencode_plugin.hpp"
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/json_edit.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "shell/script.hpp"
 
 namespace vaultc::agents {
 namespace {
 
-struct Registration {
-  std::string_view file;
-  const char* event;
-  std::string_view matcher;
-};
-
 // In the order of `Agent`.
-constexpr Registration registrations[] = {
-    {".claude/settings.json", "PreToolUse",
-     "Bash|Monitor|PowerShell|Read|Grep|Edit|MultiEdit|Write|NotebookEdit|WebFetch"},
-    {".codex/hooks.json", "PreToolUse", "Bash"},
-    {".gemini/settings.json", "BeforeTool", "run_shell_command"},
-    {".cursor/hooks.json", "beforeShellExecution", ""}};
+constexpr Layout layouts[] = {
+    {"Claude Code", "claude", ".claude", ".claude", "CLAUDE_CONFIG_DIR", "", "settings.json", true},
+    {"Codex", "codex", ".codex", ".codex", "CODEX_HOME", "", "hooks.json"},
+    {"Gemini CLI", "gemini", ".gemini", ".gemini", "GEMINI_CLI_HOME", ".gemini", "settings.json",
+     true},
+    {"Cursor", "cursor-agent cursor", ".cursor", ".cursor", "", "", "hooks.json"},
+    {"OpenCode", "opencode", ".opencode", ".config/opencode", "XDG_CONFIG_HOME", "opencode",
+     "plugins/vaultc.js"},
+    {"Copilot CLI", "copilot", ".github", ".copilot", "COPILOT_HOME", "", "hooks/vaultc.json"}};
+
+// A shell that cannot find the program exits with 127, on which an agent goes ahead. 2 blocks.
+constexpr std::string_view or_else_block = " || exit 2";
+
+const char* event_of(Agent agent) {
+  switch (agent) {
+    case Agent::gemini: return "BeforeTool";
+    case Agent::cursor: return "beforeShellExecution";
+    case Agent::copilot: return "preToolUse";
+    default: return "PreToolUse";
+  }
+}
+
+// Cursor and Copilot list handlers. The others list groups, each with a matcher and handlers.
+bool has_groups(Agent agent) { return agent != Agent::cursor && agent != Agent::copilot; }
+const char* command_key(Agent agent) { return agent == Agent::copilot ? "bash" : "command"; }
 
 bool is_blank(std::string_view text) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   return trim(text).empty();
 }
 
-// An entry for the agent's list of hooks. The one event of Cursor's that can ask cannot rewrite.
-Json hook_entry(Agent agent, std::string_view matcher, const std::string& command) {
-  if (agent == Agent::cursor) return {{"command", command}, {"failClosed", true}};
-  const Json handler = {{"type", "command"}, {"command", command + " --sandbox"}};
-  return {{"matcher", matcher}, {"hooks", Json::array({handler})}};
+Json value_at(const Json& root, const std::vector<std::string>& keys) {
+  const Json* at = &root;
+  for (const std::string& key : keys) {
+    if (!at->is_object() || !at->contains(key)) return {};
+    at = &at->at(key);
+  }
+  return *at;
 }
 
-Json parse_settings(std::string_view settings, const std::string& file, Agent agent,
-                    const std::string& program) {
-  try {
-    return is_blank(settings) ? Json::object() : parse_json(settings, file);
-  } catch (const Error&) {
-    if (contains(settings, '\0') || !Json::accept(settings, true)) throw;
-    const std::string alone = with_hook(agent, "", file, program).value_or("");
-    throw file_error(file, ErrorCode::bad_settings,
-                     "these settings have comments, so they are not JSON that vaultc can edit",
-                     "merge this into them yourself: " + dump_json(Json::parse(alone)));
+// The one event of Cursor's that can ask cannot rewrite.
+std::vector<std::string> hook_words(Agent agent, const Registration& registration) {
+  std::vector<std::string> words = {
+      registration.name.empty() ? registration.program : registration.name, "hook",
+      std::string(name_of(agent))};
+  if (agent != Agent::cursor) words.emplace_back("--sandbox");
+  words.insert(words.end(), registration.arguments.begin(), registration.arguments.end());
+  return words;
+}
+
+Json hook_entry(Agent agent, const Registration& registration) {
+  const std::string command = shell_join(hook_words(agent, registration));
+  if (agent == Agent::cursor) return {{"command", command}, {"failClosed", true}};
+  Json handler = {{"type", "command"}, {command_key(agent), command + std::string(or_else_block)}};
+  if (!has_groups(agent)) return handler;
+  return {{"matcher", join(guarded_tools(agent), "|")}, {"hooks", Json::array({handler})}};
+}
+
+// The first word of the first command, if it is known.
+std::string program_in(const std::string& command) {
+  const shell::Script script(command, "~");
+  const shell::Node* node = &script.root();
+  while (node->kind != shell::Node::Kind::command && !node->children.empty())
+    node = node->children[0];
+  const std::vector<shell::Word>& words = node->command.words;
+  return !words.empty() && words[0].is_known() ? words[0].text : "";
+}
+
+// Other tools have a `hook claude` too.
+std::optional<RegisteredHook> as_our_hook(Agent agent, const Registration& registration,
+                                          const Json& handler) {
+  const Json written = value_at(handler, {command_key(agent)});
+  if (!written.is_string()) return std::nullopt;
+  const std::string command = written;
+  const std::string plain = replace_all(replace_all(command, "'", ""), "\"", "");
+  const std::string call = format_text(" hook {}", name_of(agent));
+  if (!has_text(plain, "vaultc" + call) &&
+      !has_text(plain, std::string(base_name(registration.program)) + call))
+    return std::nullopt;
+  return RegisteredHook{.command = command,
+                        .program = program_in(command),
+                        .confines = has_text(command, "--sandbox")};
+}
+
+std::optional<RegisteredHook> find_hook(Agent agent, const Registration& registration,
+                                        const Json& root) {
+  const Json list = value_at(root, {"hooks", event_of(agent)});
+  for (std::size_t group = 0; list.is_array() && group < list.size(); ++group) {
+    const Json handlers =
+        has_groups(agent) ? value_at(list[group], {"hooks"}) : Json::array({list[group]});
+    for (std::size_t handler = 0; handlers.is_array() && handler < handlers.size(); ++handler) {
+      std::optional<RegisteredHook> hook = as_our_hook(agent, registration, handlers[handler]);
+      if (!hook) continue;
+      hook->group = group;
+      hook->handler = handler;
+      return hook;
+    }
   }
+  return std::nullopt;
+}
+
+// What the user has added to a hook stays: its arguments, and tools in its matcher.
+void bring_up_to_date(JsonEditor& editor, Agent agent, const Registration& registration,
+                      const SettingsFolder& folder, const Json& root, const RegisteredHook& hook) {
+  std::string command = hook.command;
+  const std::string program = shell_quote(hook.program);
+  if (folder.can_start && command.starts_with(program + " hook") && !folder.can_start(hook.program))
+    command.replace(0, program.size(), shell_quote(hook_words(agent, registration)[0]));
+  if (agent != Agent::cursor && !has_text(command, "exit 2")) command += or_else_block;
+
+  const std::vector<std::string> group = {"hooks", event_of(agent), std::to_string(hook.group)};
+  std::vector<std::string> place = group;
+  if (has_groups(agent)) place.insert(place.end(), {"hooks", std::to_string(hook.handler)});
+  place.emplace_back(command_key(agent));
+  if (command != hook.command) editor.replace(place, command);
+
+  const Json matcher = value_at(root["hooks"][event_of(agent)][hook.group], {"matcher"});
+  if (!has_groups(agent) || !matcher.is_string()) return;
+  std::string tools = matcher;
+  if (tools.empty() || tools == "*" || tools == ".*") return;
+  for (const std::string& tool : guarded_tools(agent)) {
+    if (!contains(split(tools, '|'), tool)) tools += "|" + tool;
+  }
+  place = group;
+  place.emplace_back("matcher");
+  if (matcher != tools) editor.replace(place, tools);
+}
+
+void add_exception(JsonEditor& editor, Agent agent, const std::string& program, const Json& root) {
+  const auto add = [&](const std::vector<std::string>& list, const std::string& item) {
+    const Json present = value_at(root, list);
+    if (!present.is_array() || !contains(present, item)) editor.append(list, item);
+  };
+  if (agent == Agent::gemini)
+    add({"tools", "allowed"}, format_text("run_shell_command({} judged)", shell_quote(program)));
+  if (agent != Agent::claude) return;
+  for (const char* verb : {"judged", "asked"})
+    add({"sandbox", "excludedCommands"}, format_text("{} {} *", shell_quote(program), verb));
+}
+
+std::string with_hook(Agent agent, const Registration& registration, const SettingsFolder& folder,
+                      const std::string& settings) {
+  const std::string file = child_path(folder.path, layout_of(agent).hook_file);
+  Json root;
+  try {
+    root = parse_settings(settings, file);
+  } catch (Error& error) {
+    if (!contains(settings, '\0') && Json::accept(settings, true))
+      error.diagnostic().fix = "vaultc cannot edit JSON with comments; merge this in yourself: " +
+                               dump_json(Json::parse(with_hook(agent, registration, {}, "")));
+    throw;
+  }
+  JsonEditor editor(file, is_blank(settings) ? "{}\n" : settings);
+  const std::optional<RegisteredHook> hook = find_hook(agent, registration, root);
+  if (hook) {
+    bring_up_to_date(editor, agent, registration, folder, root, *hook);
+  } else {
+    if (!has_groups(agent) && !root.contains("version")) editor.add_member("version", 1);
+    editor.append({"hooks", event_of(agent)}, hook_entry(agent, registration));
+  }
+  if (!hook || hook->confines) add_exception(editor, agent, registration.program, root);
+  return editor.text();
+}
+
+// A project's file serves everyone who works on it, wherever each has installed vaultc.
+std::string with_codex_rules(std::string rules, const std::string& program) {
+  if (is_blank(rules))
+    rules =
+        "# Written by `vaultc init`. Each of these commands needs a ticket from vaultc's hook, "
+        "and\n"
+        "# makes a sandbox of its own, which cannot be done inside Codex's.\n";
+  if (!rules.ends_with('\n')) rules += '\n';
+  const std::string allowing = format_text(
+      R"(prefix_rule(pattern = [{}, "judged"], decision = "allow"))", starlark_quote(program));
+  for (const std::string& rule : {allowing, codex_asking_rule(program)}) {
+    if (!has_text(rules, "\n" + rule)) rules += rule + "\n";
+  }
+  return rules;
 }
 
 }  // namespace
 
-std::vector<std::string> cautions_for(Agent agent, std::string_view settings) {
-  const Json root = Json::parse(settings, nullptr, false);
-  const auto at = [&](const char* path) {
-    return root.is_object() && root.contains(Json::json_pointer(path))
-               ? root.at(Json::json_pointer(path))
-               : Json();
-  };
-  std::vector<std::string> cautions;
-  if (agent == Agent::codex)
-    cautions.emplace_back(
-        "Codex runs a new hook only in a trusted project, once you have trusted it with /hooks.");
-  if (at("/disableAllHooks") == true)
-    cautions.emplace_back("These settings have disableAllHooks, so the hook will not run.");
-  if (agent == Agent::claude &&
-      has_text(dump_json({at("/permissions/deny"), at("/permissions/ask")}), "\"Bash(")) {
-    cautions.emplace_back(
-        "Claude Code's own Bash rules see the rewritten command, and may no longer match. Carry "
-        "them over:\n  vaultc import claude .claude/settings.json -o .vault/claude.star");
-  }
-  return cautions;
+const Layout& layout_of(Agent agent) { return layouts[static_cast<int>(agent)]; }
+
+Json parse_settings(std::string_view settings, const std::string& file) {
+  return is_blank(settings) ? Json::object() : parse_json(settings, file);
 }
 
-std::string_view settings_file(Agent agent) { return registrations[static_cast<int>(agent)].file; }
+std::string codex_asking_rule(const std::string& program) {
+  return format_text(R"(prefix_rule(pattern = [{}, "asked"], decision = "prompt", )"
+                     R"(justification = "vaultc's policy asks about this."))",
+                     starlark_quote(program));
+}
 
-std::optional<std::string> with_hook(Agent agent, std::string_view settings,
-                                     const std::string& file, const std::string& program) {
-  const Registration& registration = registrations[static_cast<int>(agent)];
-  const std::string call = format_text(" hook {}", name_of(agent));
-  const Json root = parse_settings(settings, file, agent, program);
-  const Json::json_pointer list = Json::json_pointer("/hooks") / registration.event;
-  if (root.contains(list)) {
-    // Other tools have a `hook claude` too.
-    const std::string present =
-        replace_all(replace_all(dump_json(root.at(list)), "'", ""), "\\\"", "");
-    if (has_text(present, "vaultc" + call) ||
-        has_text(present, std::string(base_name(program)) + call))
-      return std::nullopt;
+std::vector<SettingsFile> hook_files(Agent agent, const Registration& registration,
+                                     const SettingsFolder& folder) {
+  std::vector<SettingsFile> files;
+  const auto update = [&](std::string_view name, const auto& edit) {
+    const std::string present = folder.read ? folder.read(std::string(name)) : "";
+    std::string wanted = edit(present);
+    if (wanted != present)
+      files.push_back({.name = std::string(name), .content = std::move(wanted)});
+  };
+  update(layout_of(agent).hook_file, [&](const std::string& present) {
+    return agent == Agent::opencode ? opencode_plugin(hook_words(agent, registration))
+                                    : with_hook(agent, registration, folder, present);
+  });
+  if (agent == Agent::codex)
+    update(codex_rules_file, [&](const std::string& present) {
+      return with_codex_rules(present, registration.program);
+    });
+  return files;
+}
+
+std::optional<RegisteredHook> registered_hook(Agent agent, const Registration& registration,
+                                              std::string_view settings, const std::string& file) {
+  if (agent != Agent::opencode) {
+    // The agents that allow comments in their settings still run the hook.
+    const Json lenient = Json::parse(settings, nullptr, false, true);
+    const bool has_comments = agent == Agent::gemini && !lenient.is_discarded();
+    return find_hook(agent, registration, has_comments ? lenient : parse_settings(settings, file));
   }
-  JsonEditor editor(file, is_blank(settings) ? "{}\n" : std::string(settings));
-  if (agent == Agent::cursor && !root.contains("version")) editor.add_member("version", 1);
-  editor.append({"hooks", registration.event},
-                hook_entry(agent, registration.matcher, shell_quote(program) + call));
-  return editor.text();
+  const std::vector<std::string> words = hook_in_opencode_plugin(settings);
+  if (words.empty()) return std::nullopt;
+  return RegisteredHook{
+      .command = shell_join(words), .program = words[0], .confines = contains(words, "--sandbox")};
 }
 
 }  // namespace vaultc::agents

@@ -66,6 +66,8 @@ Command diff_command();
 Command eval_command();
 Command execpolicy_command();
 Command hook_command();
+Command judged_command();
+Command asked_command();
 Command init_command();
 Command trust_command();
 Command import_command();

@@ -39,11 +39,12 @@ int run_named(std::span<char*> words, int& error_status, bool& wants_json) {
 }  // namespace
 
 std::vector<Command> all_commands() {
-  return {check_command(), run_command(),        session_command(), allow_command(),
-          log_command(),   learn_command(),      compile_command(), lint_command(),
-          fmt_command(),   lsp_command(),        test_command(),    diff_command(),
-          eval_command(),  execpolicy_command(), hook_command(),    init_command(),
-          trust_command(), import_command(),     doctor_command(),  help_command()};
+  return {check_command(),  run_command(),        session_command(), allow_command(),
+          log_command(),    learn_command(),      compile_command(), lint_command(),
+          fmt_command(),    lsp_command(),        test_command(),    diff_command(),
+          eval_command(),   execpolicy_command(), hook_command(),    judged_command(),
+          asked_command(),  init_command(),       trust_command(),   import_command(),
+          doctor_command(), help_command()};
 }
 
 Command find_command(std::string_view name) {

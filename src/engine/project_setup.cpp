@@ -1,67 +1,171 @@
 #include "engine/project_setup.hpp"
 
-#include "agents/registration.hpp"
-#include "engine/policy_search.hpp"
+#include "base/format.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "engine/hooks/carried_rules.hpp"
+#include "engine/hooks/guard_report.hpp"
 #include "engine/starter_policy.hpp"
 #include "engine/workspace.hpp"
 #include "host/files.hpp"
 #include "host/process.hpp"
+#include "load/organisation.hpp"
 
 namespace vaultc::engine {
 namespace {
 
-// Settings are often shared, so the bare name is better where it finds this very program.
-std::string name_in_settings(const std::string& program) {
-  const std::optional<std::string> found = host::find_program("vaultc", host::system_path);
-  return found && host::locate(*found).path == program ? "vaultc" : program;
-}
+using agents::Agent;
 
-std::string read_agents_settings(const Options& options, const std::string& path,
-                                 const std::string& project) {
-  const host::Resolved found = host::locate(path);
-  if (!is_within(found.path, project))
-    throw file_error(path, ErrorCode::file, "this leads outside the project");
-  // An error quotes the file, which a link could make one that is hidden.
-  const bool has_other_name = !found.links.empty() || host::real_disk().status(path).names > 1;
-  if (found.kind == FileKind::file && has_other_name) return read_project_file(options, path);
-  return host::read_file_if_present(path).value_or("");
-}
+class Planner {
+ public:
+  Planner(const Options& options, const SetupWishes& wishes)
+      : options_(options), wishes_(wishes), context_(find_context(options)) {}
 
-void add_hook(const Options& options, agents::Agent agent, const std::string& program,
-              ProjectSetup& setup) {
-  const std::string name(agents::settings_file(agent));
-  const std::string path = child_path(setup.project, name);
-  const std::string settings = read_agents_settings(options, path, setup.project);
-  if (std::optional<std::string> text = agents::with_hook(agent, settings, path, program)) {
-    setup.files.push_back({.name = name, .content = std::move(*text)});
-  } else {
-    setup.remarks.push_back("the hook is already in " + name);
+  ProjectSetup plan() && {
+    if (!is_for_user() && !context_.workspace_is_writable)
+      throw Error(ErrorCode::usage, "this folder is not a project",
+                  "change to one, or give --workspace or --user");
+    std::vector<AgentSettings> named;
+    for (const Agent agent : agents::every_agent) {
+      if (contains(wishes_.agents, agent))
+        named.emplace_back(agent, options_, context_.workspace, context_.home);
+    }
+    add_policy(named);
+    for (const AgentSettings& settings : named) {
+      add_hook(settings);
+      if (confines(settings)) carry_rules_over(settings);
+    }
+    return std::move(setup_);
   }
-  std::ranges::move(agents::cautions_for(agent, settings), std::back_inserter(setup.remarks));
-}
+
+ private:
+  bool is_for_user() const { return wishes_.scope == Scope::user; }
+
+  void add_file(const std::string& path, std::string content) {
+    std::string name = path;
+    if (!is_for_user()) {
+      name = path.substr(context_.workspace.size() + 1);
+    } else if (is_within(path, context_.home)) {
+      name = "~" + path.substr(context_.home.size());
+    }
+    setup_.files.push_back({.path = path, .name = std::move(name), .content = std::move(content)});
+  }
+
+  // A hook that the user registered without `--sandbox` stays so.
+  bool confines(const AgentSettings& settings) const {
+    const std::string_view file = layout_of(settings.agent()).hook_file;
+    const auto hook =
+        agents::registered_hook(settings.agent(), registration_, settings.read(wishes_.scope, file),
+                                settings.path(wishes_.scope, file));
+    return hook ? hook->confines : settings.agent() != Agent::cursor;
+  }
+
+  // What vaultc has saved there by itself is no policy of the user's.
+  bool user_has_policy() const {
+    bool found = false;
+    host::real_disk().list(users_folder(), [&](const host::FolderEntry& entry) {
+      const bool is_policy = entry.name.ends_with(".star") || entry.name.ends_with(".rules");
+      found |=
+          is_policy && entry.name != "always.star" && !entry.name.ends_with("-restrictions.star");
+    });
+    return found;
+  }
+
+  std::string users_folder() const { return load::user_policy_folder(context_.home); }
+
+  void add_policy(const std::vector<AgentSettings>& named) {
+    setup_.has_policy =
+        is_for_user() ? user_has_policy() : !load::project_policy_files(context_.workspace).empty();
+    if (setup_.has_policy) {
+      if (wishes_.posture)
+        setup_.remarks.emplace_back("--posture is for a new policy, so it was not used.");
+      return;
+    }
+    const bool all_are_confined =
+        !named.empty() &&
+        std::ranges::all_of(named, [&](const auto& each) { return confines(each); });
+    const std::string posture =
+        wishes_.posture.value_or(all_are_confined ? "permissive" : "cautious");
+    if (is_for_user()) {
+      add_file(child_path(users_folder(), "rules.star"), users_starter_policy(posture));
+    } else {
+      add_file(child_path(context_.workspace, "rules.star"), starter_policy(context_, posture));
+      setup_.remarks.emplace_back("Read rules.star, then accept it with `vaultc trust`.");
+    }
+  }
+
+  void add_hook(const AgentSettings& settings) {
+    const Agent agent = settings.agent();
+    const agents::Layout& layout = layout_of(agent);
+    std::vector<agents::SettingsFile> files =
+        hook_files(agent, registration_, settings.as_folder(wishes_.scope));
+    if (files.empty())
+      setup_.remarks.push_back(
+          format_text("the hook is already in {}", settings.path(wishes_.scope, layout.hook_file)));
+    for (agents::SettingsFile& file : files)
+      add_file(settings.path(wishes_.scope, file.name), std::move(file.content));
+
+    if (const std::string off = hooks_turned_off(settings, wishes_.scope); !off.empty())
+      setup_.remarks.push_back(off + ", so the hook will not run.");
+    if (agent == Agent::codex && !files.empty())
+      setup_.remarks.emplace_back(
+          "Codex skips a new or changed hook until you trust it: start `codex`, and do so when it "
+          "asks or with /hooks.");
+    if (layout.needs_exact_folder && !is_for_user())
+      setup_.remarks.push_back(format_text(
+          "{} reads this hook only when it is started in this very folder; with --user it is "
+          "guarded everywhere.",
+          layout.title));
+  }
+
+  // The user's own rules stop matching in this project too.
+  void carry_rules_over(const AgentSettings& settings) {
+    const std::vector<Scope> scopes =
+        is_for_user() ? std::vector{Scope::user} : std::vector{Scope::user, Scope::project};
+    const agents::Imported imported = restrictions_of(settings, scopes);
+    for (const agents::Omission& omission : imported.omissions)
+      setup_.remarks.push_back(printable(omission.text()));
+    for (const std::string& warning : imported.warnings)
+      setup_.remarks.push_back("WARNING: " + printable(warning));
+
+    const std::string path =
+        child_path(is_for_user() ? users_folder() : child_path(context_.workspace, ".vault"),
+                   carried_rules_name(settings.agent()));
+    const host::Resolved found = host::locate(path);
+    if (imported.rules.empty() && found.kind == FileKind::missing) return;
+    if (!is_for_user() && !found.links.empty())
+      throw file_error(path, ErrorCode::file, "this is reached through a link");
+    std::string text = carried_rules_text(settings.agent(), imported);
+    if (host::read_file_if_present(path) == text) return;
+    add_file(path, std::move(text));
+    if (!is_for_user() && setup_.has_policy)
+      setup_.remarks.emplace_back("The policy has changed; accept it with `vaultc trust`.");
+  }
+
+  const Options& options_;
+  const SetupWishes& wishes_;
+  compile::ProjectContext context_;
+  agents::Registration registration_ = registration_for(wishes_.program);
+  ProjectSetup setup_;
+};
 
 }  // namespace
 
-ProjectSetup plan_setup(const Options& options, std::span<const agents::Agent> agents,
-                        const std::string& program) {
-  const compile::ProjectContext context = find_context(options);
-  if (!context.workspace_is_writable)
-    throw Error(ErrorCode::usage, "this folder is not a project",
-                "change to one, or give --workspace");
-  ProjectSetup setup{.project = context.workspace,
-                     .has_policy = !load::project_policy_files(context.workspace).empty()};
-  if (!setup.has_policy)
-    setup.files.push_back({.name = "rules.star", .content = starter_policy(context)});
-  for (const agents::Agent agent : agents)
-    add_hook(options, agent, name_in_settings(program), setup);
-  return setup;
+// Settings are often shared, so the bare name is better where it finds this very program.
+agents::Registration registration_for(const std::string& program) {
+  const std::optional<std::string> found = host::find_program("vaultc", host::system_path);
+  return {.program = program,
+          .name = found && host::locate(*found).path == program ? "vaultc" : program};
+}
+
+ProjectSetup plan_setup(const Options& options, const SetupWishes& wishes) {
+  return Planner(options, wishes).plan();
 }
 
 void write_setup(const ProjectSetup& setup) {
   for (const ProjectSetup::File& file : setup.files) {
-    const std::string path = child_path(setup.project, file.name);
-    host::make_folders(std::string(parent_path(path)));
-    host::replace_file(path, file.content);
+    host::make_folders(std::string(parent_path(file.path)));
+    host::replace_file(file.path, file.content);
   }
 }
 

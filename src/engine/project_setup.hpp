@@ -3,30 +3,39 @@
 // What `vaultc init` writes. All of it is worked out first, so that bad settings leave nothing
 // half done.
 
-#include <span>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "agents/hook_protocol.hpp"
+#include "agents/registration.hpp"
+#include "engine/hooks/agent_settings.hpp"
 #include "engine/options.hpp"
 
 namespace vaultc::engine {
 
+struct SetupWishes {
+  std::vector<agents::Agent> agents;
+  Scope scope = Scope::project;
+  std::optional<std::string> posture;
+  std::string program;  // the running vaultc
+};
+
 struct ProjectSetup {
   struct File {
-    std::string name;  // relative to the project
+    std::string path;
+    std::string name;  // for people: from the project, or from `~`
     std::string content;
   };
 
-  std::string project;
   bool has_policy = false;  // already, so none is written
   std::vector<File> files;
-  std::vector<std::string> remarks;  // what the user should know about each agent
+  std::vector<std::string> remarks;  // what the user should know or do next
 };
 
-// `program` is the running vaultc. Throws for a folder that is no project, and for bad settings.
-ProjectSetup plan_setup(const Options& options, std::span<const agents::Agent> agents,
-                        const std::string& program);
+// Throws for a folder that is no project, and for bad settings.
+ProjectSetup plan_setup(const Options& options, const SetupWishes& wishes);
 void write_setup(const ProjectSetup& setup);
+
+agents::Registration registration_for(const std::string& program);
 
 }  // namespace vaultc::engine

@@ -1,5 +1,6 @@
 #include "engine/starter_policy.hpp"
 
+#include "base/diagnostic.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/needed_tools.hpp"
@@ -101,10 +102,47 @@ std::string rule_on_env_files(const std::vector<std::string>& tracked) {
                      exceptions);
 }
 
+struct Posture {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view on_forced_push;
+};
+
+constexpr Posture postures[] = {
+    {"permissive", "Any command runs, in the sandbox; destructive ones ask first.", "prompt"},
+    {"cautious", "Read-only commands run; the rest ask first.", "prompt"},
+    {"paranoid", "Destructive commands are refused, and little but the project can be read.",
+     "forbidden"}};
+
+const Posture& posture_named(std::string_view name) {
+  const Posture* found = std::ranges::find(postures, name, &Posture::name);
+  if (found == std::end(postures))
+    throw Error(ErrorCode::usage, format_text("there is no posture `{}`", shorten(name)));
+  return *found;
+}
+
+std::string posture_load(const Posture& posture) {
+  return format_text("load(\"@std//postures.star\", \"{}\")\n", posture.name);
+}
+
 }  // namespace
 
-std::string starter_policy(const compile::ProjectContext& context) {
-  std::string loads = "load(\"@std//postures.star\", \"cautious\")\n";
+std::string users_starter_policy(std::string_view posture_name) {
+  const Posture& posture = posture_named(posture_name);
+  return format_text(
+      R"(# Your own rules, for every project. A project's rules join them, and the strictest wins.
+{}
+# {}
+{}()
+
+{}
+)",
+      posture_load(posture), posture.summary, posture.name, rule_on_env_files({}));
+}
+
+std::string starter_policy(const compile::ProjectContext& context, std::string_view posture_name) {
+  const Posture& posture = posture_named(posture_name);
+  std::string loads = posture_load(posture);
   std::string rules;
   for (const Toolchain& toolchain : toolchains) {
     const auto is_there = [&](std::string_view name) {
@@ -127,18 +165,18 @@ std::string starter_policy(const compile::ProjectContext& context) {
   return format_text(R"(# Which commands run, ask first or are refused, and what they may touch.
 # After a change: vaultc test && vaultc trust
 {}
-# Read-only commands run; the rest ask first.
-cautious()
+# {}
+{}()
 {}{}
 {}
 
 def test_policy():
     assert_script("git status && ls", "allow")
-    assert_command("git push --force", "prompt")
+    assert_command("git push --force", "{}")
     assert_path({}, "read", "forbidden")
 )",
-                     loads, rules, rules_for_needed_tools(context), rule_on_env_files(tracked),
-                     starlark_quote(hidden));
+                     loads, posture.summary, posture.name, rules, rules_for_needed_tools(context),
+                     rule_on_env_files(tracked), posture.on_forced_push, starlark_quote(hidden));
 }
 
 }  // namespace vaultc::engine

@@ -1,0 +1,260 @@
+#include "engine/hooks/hook.hpp"
+
+#include "agents/asking.hpp"
+#include "agents/patches.hpp"
+#include "base/format.hpp"
+#include "base/hash.hpp"
+#include "base/json.hpp"
+#include "base/text.hpp"
+#include "engine/agent_commands.hpp"
+#include "engine/hooks/agent_settings.hpp"
+#include "engine/hooks/conversation.hpp"
+#include "engine/hooks/own_tools.hpp"
+#include "engine/hooks/questioning.hpp"
+#include "engine/hooks/ticket_relay.hpp"
+#include "engine/hooks/tickets.hpp"
+#include "engine/log/launch_events.hpp"
+#include "engine/sessions.hpp"
+
+namespace vaultc::engine {
+namespace {
+
+using access::Decision;
+using agents::Agent;
+using agents::Event;
+using agents::Reply;
+
+std::optional<std::string> session_of(const Event& event) {
+  constexpr std::size_t longest_id = 100;
+  const std::string& id = event.conversation;
+  if (id.empty()) return std::nullopt;
+  const bool is_plain = id.size() <= longest_id && shell_quote(id) == id && !contains(id, '/');
+  return format_text("{}-{}", name_of(event.sender),
+                     is_plain ? id : format_text("{:016x}", stable_hash(id)));
+}
+
+// The first line of Codex's transcript says where the conversation began.
+std::optional<std::string> origin_in_transcript(const std::string& transcript) {
+  constexpr std::size_t longest_line = std::size_t{1} << 20;
+  if (!is_absolute(transcript)) return std::nullopt;
+  const std::string start = host::real_disk().read_up_to(transcript, longest_line);
+  const Json folder = setting_at(Json::parse(start.substr(0, start.find('\n')), nullptr, false),
+                                 {"payload", "cwd"});
+  if (!folder.is_string() || !is_absolute(folder.get<std::string>())) return std::nullopt;
+  return folder.get<std::string>();
+}
+
+// Codex may name only the command's `workdir`, which must not choose the policy.
+void pin_project(Event& event, const Conversation& conversation) {
+  const std::optional<std::string> known = conversation.origin();
+  event.project =
+      known
+          ? *known
+          : conversation.set_origin(origin_in_transcript(event.transcript).value_or(event.project));
+}
+
+void follow_last_cd(Event& event, const Conversation& conversation) {
+  const std::optional<std::string> folder = conversation.folder(event.agents_folder);
+  if (folder && host::locate(*folder).kind == FileKind::folder) event.folder = *folder;
+}
+
+bool only_the_default_spoke(const judge::Verdict& verdict) {
+  for (const judge::CommandVerdict& command : verdict.commands) {
+    for (const judge::Reason& reason : command.reasons) {
+      using Kind = judge::Reason::Kind;
+      if (reason.kind != Kind::fallback && reason.kind != Kind::note) return false;
+    }
+  }
+  return true;
+}
+
+class Answer {
+ public:
+  Answer(const Engine& engine, const HookCall& call)
+      : engine_(engine), call_(call), event_(call.event), tickets_(engine.options().environment) {}
+
+  Reply to_command() const {
+    if (std::optional<Reply> again = to_rewritten_command()) return std::move(*again);
+    const AgentVerdict judged = judge_for_agent(engine_, event_.script);
+    Reply reply = if_it_can_ask(first_reply(judged));
+    bool is_news = true;
+    if (reply.decision == Decision::forbidden) {
+      is_news = tickets_.is_first_to_answer(call_key());
+    } else if (!engine_.options().unconfined) {
+      Ticket ticket = ticket_for(judged, reply);
+      is_news = tickets_.issue(ticket, call_key());
+      if (is_news && needs_relay(ticket)) start_relay(tickets_, ticket, call_.program);
+      reply = reply_with(ticket);
+    }
+    Decided decided = decided_by(judged.verdict);
+    decided.decision = reply.decision;
+    if (is_news) record(event_.script, decided);
+    return reply;
+  }
+
+  Reply to_tool() const {
+    ToolVerdict verdict = judge_tool(engine_, event_);
+    const Reply reply = if_it_can_ask(verdict.reply);
+    if (reply.decision && tickets_.is_first_to_answer(call_key())) {
+      verdict.decided.decision = reply.decision;
+      verdict.decided.reason = verdict.reply.reason;
+      record(verdict.subject, verdict.decided);
+    }
+    const Options& options = engine_.options();
+    const bool may_write =
+        event_.kind == Event::Kind::write && reply.decision != Decision::forbidden;
+    if (may_write && call_.confines && options.session) {
+      for (const std::string& path : temporary_files_in(engine_, event_))
+        Conversation(options.environment, *options.session).note_temporary_file(path);
+    }
+    return reply;
+  }
+
+ private:
+  // Another hook has been before us, or the model repeats what it saw. Either way the answer
+  // stands.
+  std::optional<Reply> to_rewritten_command() const {
+    const std::optional<std::string> id = agents::ticket_named_in(event_.script);
+    if (!id) return std::nullopt;
+    const std::optional<Ticket> ticket = tickets_.find(*id);
+    const std::string_view script = trim(event_.script);
+    if (ticket && ticket->options.session == engine_.options().session &&
+        script == command_line(call_.program, ticket->rewriting, *id))
+      return if_it_can_ask(reply_with(*ticket));
+    if (!ticket && !script.starts_with(shell_quote(call_.program) + " ")) return std::nullopt;
+    return Reply{.decision = Decision::forbidden,
+                 .reason = "only the hook writes such a command. Send the plain one."};
+  }
+
+  Reply first_reply(const AgentVerdict& judged) const {
+    Reply reply{.decision = judged.verdict.decision, .reason = explain(judged.verdict)};
+    if (!engine_.policy().sets_command_default() && only_the_default_spoke(judged.verdict) &&
+        !judged.needs_a_person)
+      reply.decision.reset();
+    if (event_.kind == Event::Kind::foreign_script && reply.decision != Decision::forbidden) {
+      reply = {.decision = Decision::prompt,
+               .reason = "vaultc cannot read PowerShell, so the user must approve this."};
+    }
+    if (const std::string_view remark = trust_remark(engine_.discovered().trust); !remark.empty())
+      reply.reason += format_text(" (Note: {}.)", remark);
+    return reply;
+  }
+
+  Reply if_it_can_ask(Reply reply) const {
+    if (reply.decision != Decision::prompt) return reply;
+    const std::string obstacle =
+        obstacle_to_asking(engine_, event_, agent_process(), call_.program);
+    return obstacle.empty() ? reply : agents::without_asking(std::move(reply), obstacle);
+  }
+
+  // The agent may run the command in another folder than its event named. So the project is always
+  // spelt out: otherwise that folder would choose the policy.
+  Options pinned_options() const {
+    const Options& given = engine_.options();
+    Options pinned{.session = given.session, .environment = {}};
+    for (const std::string& policy : given.policies)
+      pinned.policies.push_back(normal_path(policy, host::current_folder()));
+    if (given.workspace) pinned.workspace = engine_.project();
+    if (given.project || !given.workspace) pinned.project = engine_.project();
+    if (given.home) pinned.home = engine_.context().home;
+    return pinned;
+  }
+
+  Ticket ticket_for(const AgentVerdict& judged, const Reply& reply) const {
+    const agents::Verb verb =
+        reply.decision == Decision::allow ? agents::Verb::judged : agents::Verb::asked;
+    return {.rewriting = rewriting_of(event_.sender, verb, event_.script, reply.reason),
+            .decision = reply.decision,
+            .reason = reply.reason,
+            .script = event_.script,
+            .options = pinned_options(),
+            // Some versions of Codex do not tell of `workdir`.
+            .folder = event_.sender == Agent::codex ? "" : event_.folder,
+            .agents_folder = event_.keeps_folder ? event_.agents_folder : "",
+            .agent_process = agent_process(),
+            .hosts = judged.hosts,
+            .allowances = judged.allowances,
+            .is_unconfined = judged.verdict.is_unconfined};
+  }
+
+  Reply reply_with(const Ticket& ticket) const {
+    Reply reply{.decision = ticket.decision,
+                .reason = ticket.reason,
+                .rewritten = command_line(call_.program, ticket.rewriting, ticket.id)};
+    // The label may have had to respell it.
+    const std::string exact = agents::shown_script(trim(ticket.script));
+    if (ticket.decision == Decision::prompt && exact != ticket.rewriting.label)
+      reply.reason += "\nThe exact command:\n" + exact;
+    return reply;
+  }
+
+  // Codex keeps a command in its sandbox even after a yes.
+  bool needs_relay(const Ticket& ticket) const {
+    return event_.sender == Agent::codex && ticket.rewriting.verb == agents::Verb::asked &&
+           !engine_.options().served_agent;
+  }
+
+  std::optional<pid_t> agent_process() const {
+    const std::optional<ServedAgent>& served = engine_.options().served_agent;
+    return served ? served->process : calling_agent();
+  }
+
+  std::string call_key() const {
+    if (event_.call.empty()) return {};
+    return join(
+        std::array{event_.conversation, event_.call, event_.script, join(event_.targets, "\n")},
+        "\n");
+  }
+
+  void record(std::string_view subject, const Decided& decided) const {
+    Audit(engine_, format_text("hook {}", name_of(event_.sender)), subject,
+          engine_.options().session)
+        .record(decided);
+  }
+
+  const Engine& engine_;
+  const HookCall& call_;
+  const Event& event_;
+  Tickets tickets_;
+};
+
+}  // namespace
+
+Options place_call(Options given, HookCall& call) {
+  Event& event = call.event;
+  if (event.sender == Agent::codex && event.can_rewrite) {
+    if (auto paths = agents::paths_in_patch_command(event.script)) {
+      event.kind = Event::Kind::write;
+      event.targets = std::move(*paths);
+      event.can_rewrite = false;
+    }
+  }
+  if (!given.session) given.session = session_of(event);
+  if (given.session) {
+    const Conversation conversation(given.environment, *given.session);
+    if (event.sender == Agent::codex && !given.served_agent) pin_project(event, conversation);
+    if (event.sender == Agent::claude && call.confines && event.can_rewrite && !event.is_subagents)
+      follow_last_cd(event, conversation);
+  }
+  given.working_folder = event.folder;
+  if (!given.served_agent && event.project != event.folder) given.project = event.project;
+  given.unconfined = !call.confines || !event.can_rewrite;
+  given.supervised = !given.unconfined;
+  given.is_hook = true;
+  return given;
+}
+
+Reply answer_call(const Engine& engine, const HookCall& call) {
+  // An agent acts on this answer, so it may not rest on a guess.
+  if (engine.discovered().trust == load::TrustState::unknown) {
+    throw Error(ErrorCode::bad_trust,
+                "the trust records cannot be read, so the policy is not known",
+                "run the hook outside the sandbox, as the user who owns ~/.local/state/vault");
+  }
+  const Answer answer(engine, call);
+  const Event::Kind kind = call.event.kind;
+  return kind == Event::Kind::script || kind == Event::Kind::foreign_script ? answer.to_command()
+                                                                            : answer.to_tool();
+}
+
+}  // namespace vaultc::engine

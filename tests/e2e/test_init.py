@@ -1,0 +1,213 @@
+"""What `init` writes for each agent, and what `doctor` then says."""
+
+import json
+import unittest
+
+from support.world import Terminal, World
+
+SUCCESS, ERROR, REFUSED = 0, 2, 126
+ALLOW, FORBIDDEN, PROMPT = 0, 1, 3
+CONFINED = ["claude", "codex", "gemini", "opencode", "copilot"]
+
+
+class Init(World):
+    def decides(self, command, status):
+        self.vaultc("check", "--", *command.split(), status=status)
+
+    def test_init_keeps_every_other_byte(self):
+        members = '"id": 123456789012345678901234567890,\t"a": 1.10, "a": "\\u00e9 \\"}\\\\"'
+        for text in [
+            "{%s}" % members,
+            '\ufeff{\r\n\t%s,\r\n\t"hooks": {"Stop": [], "PreToolUse": [{}]}\r\n}' % members,
+            '{\n    "hooks": 7, "hoo\\u006bs": {\n    }\n}\n\n',
+        ]:
+            with self.subTest(text):
+                path = self.write(".claude/settings.json", text.encode())
+                self.vaultc("init", "--agent", "claude")
+                after = path.read_bytes().decode()
+                rest = iter(after)
+                self.assertTrue(all(character in rest for character in text), after)
+                self.assertEqual(after.count("\r"), after.count("\n") if "\r" in text else 0)
+                entry = json.loads(path.read_bytes())["hooks"]["PreToolUse"][-1]
+                self.assertIn("hook claude", entry["hooks"][0]["command"])
+
+    def test_init_refuses_bad_settings_and_says_where(self):
+        for text, place in [
+            ('{"a": 1}\n\0{"b": 2}', "2:1"),
+            ('{"a": 1e999}', "1:7"),
+            ('{\n"hooks": []}', "2:10"),
+            ('{"hooks": {"PreToolUse": {}}}', "1:26"),
+            ("[]", "1:1"),
+        ]:
+            path = self.write(".claude/settings.json", text)
+            error = self.vaultc("init", "--agent", "claude", status=ERROR).stderr
+            self.assertIn(f"settings.json:{place}: error", error)
+            self.assertEqual(path.read_text(), text)
+            self.assertFalse((self.work / "rules.star").exists())
+
+    def test_from_init_to_always(self):
+        self.write("package.json", "{}")
+        self.write("~/.npmrc", "registry=https://packages.test/npm/")
+        self.write(".claude/settings.json", '{"model": "m"}')
+        agents = [f"--agent={name}" for name in ("claude", "codex", "gemini", "cursor")]
+        self.assertEqual(len(self.json("init", *agents)["written"]), 6)
+        self.assertEqual(self.json("init", *agents)["written"], [])
+        self.assertIn(
+            'node(registries = ["packages.test"])', (self.work / "rules.star").read_text()
+        )
+        self.vaultc("lint")
+        self.vaultc("test")
+
+        def answer(reply, *words):
+            terminal = Terminal(self, self.program, *words)
+            question = terminal.expect("N]")
+            terminal.send(reply + "\n")
+            return question, terminal.wait()
+
+        self.assertEqual(answer("y", "trust")[1], SUCCESS)
+        settings = json.loads((self.work / ".claude/settings.json").read_text())
+        event = json.dumps(
+            {"cwd": str(self.work), "tool_name": "Bash", "tool_input": {"command": "npm test"}}
+        )
+        reply = self.call(
+            "sh", "-c", settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"], stdin=event
+        ).stdout
+        self.assertEqual(
+            (settings["model"], json.loads(reply)["hookSpecificOutput"]["permissionDecision"]),
+            ("m", "allow"),
+        )
+
+        self.assertEqual(answer("a", "run", "--", "touch", 'a "b')[1], SUCCESS)
+        self.vaultc("run", "--", "touch", 'a "b')
+        self.decides("touch other", PROMPT)
+        for command in "python3 x.py", "sh x.sh", "env touch x", "rm -r missing":
+            question, status = answer("a", "run", "--", *command.split())
+            self.assertEqual(("always" in question, status), (False, REFUSED), command)
+
+    def test_the_posture_follows_the_agents(self):
+        for options, posture in [
+            ([], "cautious"),
+            ([f"--agent={name}" for name in CONFINED], "permissive"),
+            (["--agent=claude", "--agent=cursor"], "cautious"),
+            (["--agent=claude", "--posture=paranoid"], "paranoid"),
+        ]:
+            self.vaultc("init", *options)
+            self.assertIn(f"\n{posture}()", (self.work / "rules.star").read_text())
+            self.vaultc("test")
+            (self.work / "rules.star").unlink()
+
+    def test_for_the_user_nothing_is_written_to_the_project(self):
+        self.env["CODEX_HOME"] = str(self.home / "moved")
+        written = self.json("init", "--user", *[f"--agent={name}" for name in CONFINED])["written"]
+        self.assertEqual(written, [
+            "~/.config/vault/rules.star", "~/.claude/settings.json", "~/moved/hooks.json",
+            "~/moved/rules/vaultc.rules", "~/.gemini/settings.json",
+            "~/.config/opencode/plugins/vaultc.js", "~/.copilot/hooks/vaultc.json"])
+        self.assertEqual(self.shell("git status --short"), "")
+        self.decides("make", ALLOW)
+        self.assertEqual(self.json("init", "--user", "--agent=claude", cwd=self.home)["written"], [])
+
+    def test_an_older_hook_is_brought_up_to_date_in_place(self):
+        theirs = {"hooks": [{"command": "other hook claude"}]}
+        ours = {"matcher": "Bash|Mine",
+                "hooks": [{"type": "command", "command": "/gone/vaultc hook claude p.star --sandbox"}]}
+        path = self.write(".claude/settings.json", json.dumps(
+            {"hooks": {"PreToolUse": [theirs, ours]}, "sandbox": {"excludedCommands": ["docker *"]}}))
+        self.vaultc("init", "--agent", "claude")
+        settings = json.loads(path.read_text())
+        kept, mended = settings["hooks"]["PreToolUse"]
+        self.assertEqual(kept, theirs)
+        self.assertEqual(mended["hooks"][0]["command"],
+                         f"{self.program} hook claude p.star --sandbox || exit 2")
+        self.assertLessEqual({"Bash", "Mine", "Grep", "Write"}, set(mended["matcher"].split("|")))
+        self.assertEqual(settings["sandbox"], {"excludedCommands": [
+            "docker *", f"{self.program} judged *", f"{self.program} asked *"]})
+        self.assertIn("already", self.vaultc("init", "--agent", "claude").stdout)
+
+    def test_settings_with_comments_are_left_alone(self):
+        kept = self.write(".gemini/settings.json", "{\n// mine\n}")
+        error = self.vaultc("init", "--agent", "gemini", status=ERROR).stderr
+        self.assertRegex(error, r"(?s)settings.json:2:.*BeforeTool")
+        self.assertEqual(kept.read_text(), "{\n// mine\n}")
+
+    def test_each_agents_own_restrictions_are_carried_over(self):
+        self.write("~/.claude/settings.json", '{"permissions": {"deny": ["Bash(one *)"]}}')
+        self.write(".claude/settings.local.json", json.dumps({"permissions": {
+            "ask": ["Bash(two:*)"], "deny": ["Bash(a | b)", "Read(README)"]}}))
+        self.write(".codex/rules/own.rules", """
+            prefix_rule(pattern = ["three", ["x", "y"]], decision = "forbidden")
+            prefix_rule(pattern = ["git"], decision = "allow")""")
+        self.write(".gemini/settings.json", '{"tools": {"exclude": ["run_shell_command(four)"]}}')
+        self.write("~/.gemini/policies/own.toml", """
+            [[rule]]
+            toolName = "run_shell_command"
+            commandPrefix = ["five x"]
+            decision = "deny"
+            """)
+        self.write("opencode.json", '{"permission": {"bash": {"*": "ask", "six *": "deny"}}}')
+        agents = [f"--agent={name}" for name in CONFINED]
+        self.assertIn("RESTRICTION not carried over: Bash(a | b)", self.vaultc("init", *agents).stdout)
+        self.assertEqual(self.json("init", *agents)["written"], [])
+        self.vaultc("trust", "--yes")
+        for command in "one", "three y", "four z", "five x", "six":
+            self.decides(command, FORBIDDEN)
+        self.decides("two", PROMPT)
+        self.decides("five y", ALLOW)
+        self.vaultc("check", "--read", "README")
+
+    def test_a_missing_program_blocks(self):
+        self.vaultc("init", "--agent=claude")
+        settings = json.loads((self.work / ".claude/settings.json").read_text())
+        self.program.unlink()
+        hook = settings["hooks"]["PreToolUse"][0]["hooks"][0]["command"]
+        self.assertIn("not found", self.call("sh", "-c", hook, status=ERROR).stderr)
+
+
+class Doctor(World):
+    def finds(self, agent, state, words="", **options):
+        report = self.json("doctor", status=None, **options)["agents"]
+        [found] = [each for each in report if each["agent"] == agent]
+        self.assertEqual(found["state"], state, found)
+        self.assertIn(words, f"{found['detail']}; {found['remedy']}")
+
+    def test_claude(self):
+        self.write("~/bin/claude", "").chmod(0o755)
+        self.env["PATH"] += f":{self.home}/bin"
+        self.finds("claude", "unguarded", "vaultc init --agent claude")
+        self.vaultc("init", "--agent=claude")
+        self.finds("claude", "guarded", "vaultc trust")
+        below = self.write("sub/file", "").parent
+        self.finds("claude", "unguarded", "--user", cwd=below)
+        self.vaultc("init", "--agent=claude", "--user")
+        self.finds("claude", "guarded", cwd=below)
+        for settings, state, words in [
+            ('{"permissions": {"deny": ["Bash(make *)"]}}', "partly", "no longer matches"),
+            ('{"disableAllHooks": true}', "unguarded", "disableAllHooks"),
+            ("{\n,", "unguarded", "settings.local.json:2:1"),
+        ]:
+            self.write(".claude/settings.local.json", settings)
+            self.finds("claude", state, words)
+
+    def test_a_program_that_is_gone(self):
+        for command, state in [("/gone/vaultc hook claude --sandbox", "unguarded"),
+                               ("/gone/vaultc hook claude --sandbox || exit 2", "blocked")]:
+            self.write(".claude/settings.json",
+                       json.dumps({"hooks": {"PreToolUse": [{"hooks": [{"command": command}]}]}}))
+            self.finds("claude", state, "cannot be found")
+        self.vaultc("init", "--agent=claude")
+        self.finds("claude", "guarded")
+
+    def test_what_the_agent_has_not_trusted(self):
+        self.vaultc("init", "--agent=codex", "--agent=gemini", "--agent=copilot")
+        for agent in "codex", "gemini", "copilot":
+            self.finds(agent, "unguarded", "trust the folder")
+        self.write("~/.gemini/trustedFolders.json", json.dumps({str(self.home): "TRUST_FOLDER"}))
+        self.finds("gemini", "guarded")
+        self.write("~/.codex/config.toml", f"""
+            projects."{self.work}".trust_level = "trusted"
+            hooks.state."{self.work}/.codex/hooks.json:pre_tool_use:0:0".trusted_hash = "sha256:0"
+            """)
+        self.finds("codex", "unguarded", "/hooks")
+
+
+unittest.main()
