@@ -1,0 +1,195 @@
+"""The rewritten command: its ticket, its question, and what lasts in a conversation."""
+
+import json
+import re
+import shlex
+import tempfile
+import unittest
+from pathlib import Path
+
+from support.hooks import HookWorld
+from support.world import SECRET, VAULTC_FAILED, Terminal, also_as_ordinary_user
+
+RULES = """
+prefix_rule(["touch"], "prompt", justification = "It changes a time.")
+prefix_rule(["git", "push"], "forbidden")
+"""
+
+
+class Tickets(HookWorld):
+    def setUp(self):
+        super().setUp()
+        self.adopt(RULES)
+
+    def test_an_approval_cannot_be_forged_changed_or_used_twice(self):
+        command = self.send("touch made").command
+        for wrong in (command[:-16] + "0" * 16, command[:-16] + "../trust",
+                      command.replace("made", "other"), command.replace(" asked ", " judged "),
+                      command + " --because more"):
+            self.assertIn("bad-ticket", self.bash(wrong, status=VAULTC_FAILED).stderr)
+        self.assertEqual(self.shell("git status --short"), "?? rules.star\n")
+        self.bash(command)
+        (self.work / "made").unlink()
+        self.bash(command, status=VAULTC_FAILED)
+        self.assertFalse((self.work / "made").exists())
+
+    def test_of_many_at_once_only_one_runs(self):
+        command = self.send("echo ran >> count").command
+        self.bash(f"for i in 1 2 3 4 5 6; do {command} & done; wait")
+        self.assertEqual((self.work / "count").read_text(), "ran\n")
+
+    def test_a_refused_question_is_asked_again(self):
+        command = self.send("touch made").command
+        again = self.send(command)
+        self.assertEqual((again.decision, again.command), ("ask", command))
+        self.assertEqual(self.send(command, conversation="two").decision, "deny")
+        self.assertEqual(self.send(command.replace(" asked ", " judged ")).decision, "deny")
+        script = self.write("script", command)
+        self.do(f"sh {script}", status=VAULTC_FAILED)
+        self.assertFalse((self.work / "made").exists())
+
+    def test_two_hooks_judge_and_wrap_once(self):
+        first, second = [self.send("echo once", tool_use_id="call") for _ in range(2)]
+        self.assertEqual(first, second)
+        self.assertEqual(self.send(first.command).command, first.command)
+        self.assertEqual(self.bash(first.command).stdout, "once\n")
+        self.assertEqual(list((self.home / ".local/state/vault/hooks").iterdir()), [])
+        for _ in range(2):
+            self.assertEqual(self.send("git push", tool_use_id="next").decision, "deny")
+        log = "".join(path.read_text() for path in
+                      (self.home / ".local/state/vault/logs").rglob("*") if path.is_file())
+        self.assertEqual(log.count('"hook claude"'), 2, log)
+
+    def test_the_command_is_one_plain_line_with_one_pair_of_quotes(self):
+        for script in ["touch a", "touch 'a b'", """touch "it's" '$x'""", "touch $(echo a) `echo b`",
+                       "touch a\ntouch \\\nb", "-x; touch a", "touch '\x1b[2J\u202e'"]:
+            reply = self.send(script)
+            self.assertRegex(reply.command, r"""(?s)^\S+ asked ('[^']*'|"[^"$`\\]*") --ticket \w+$""")
+            self.assertNotRegex(reply.command + reply.reason, "[\x1b\u202e]")
+            self.assertIn("It changes a time.", reply.reason)
+            if "\x1b" not in script:
+                self.assertIn(script, reply.command + reply.reason)
+            self.bash(reply.command)
+
+    def test_codex_asks_only_with_its_rules(self):
+        self.assertIn("vaultc init --agent codex", self.send("touch a", "codex").reason)
+        self.vaultc("init", "--agent", "codex")
+        words = shlex.split(self.send("touch a", "codex").command)
+        self.assertEqual(words[1:4], ["asked", "touch a", "--because"])
+        self.assertIn("It changes a time.", words[4])
+        self.call(*words)
+        self.assertEqual(self.send("touch a", "codex", permission_mode="dontAsk").decision, "deny")
+        self.write("~/.codex/config.toml", 'approvals_reviewer = "auto_review"')
+        self.assertEqual(self.send("touch a", "codex").decision, "deny")
+
+    def test_a_yes_in_codex_runs_from_inside_its_sandbox(self):
+        self.vaultc("init", "--agent", "codex")
+        script = "touch made; wc -c; seq 50000; echo complaint >&2; cat ~/.ssh/key; exit 7"
+        line = ["bwrap", "--ro-bind", "/", "/", "--dev", "/dev", "--unshare-all", "bash", "-c",
+                self.send(script, "codex").command]
+        done = self.call(*line, stdin="x" * 300_000, status=7)
+        self.assertEqual(done.stdout.split(), ["300000", *map(str, range(1, 50001))])
+        self.assertIn("complaint", done.stderr)
+        (self.work / "made").unlink()
+        self.call(*line, status=VAULTC_FAILED)
+        line[-1] = self.send("ls", "codex").command
+        self.assertIn("vaultc doctor", self.call(*line, status=VAULTC_FAILED).stderr)
+
+    def test_nothing_is_asked_on_the_agents_terminal(self):
+        self.adopt('path_rule("~/outside", decision = "prompt")')
+        command = self.send("""python3 -c 'import os; os.listdir("../outside")'""").command
+        terminal = Terminal(self, "bash", "-c", command + "; echo ended $?")
+        self.assertNotIn("[y", terminal.expect("ended 1"))
+        self.assertEqual(self.do("cat < ~/outside/file").stdout, "plain\n")
+
+    def test_what_only_a_person_can_give(self):
+        self.adopt('unconfined_rule(["cat"])')
+        reply = self.send("cat ../.ssh/key")
+        self.assertEqual(reply.decision, "ask")
+        self.assertIn("unconfined", reply.reason)
+        self.assertIn(SECRET, self.bash(reply.command).stdout)
+
+        write = """python3 -c 'open("../outside/new", "w")'"""
+        [allow] = re.findall(r"vaultc allow [^`\n]*", self.do(write, status=1).stderr)
+        reply = self.send(allow)
+        self.assertEqual(reply.decision, "ask")
+        self.do(write, status=1)
+        self.bash(reply.command)
+        self.do(write, conversation="two", status=1)
+        self.do(write)
+
+    def test_the_question_names_gits_remote(self):
+        self.shell("git remote add origin https://code.test/repository")
+        reply = self.send("git fetch")
+        self.assertEqual(reply.decision, "ask")
+        self.assertIn("code.test:443", reply.reason)
+
+
+class Conversations(HookWorld):
+    def setUp(self):
+        super().setUp()
+        self.adopt(RULES)
+
+    def test_each_has_a_session_of_its_own(self):
+        for agent in "claude", "codex", "gemini", "opencode", "copilot":
+            self.do(f"test ! -e /tmp/note && echo {agent} > /tmp/note", agent)
+            self.assertEqual(self.do("cat /tmp/note", agent).stdout, agent + "\n")
+        self.do("test ! -e /tmp/note", conversation="a\nstrange/one" * 30)
+        self.assertIn("claude-one", [session["name"] for session in self.sessions()])
+
+    def test_claudes_cd_lasts_as_in_its_own_shell(self):
+        self.shell("mkdir -p \"a b'/c\"")
+        below = self.work / "a b'"
+
+        def folder(**more):
+            return Path(self.do("pwd", **more).stdout.strip())
+
+        self.do("set -e; cd $PWD/a*")
+        self.assertEqual(folder(), below)
+        self.do("cd c; exit 3", status=3)
+        self.bash(self.use("claude", "Bash", {"command": "cd c", "run_in_background": True}).command)
+        self.assertEqual(folder(), below)
+        self.assertEqual(folder(agent_id="helper"), self.work)
+        self.assertEqual(folder(conversation="two"), self.work)
+        self.assertEqual(self.send("echo > ../.git/hooks/x").decision, "deny")
+        self.assertIn("outside the project", self.do("cd /usr").stderr)
+        self.assertEqual(folder(), self.work)
+        self.assertEqual(self.do("ls -A /tmp").stdout, "")
+
+    def test_a_large_here_document_runs(self):
+        body = "it's a \"line\" with $x, `y`, \\ and é\n" * 30_000
+        self.assertGreater(len(body), 1 << 20)
+        reply = self.send(f"cd .; cat > big <<'END'\n{body}END\nset -- $(echo a b) \"$@\"; echo $#")
+        self.assertLess(len(reply.command), 10_000)
+        self.assertEqual(self.bash(reply.command).stdout, "2\n")
+        self.assertEqual((self.work / "big").read_text(), body)
+        too_long = f"cat <<'END'\n{body * 2}END"
+        self.assertIn("1.5 MiB", self.do(too_long, status=VAULTC_FAILED).stderr)
+
+    def test_a_tools_file_in_tmp_is_copied_but_no_link_is_followed(self):
+        folder = Path(self.enterContext(tempfile.TemporaryDirectory(dir="/tmp")))
+        folder.chmod(0o777)
+        self.do(f"mkdir -p {folder} .git/trap; ln -s $PWD/.git/trap {folder}/planted")
+        for name in "deep/file", "late", "link", "linked/key", "planted/file":
+            self.assertIsNone(self.use("claude", "Write", {"file_path": f"{folder}/{name}"}).decision)
+        self.shell(f"""cd {folder}; mkdir deep planted; echo first | tee deep/file planted/file other
+                       ln -s ~/.ssh/key link; ln -s ~/.ssh linked""")
+        self.assertEqual(self.do(f"cd {folder}; find . -type f").stdout, "./deep/file\n")
+        self.assertEqual(list((self.work / ".git/trap").iterdir()), [])
+        self.do(f"echo second >> {folder}/deep/file")
+        self.shell(f"echo third > {folder}/late")
+        self.assertEqual(self.do(f"cat {folder}/deep/file {folder}/late").stdout,
+                         "first\nsecond\nthird\n")
+
+    def test_codexs_workdir_does_not_choose_the_policy(self):
+        self.shell("git init -q ~/other")
+        transcript = self.write("~/transcript", json.dumps({"payload": {"cwd": str(self.work)}}))
+        far = {"cwd": str(self.home / "other")}
+        self.assertEqual(self.send("git push", "codex", **far).reason.count("rules.star"), 0)
+        self.send("ls", "codex", conversation="two")
+        for known in {"conversation": "two"}, {"conversation": "3", "transcript_path": str(transcript)}:
+            self.assertIn("forbidden by", self.send("git push", "codex", **far, **known).reason)
+
+
+also_as_ordinary_user(globals())
+unittest.main()
