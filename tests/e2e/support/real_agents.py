@@ -112,6 +112,16 @@ class Screen:
     def press(self, *keys):
         subprocess.run([*self.tmux, "send-keys", *keys], check=True)
 
+    def answer(self, question, *keys):
+        """An agent ignores keys that come too soon, so they are pressed until the question goes."""
+        self.expect(question)
+        deadline = time.monotonic() + PATIENCE
+        while question in self.text():
+            assert time.monotonic() < deadline, f"{keys} did not answer:\n{self.text()}"
+            for key in keys:
+                self.press(key)
+                time.sleep(0.3)
+
 
 class AgentWorld(World):
     """`self.model` is there from the start, so that a policy can name its port."""
