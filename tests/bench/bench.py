@@ -11,6 +11,7 @@ import tempfile
 from fnmatch import fnmatch
 from pathlib import Path
 
+import agents
 import deciding
 import growth
 import records
@@ -19,7 +20,7 @@ import sessions
 from timing import Bench, Benchmark, Figure, Rival, write
 
 BENCHMARKS = deciding.BENCHMARKS | growth.BENCHMARKS | running.BENCHMARKS | sessions.BENCHMARKS
-BENCHMARKS |= records.BENCHMARKS
+BENCHMARKS |= records.BENCHMARKS | agents.BENCHMARKS
 
 LONGEST_BAR = 3  # times the target
 
