@@ -13,6 +13,9 @@ add_custom_command(OUTPUT ${share}/vaultc.1 ${share}/vaultc ${share}/_vaultc ${s
 add_custom_target(manual ALL DEPENDS ${share}/vaultc.1)
 
 install(TARGETS vaultc)
+if(TARGET vault-gateway)
+  install(TARGETS vault-gateway)
+endif()
 install(FILES ${share}/vaultc.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${share}/vaultc DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 install(FILES ${share}/_vaultc DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/vendor-completions)
@@ -24,7 +27,7 @@ install(FILES README.md LICENSE packaging/NOTICES.md DESTINATION ${CMAKE_INSTALL
 # The notices of what is linked in, as the packages that it came from state them.
 set(packages libantlr4-runtime-dev libasio-dev libc6-dev libfmt-dev libre2-dev libseccomp-dev
   libstdc++6 libtomlplusplus-dev libtommath-dev libutf8proc-dev nlohmann-json3-dev)
-list(APPEND packages libsodium-dev libzstd-dev)
+list(APPEND packages libboost-dev libsodium-dev libzstd-dev)
 if(re2_needs_abseil)
   list(APPEND packages libabsl-dev)
 endif()
@@ -41,9 +44,6 @@ set(CPACK_PACKAGE_CONTACT "The vaultc project")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS bubblewrap)
-vaultc_is_static(is_static)
-if(NOT is_static)
-  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)  # declares each shared library; needs dpkg-dev
-endif()
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)  # declares each shared library; needs dpkg-dev
 set(CPACK_DEBIAN_PACKAGE_SECTION utils)
 include(CPack)

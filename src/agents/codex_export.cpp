@@ -90,6 +90,10 @@ CodexExport export_for_codex(const policy::Policy& policy, bool with_allows) {
     drop(rule, summary(rule, policy), rule.decision != Decision::allow);
   for (const policy::SyscallRule& rule : policy.syscalls)
     drop(rule, summary(rule), rule.decision != Decision::allow);
+  for (const policy::RequestRule& rule : policy.requests)
+    drop(rule, summary(rule, policy), rule.decision != Decision::allow);
+  for (const policy::CredentialRule& rule : policy.credentials)
+    drop(rule, summary(rule, policy), false);
   for (const policy::PortRule& rule : policy.ports) drop(rule, summary(rule), false);
   for (const policy::LimitRule& rule : policy.limits) drop(rule, summary(rule, policy), true);
   for (const policy::Defaults& call : policy.defaults) {

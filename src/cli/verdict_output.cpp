@@ -178,12 +178,16 @@ std::string describe_reach(const plan::Plan& plan, bool in_full) {
   const Decision others = access::Join().result(plan.hosts.fallback);
   if (others != Decision::forbidden)
     hosts.emplace_back(others == Decision::allow ? "any host" : "any host that you agree to");
+  std::vector<std::string> tokens;
+  for (const access::CredentialEntry& entry : plan.hosts.credentials)
+    tokens.push_back(entry.variable + " at " + entry.site.host.text() + because(entry.rule));
   hosts.insert(hosts.end(), sockets.begin(), sockets.end());
   return list_line("may read", readable, in_full, "nothing") +
          (hidden.empty() ? "" : list_line("  but not", hidden, in_full, "")) +
          list_line("may write", writable, in_full, "nothing") +
          (read_only.empty() || !in_full ? "" : list_line("  but not", read_only, in_full, "")) +
-         list_line("may reach", hosts, in_full, "no host");
+         list_line("may reach", hosts, in_full, "no host") +
+         (tokens.empty() ? "" : list_line("may use", tokens, in_full, ""));
 }
 
 }  // namespace vaultc::cli

@@ -75,6 +75,31 @@ def network_rule(host, protocol = None, decision = "allow", justification = None
         when: A prefix pattern. The rule then holds only for a command that matches it.
     """
 
+def request_rule(host, method = "*", path = "/**", decision = "forbidden", justification = None, *, port = 443, unless = [], when = None):
+    """Decides HTTP requests to a host, by method and path. It opens no host.
+
+    Args:
+        host: A name, `*.name` or one address.
+        method: Such as `"DELETE"`, a list of those, or `"*"`.
+        path: Each segment is a glob, and `**` is any number of segments.
+        port: A number, a range such as `"8000-8100"`, a list of those, or `"*"`.
+        unless: `(method, path)` pairs that the rule leaves out.
+        when: A prefix pattern. The rule then holds only for a command that matches it.
+    """
+
+def credential_rule(host, *, from_env = None, from_file = None, from_command = None, name = None, port = 443, when = None):
+    """In a trusted policy, lets commands use a secret at one host without seeing it. It opens no host.
+
+    Args:
+        host: A name, `*.name` or one address.
+        from_env: The variable that holds the secret.
+        from_file: The file that holds it.
+        from_command: A command that prints it, such as `["gh", "auth", "token"]`.
+        name: The variable in which a command finds the stand-in. Left out, it is `from_env`.
+        port: A number, a range such as `"8000-8100"`, a list of those, or `"*"`.
+        when: A prefix pattern. The rule then holds only for a command that matches it.
+    """
+
 def path_rule(path, access = None, decision = "allow", justification = None, *, unless = [], when = None, scratch = False):
     """Decides access to files. A folder covers its contents.
 
@@ -158,6 +183,15 @@ def assert_host(host, decision, during = None):
 
     Args:
         host: Such as `"example.com:443"`.
+        decision: One of `"allow"`, `"prompt"` and `"forbidden"`.
+        during: The command whose `when` rules apply.
+    """
+
+def assert_request(request, decision, during = None):
+    """Fails unless the policy decides an HTTP request this way, by its host too.
+
+    Args:
+        request: Such as `"DELETE https://example.com/path"`.
         decision: One of `"allow"`, `"prompt"` and `"forbidden"`.
         during: The command whose `when` rules apply.
     """

@@ -1,5 +1,6 @@
 #include "engine/engine.hpp"
 
+#include "access/requests.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/agent/agent_policy.hpp"
@@ -111,6 +112,15 @@ access::Ruling Engine::judge_host(const std::string& endpoint,
     throw Error(ErrorCode::usage, format_text("`{}` is not HOST:PORT", shorten(endpoint)),
                 "write it as example.com:443 or [::1]:80");
   return hosts_under(policy(), conditions).decide(*parsed);
+}
+
+access::Ruling Engine::judge_request(const std::string& request,
+                                     const policy::Conditions& conditions) const {
+  const std::optional<access::WrittenRequest> parsed = access::WrittenRequest::parse(request);
+  if (!parsed)
+    throw Error(ErrorCode::usage, format_text("`{}` is not METHOD URL", shorten(request)),
+                "write it as 'DELETE https://example.com/path'");
+  return decide_request(hosts_under(policy(), conditions), *parsed);
 }
 
 }  // namespace vaultc::engine

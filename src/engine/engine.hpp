@@ -45,6 +45,9 @@ class Engine {
   // Throws for text that is not HOST:PORT.
   access::Ruling judge_host(const std::string& endpoint,
                             const policy::Conditions& conditions = {}) const;
+  // By the rules on hosts too. Throws for text that is not "METHOD URL".
+  access::Ruling judge_request(const std::string& request,
+                               const policy::Conditions& conditions) const;
 
  private:
   // Loads the policy, and moves the context as its settings say.

@@ -22,19 +22,23 @@ class Examiner {
     if (question.kind == Kind::script) return noting(engine_.judge().script(subject));
     const policy::Conditions conditions = engine_.conditions_of(question.during);
     if (question.kind == Kind::host) return noting(engine_.judge_host(subject, conditions));
+    if (question.kind == Kind::request) return noting(engine_.judge_request(subject, conditions));
     return noting(engine_.judge_path(subject, question.access, conditions));
   }
 
   std::vector<access::RuleRef> unreached() const {
     const policy::Policy& policy = engine_.policy();
     const auto is_unreached = [&](const policy::Rule& rule) {
-      return !rule.call.source->is_embedded() && !reached_.contains(rule.id);
+      return !rule.call.source->is_embedded() && !rule.is_implied && !reached_.contains(rule.id);
     };
     std::vector<access::RuleRef> rules;
     for (const policy::CommandRule& rule : policy.commands) {
       if (!rule.has_example && is_unreached(rule)) rules.push_back(describe(rule, summary(rule)));
     }
     for (const policy::HostRule& rule : policy.hosts) {
+      if (is_unreached(rule)) rules.push_back(describe(rule, summary(rule, policy)));
+    }
+    for (const policy::RequestRule& rule : policy.requests) {
       if (is_unreached(rule)) rules.push_back(describe(rule, summary(rule, policy)));
     }
     for (const policy::PathRule& rule : policy.paths) {

@@ -8,7 +8,8 @@ namespace {
 
 constexpr std::string_view unknown_to_codex =
     "exact_rule path_rule env_rule syscall_rule defaults glob regex any_arg any_args print struct "
-    "set assert_command assert_child assert_script assert_host assert_path";
+    "set assert_command assert_child assert_script assert_host assert_path assert_request "
+    "request_rule credential_rule";
 
 void refused(Inspection& inspection, const Span& span, std::string_view what) {
   inspection.report(span, ErrorCode::codex_refuses,

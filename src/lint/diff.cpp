@@ -234,6 +234,8 @@ std::string_view name_of(Change::Kind kind) {
     case Change::Kind::child: return "child";
     case Change::Kind::host: return "host";
     case Change::Kind::address_behind_name: return "address-behind-name";
+    case Change::Kind::request: return "request";
+    case Change::Kind::credential: return "credential";
     case Change::Kind::read: return "read";
     case Change::Kind::write: return "write";
     case Change::Kind::execute: return "execute";

@@ -19,6 +19,8 @@ struct Change {
     child,  // a command that another starts
     host,
     address_behind_name,
+    request,
+    credential,
     read,
     write,
     execute,

@@ -105,6 +105,7 @@ void compare_sandboxes(Comparison& both) {
   const bool has_new_defaults = file_defaults(both.before) != file_defaults(both.after);
   compare_syscalls(both);
   compare_published_ports(both);
+  compare_requests(both, [&] { return occasions_of(both); });
   if (hosts.empty() && paths.empty() && variables.empty() && !has_new_defaults) return;
 
   // Where no sample shows a difference, a glob may still make one elsewhere.

@@ -57,6 +57,7 @@ void check_unused_names(Inspection& inspection, const load::LoadedModule& loaded
   const policy::Policy& policy = inspection.policy;
   const bool is_module = std::ranges::none_of(policy.commands, is_made_here) &&
                          std::ranges::none_of(policy.hosts, is_made_here) &&
+                         std::ranges::none_of(policy.requests, is_made_here) &&
                          std::ranges::none_of(policy.paths, is_made_here);
   const bool was_loaded = policy.sources.front().get() != loaded.source;
   const auto report = [&](const Span& name) {
@@ -128,6 +129,7 @@ void Inspection::report(const Span& span, ErrorCode code, std::string message, s
 
 void report_covered(Inspection& inspection, const policy::Rule& rule, const policy::Rule& cover,
                     Command example) {
+  if (rule.is_implied) return;
   const std::string place = cover.call.file_and_line();
   if (cover.decision == rule.decision) {
     return inspection.report(rule.call, ErrorCode::redundant,
@@ -158,6 +160,7 @@ std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& set
   check_dangerous_grants(inspection);
   check_idle_commands(inspection);
   check_idle_hosts(inspection);
+  check_idle_requests(inspection);
   check_idle_paths(inspection);
   check_repeated_ports(inspection);
   check_unconfined_rules(inspection);

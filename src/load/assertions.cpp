@@ -44,6 +44,10 @@ void define_assertions(eval::Interpreter& interpreter, const Oracle& oracle) {
     const auto [host, decision, during] = unpack(call, {"host", "decision", "during?"});
     return verify(oracle, {Kind::host, {host.string()}}, decision, during);
   });
+  interpreter.define("assert_request", [&](eval::Call& call) {
+    const auto [request, decision, during] = unpack(call, {"request", "decision", "during?"});
+    return verify(oracle, {Kind::request, {request.string()}}, decision, during);
+  });
   interpreter.define("assert_path", [&](eval::Call& call) {
     const auto [path, access, decision, during] =
         unpack(call, {"path", "access", "decision", "during?"});

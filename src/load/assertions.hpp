@@ -13,12 +13,12 @@
 namespace vaultc::load {
 
 struct Question {
-  enum class Kind : std::uint8_t { command, child, script, host, path };
+  enum class Kind : std::uint8_t { command, child, script, host, request, path };
 
   Kind kind = Kind::command;
   std::vector<std::string> words;  // one, except for a command or a child
   access::Access access = access::Access::read;
-  std::vector<std::string> during;  // the command whose `when` rules apply to a host or path
+  std::vector<std::string> during;  // the command whose `when` rules apply, but for a command
 };
 
 struct Answer {

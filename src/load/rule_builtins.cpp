@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "load/argument.hpp"
 #include "load/limit_amounts.hpp"
+#include "load/request_builtins.hpp"
 
 namespace vaultc::load {
 namespace {
@@ -274,6 +275,8 @@ void define_rule_builtins(eval::Interpreter& interpreter, Draft& draft) {
       {"unconfined_rule", unconfined_rule},
       {"host_executable", host_executable},
       {"network_rule", network_rule},
+      {"request_rule", request_rule},
+      {"credential_rule", credential_rule},
       {"path_rule", path_rule},
       {"env_rule", env_rule},
       {"syscall_rule", syscall_rule},

@@ -59,6 +59,22 @@ std::string to_json(const Plan& plan) {
                                   {"ports", entry.ports.text()},
                                   {"unless", texts_of(entry.unless)}});
   });
+  // These two are left out where there are none, as in the first release.
+  const auto pattern_fields = [](const access::RequestPattern& pattern) {
+    return Json{{"methods", pattern.methods}, {"path", pattern.path}};
+  };
+  for (const access::RequestEntry& entry : plan.hosts.requests) {
+    Json fields = {{"host", entry.site.host.text()}, {"ports", entry.site.ports.text()}};
+    fields.update(pattern_fields(entry.pattern));
+    fields["unless"] = array_of(entry.unless, pattern_fields);
+    out["requests"].push_back(describe_entry(entry, std::move(fields)));
+  }
+  for (const access::CredentialEntry& entry : plan.hosts.credentials) {
+    out["credentials"].push_back({{"host", entry.site.host.text()},
+                                  {"ports", entry.site.ports.text()},
+                                  {"name", entry.variable},
+                                  {"rule", entry.rule->place()}});
+  }
   const auto named = [](const auto& entry) {
     return describe_entry(entry, {{"name", entry.name}});
   };

@@ -22,6 +22,12 @@ class Package(World):
         program = prefix / "bin/vaultc"
         self.assertEqual(self.call(program, "run", "--", "cat", "README").stdout, "readme\n")
         self.assertRegex(self.call(program, "--version").stdout, r"^vaultc \d+\.\d+\.\d+\n$")
+        policy = self.write("~/policy.star", """
+            defaults(command = "allow")
+            network_rule("api.test")
+            request_rule("api.test", "DELETE")""")
+        self.assertIn("BEGIN CERTIFICATE", self.call(
+            program, "run", policy, "--", "cat", "/dev/vaultc/authorities.pem").stdout)
         for name in SHARED_FILES:
             self.assertTrue((prefix / "share" / name).stat().st_size, name)
         complete = f"""
@@ -40,8 +46,7 @@ class Package(World):
 
         depends = self.shell(f"dpkg-deb --field {self.root}/out/*.deb Depends")
         self.assertIn("bubblewrap", depends)
-        links_shared_libraries = "(NEEDED)" in self.call("readelf", "--dynamic", BUILT).stdout
-        self.assertEqual("libc6" in depends, links_shared_libraries, depends)
+        self.assertIn("libssl3", depends)
 
 
 unittest.main()

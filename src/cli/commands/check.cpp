@@ -87,12 +87,12 @@ int check_host(const engine::Engine& engine, const std::string& endpoint,
 
 int check(const Arguments& arguments) {
   const auto questions = std::ranges::count_if(arguments.options, [](const auto& option) {
-    return is_listed("shell host read write batch", option.first);
+    return is_listed("shell host request read write batch", option.first);
   });
   const bool is_command_question = arguments.has("shell") || arguments.has("batch");
   if (questions > 1 || (arguments.command.empty() ? questions == 0 : is_command_question)) {
     throw_usage("say one thing to check",
-                "give `-- COMMAND`, --shell, --host, --read, --write or --batch");
+                "give `-- COMMAND`, --shell, --host, --request, --read, --write or --batch");
   }
   engine::Options options = engine_options(arguments);
   options.only_checks = true;
@@ -107,6 +107,8 @@ int check(const Arguments& arguments) {
   const policy::Conditions conditions = engine.conditions_of(arguments.command);
   if (const auto host = arguments.value("host"))
     return check_host(engine, *host, conditions, arguments);
+  if (const auto request = arguments.value("request"))
+    return show(engine.judge_request(*request, conditions), arguments);
   const access::Access access =
       arguments.has("read") ? access::Access::read : access::Access::write;
   return show(engine.judge_path(arguments.value(name_of(access)).value_or(""), access, conditions),
@@ -118,16 +120,18 @@ int check(const Arguments& arguments) {
 Command check_command() {
   return {
       .name = "check",
-      .summary = "decide a command, script, host or path, and say why",
+      .summary = "decide a command, script, host, request or path, and say why",
       .usage =
           "[POLICY] -- COMMAND...\n[POLICY] --shell TEXT\n[POLICY] --host HOST:PORT | --read "
-          "PATH | --write PATH [-- COMMAND...]\n[POLICY] --batch",
+          "PATH | --write PATH [-- COMMAND...]\n[POLICY] --request 'METHOD URL' [-- "
+          "COMMAND...]\n[POLICY] --batch",
       .details =
           "Runs nothing. Exits with 0 for allow, 1 for forbidden, 3 for prompt and 2 for an "
-          "error.\nA command after a host or path makes its `when` rules apply.",
+          "error.\nA command after a host, request or path makes its `when` rules apply.",
       .options = {{"shell", "TEXT", "judge a shell script by every command in it"},
                   {"host", "HOST:PORT", "judge a connection"},
                   {"resolve", "", "with --host: ask the name server where an allowed name leads"},
+                  {"request", "TEXT", "judge an HTTP request, written as METHOD URL"},
                   {"read", "PATH", "judge reading a path"},
                   {"write", "PATH", "judge writing a path"},
                   {"sandbox", "",

@@ -58,17 +58,18 @@ int test_policy(const Arguments& arguments) {
 }  // namespace
 
 Command test_command() {
-  return {
-      .name = "test",
-      .summary = "run a policy's own test_* functions",
-      .usage = "[POLICY]",
-      .details =
-          "Tests call assert_command, assert_child, assert_script, assert_host and assert_path.\n"
-          "Also lists the rules that no test or example reached. Exits with 0, 1 if a test failed, "
-          "or 2.",
-      .options = {format_option, workspace_option, home_option},
-      .example = "vaultc test rules.star",
-      .run = test_policy};
+  return {.name = "test",
+          .summary = "run a policy's own test_* functions",
+          .usage = "[POLICY]",
+          .details =
+              "Tests call assert_command, assert_child, assert_script, assert_host, assert_request "
+              "and\n"
+              "assert_path. Also lists the rules that no test or example reached.\nExits with 0, 1 "
+              "if a test failed, "
+              "or 2.",
+          .options = {format_option, workspace_option, home_option},
+          .example = "vaultc test rules.star",
+          .run = test_policy};
 }
 
 }  // namespace vaultc::cli

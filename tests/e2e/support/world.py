@@ -103,6 +103,8 @@ class World(unittest.TestCase):
         self.work = self.home / "project"
         self.work.mkdir(parents=True)
         self.program = Path(shutil.copy(BUILT, self.root))  # where every user and sandbox sees it
+        for helper in BUILT.parent.glob("vault-*"):
+            shutil.copy(helper, self.root)
         if self.user:
             for folder in self.root, self.home, self.work:
                 os.chown(folder, self.user, self.user)
