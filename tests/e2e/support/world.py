@@ -1,6 +1,8 @@
 """What the end-to-end tests share: a made-up home with a Git workspace, and ways to run vaultc."""
 
+import atexit
 import fcntl
+import functools
 import json
 import os
 import pty
@@ -45,10 +47,22 @@ def own_network(*setup):
 
 def also_as_ordinary_user(module):
     """Under root, adds a twin of each of a module's test classes that runs as an ordinary user."""
-    for name, case in list(module.items()) if IS_ROOT else []:
+    if not IS_ROOT or "VAULTC_SANITIZED" in os.environ:  # there, once is slow enough
+        return
+    for name, case in list(module.items()):
         if isinstance(case, type) and issubclass(case, World) and case.__module__ == "__main__":
             twin = name + "AsOrdinaryUser"
             module[twin] = type(twin, (case,), {"user": NOBODY, "__module__": "__main__"})
+
+
+@functools.cache
+def copied_programs():
+    """A folder, on the same disk as each test's own, with vaultc and its helpers."""
+    folder = tempfile.TemporaryDirectory(dir="/var/tmp")
+    atexit.register(folder.cleanup)
+    for program in BUILT, *BUILT.parent.glob("vault-*"):
+        shutil.copy(program, folder.name)
+    return folder
 
 
 def eventually(condition, what):
@@ -102,9 +116,9 @@ class World(unittest.TestCase):
         self.home = self.root / "home"
         self.work = self.home / "project"
         self.work.mkdir(parents=True)
-        self.program = Path(shutil.copy(BUILT, self.root))  # where every user and sandbox sees it
-        for helper in BUILT.parent.glob("vault-*"):
-            shutil.copy(helper, self.root)
+        for program in Path(copied_programs().name).iterdir():  # for every user and sandbox to see
+            os.link(program, self.root / program.name)
+        self.program = self.root / BUILT.name
         if self.user:
             for folder in self.root, self.home, self.work:
                 os.chown(folder, self.user, self.user)

@@ -30,7 +30,7 @@ bool landlock_grants(const landlock::Ruleset& ruleset, const std::string& path,
 
 TEST_CASE("mounts and Landlock together give exactly what the Plan allows") {
   using Kind = bwrap::Mount::Kind;
-  for (unsigned seed = 0; seed < 150; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(150); ++seed) {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, testing::glob_paths);
     const testing::MorePolicies more = testing::random_more_policies(dice);

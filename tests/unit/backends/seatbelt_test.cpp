@@ -81,7 +81,7 @@ class Profile {
 }  // namespace
 
 TEST_CASE("a Seatbelt profile answers as the Plan does") {
-  for (unsigned seed = 0; seed < 40; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(40); ++seed) {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, testing::glob_paths);
     const plan::Plan plan =

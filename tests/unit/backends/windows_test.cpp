@@ -55,7 +55,7 @@ struct AccessCheck {
 }  // namespace
 
 TEST_CASE("the Windows ACLs let a command write exactly what the Plan allows") {
-  for (unsigned seed = 0; seed < 200; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(200); ++seed) {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, R"(|"A\\B"|"c:\\ME\\notes")");
     const plan::Plan plan =
@@ -73,7 +73,7 @@ TEST_CASE("the Windows ACLs let a command write exactly what the Plan allows") {
 }
 
 TEST_CASE("on Windows a rule is exact only if it holds with no ACL on a missing path") {
-  for (unsigned seed = 0; seed < 100; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(100); ++seed) {
     testing::Dice dice(seed);
     const std::string text = testing::random_path_rules(dice, R"(|"~/later"|"~/cache/later")");
     const plan::Plan plan = testing::plan_of(text, plan::Platform::windows);

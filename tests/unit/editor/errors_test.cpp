@@ -65,7 +65,7 @@ TEST_CASE("past the limit, the last error says that there are more") {
 }
 
 TEST_CASE("whatever is damaged, recovery gets to the end and finds a later error") {
-  for (unsigned seed = 0; seed < 1500; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(1500); ++seed) {
     std::string text = testing::RandomProgram(seed).text();
     testing::Dice dice(seed);
     for (std::size_t count = 1 + dice.below(3); count > 0; --count)

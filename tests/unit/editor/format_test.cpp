@@ -62,7 +62,7 @@ TEST_CASE("it agrees with what buildifier made of the same text") {
 }
 
 TEST_CASE("random programs keep their tree and comments, and a second run changes nothing") {
-  for (unsigned seed = 0; seed < 1500; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(1500); ++seed) {
     const testing::RandomProgram program(seed);
     const bool is_crlf = seed % 5 == 0;
     const std::string text = is_crlf ? replace_all(program.text(), "\n", "\r\n") : program.text();

@@ -62,7 +62,7 @@ std::vector<Decision> answers_of(const Policy& policy) {
 }
 
 TEST_CASE("joined versions give the stricter of their answers") {
-  for (unsigned seed = 0; seed < 150; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(150); ++seed) {
     testing::Dice dice(seed);
     const std::string accepted_text = random_policy(dice);
     const std::string edited_text = random_policy(dice);

@@ -44,7 +44,7 @@ std::optional<Decision> naive_decision(const policy::Policy& policy,
 }  // namespace
 
 TEST_CASE("the Judge agrees with a naive model, in any order, and a further rule never loosens") {
-  for (unsigned seed = 0; seed < 150; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(150); ++seed) {
     testing::Dice dice(seed);
     std::vector<std::string> lines = testing::random_rules(dice, 5);
     const std::string text = join(lines, "\n");
@@ -69,7 +69,7 @@ TEST_CASE("the Judge agrees with a naive model, in any order, and a further rule
 TEST_CASE("each version of an edited policy answers by itself, and the stricter stands") {
   constexpr Standing standings[] = {Standing::trusted, Standing::accepted_only,
                                     Standing::edited_only};
-  for (unsigned seed = 0; seed < 100; ++seed) {
+  for (unsigned seed = 0; seed < testing::rounds(100); ++seed) {
     testing::Dice dice(seed);
     std::string text = join(testing::random_rules(dice, 6), "\n");
     text += "\ndefaults(command = " + dice.decision() + ")";

@@ -8,6 +8,15 @@
 
 namespace vaultc::testing {
 
+// A sanitized build is ten times as slow, and looks for other faults than the full run does.
+constexpr unsigned rounds(unsigned in_full) {
+#ifdef VAULTC_SANITIZE
+  return in_full / 5;
+#else
+  return in_full;
+#endif
+}
+
 // Seeded choices that are the same on every system.
 class Dice {
  public:
