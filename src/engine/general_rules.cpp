@@ -61,6 +61,14 @@ bool takes_a_verb(const Words& words, const Engine& engine) {
          engine.context().disk->status(path).kind == FileKind::missing;
 }
 
+// As `strace` and `conda run` do, with whatever follows.
+bool runs_what_follows(const Words& start) {
+  const programs::Program* program = programs::find_program(programs::program_key(start[0]));
+  for (std::size_t at = 1; program != nullptr && at < start.size(); ++at)
+    program = program->command(start[at]);
+  return program != nullptr && program->runs != programs::Runs::nothing;
+}
+
 const programs::Program* program_with_subcommands(const std::string& word) {
   const programs::Program* program = programs::find_program(programs::program_key(word));
   return program != nullptr && program->has_subcommands() ? program : nullptr;
@@ -94,7 +102,7 @@ std::optional<Words> safe_prefix(const Words& words, const Engine& engine) {
   constexpr std::size_t longest_with_flags = 4;
   Words prefix = stem_of(words, engine);
   // `lint` knows the usual ways in which these do harm, and a longer prefix only hides them.
-  if (hazard_from(prefix)) return std::nullopt;
+  if (hazard_from(prefix) || runs_what_follows(prefix)) return std::nullopt;
   if (prefix.size() == 1) {
     if (program_with_subcommands(prefix[0]) != nullptr) return std::nullopt;
     while (prefix.size() < std::min(words.size(), longest_with_flags) &&

@@ -216,7 +216,7 @@ class Limits(Learning):
 
     def test_names_stay_text_and_secrets_stay_out(self):
         tool = self.script("""mkdir -p ~/'.a"*\nfail()#/b'; touch ~/.a*/b/c""")
-        policy = self.learn(*tool, SECRET, "--token=made0up1made2up3", "\nfail()")
+        policy = self.learn(*tool, "--token=made0up1made2up3", SECRET, "\nfail()")
         self.assertNotIn("made", policy)
         self.runs_clean(policy, "./tool")
 
@@ -278,7 +278,7 @@ class Always(World):
 
     def test_no_broad_prefix_is_offered(self):
         for command in ("python3 x.py", "npm run", "npx -y", "git -C . stash", "sed -i s/a/b/ README",
-                        "find . -fprint x", "rm -r missing", "uv run"):
+                        "find . -fprint x", "rm -r missing", "uv run", "strace -f true", "conda run"):
             question, status = self.answer("p", *command.split())
             self.assertEqual(("[p]" in question, status), (False, REFUSED), command)
         self.assertFalse((self.home / ".config/vault").exists())

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/redaction.hpp"
 #include "judge/trace.hpp"
 #include "lint/secrets.hpp"
 
@@ -101,7 +102,7 @@ class CommandProposer {
       const auto [known, is_new] = by_start.try_emplace(start, rules.size());
       if (is_new || start.empty()) {
         rules.emplace_back(policy::CommandRule{.pattern = pattern_of(prefix, false)},
-                           format_text("For commands like `{}`.", example));
+                           format_text("For commands like {}.", mention_of(example, engine_)));
       } else {
         rules[known->second].first.pattern.elements.back().literals.push_back(prefix.back());
       }
@@ -165,6 +166,12 @@ std::vector<ScriptPart> parts_of(const std::string& script, const Engine& engine
     if (!part.words.empty()) parts.push_back(std::move(part));
   }
   return parts;
+}
+
+std::string mention_of(const std::string& script, const Engine& engine) {
+  constexpr std::size_t longest_mention = 50;
+  const Redactor redactor(engine.policy(), engine.options().environment, script);
+  return "`" + shorten(redactor.redacted(script), longest_mention) + "`";
 }
 
 void propose_commands(const Needs& needs, const Engine& engine, Proposal& proposal) {

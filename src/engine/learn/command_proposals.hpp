@@ -14,6 +14,9 @@ struct ScriptPart {
 
 std::vector<ScriptPart> parts_of(const std::string& script, const Engine& engine);
 
+// For a comment: short, in backticks, and with no secret.
+std::string mention_of(const std::string& script, const Engine& engine);
+
 // Allows the commands that match no rule: by a prefix where one is safe, and else word for word.
 void propose_commands(const Needs& needs, const Engine& engine, Proposal& proposal);
 

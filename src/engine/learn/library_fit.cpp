@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/learn/command_proposals.hpp"
 #include "lint/quick_judge.hpp"
 
 namespace vaultc::engine {
@@ -102,8 +103,8 @@ void LibraryFit::add_to(Proposal& proposal) const {
     proposal.loads[std::string(function.module)].emplace(function.name);
     proposal.rules.push_back(
         {.comment = format_text(
-             "The {} that `{}` needs.{}", use.registries.empty() ? "folders" : "folders and hosts",
-             use.example,
+             "The {} that {} needs.{}", use.registries.empty() ? "folders" : "folders and hosts",
+             mention_of(use.example, engine_),
              use.has_uncontacted_host ? " Check the hosts: they were not contacted." : ""),
          .call = call_of(function, use.registries)});
   }

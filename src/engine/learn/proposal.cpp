@@ -61,8 +61,9 @@ class Proposer {
                                               ? policy::Conditions{}
                                               : engine_.judge().script(command.script).conditions;
     const Words stem = stem_for(command.script);
-    const std::string who =
-        command.script.empty() ? "A session was let" : format_text("`{}` needs to", command.script);
+    const std::string who = command.script.empty()
+                                ? "A session was allowed to"
+                                : mention_of(command.script, engine_) + " needs to";
 
     std::erase_if(command.paths, [&](const PathNeed& need) { return !lacks(need, conditions); });
     const access::Hosts hosts = hosts_under(engine_.policy(), conditions);
