@@ -34,7 +34,7 @@ struct EventWords {
 };
 
 constexpr EventWords event_words[] = {
-    {EventKind::connection, "reached", "", "connection"},
+    {EventKind::connection, "allowed", "connecting to ", "connection"},
     {EventKind::credential, "used", "a credential for ", "credential"},
     {EventKind::unconfined, "unconfined", "it ran outside the sandbox", "unconfined run"},
     {EventKind::grant, "granted", "", "grant"},
@@ -182,7 +182,7 @@ std::string to_text(const engine::LogSummary& summary, std::uint64_t damaged_lin
   if (const std::string refused = counts_of(summary, true); !refused.empty())
     text += "Refused while running: " + refused + "\n";
   text += tally_lines("Most often stopped", summary.refused);
-  text += tally_lines("Hosts reached", summary.reached);
+  text += tally_lines("Most often let through", summary.reached);
   return damaged_lines == 0 ? text : text + damage_remark(damaged_lines) + "\n";
 }
 
@@ -207,7 +207,7 @@ std::string to_json_line(const engine::LogSummary& summary, std::uint64_t damage
                     {"declined", summary.declined},
                     {"failed", summary.failed},
                     {"most_refused", tally_json(summary.refused)},
-                    {"most_reached", tally_json(summary.reached)}}) +
+                    {"most_let_through", tally_json(summary.reached)}}) +
          "\n";
 }
 

@@ -172,7 +172,7 @@ class Limits(Learning):
                                      'prefix_rule(["./tool"])')
         done = self.vaultc("learn", rules, "--format", "json", *self.script(f"""
             cat ~/.ssh/key; echo >> ~/.bashrc; echo > .git/hooks/pre-commit; echo > ~/outside/new
-            echo > ~/.new-file; {fetch('other.test')}; {fetch('169.254.0.7')}; true"""))
+            echo > ~/.new-file; {fetch('other.test')}; true"""))
         self.assertNotIn(SECRET, done.stdout + done.stderr)
         proposal = json.loads(done.stdout)
         self.assertEqual(proposal["rules"], [])
@@ -181,8 +181,7 @@ class Limits(Learning):
         for subject, reason in {
                 "reading ~/.ssh": "holds credentials", "writing ~/.bashrc": "outside the sandbox",
                 ".git/hooks/pre-commit": "base profile protects", "~/outside/new": "p.star:1",
-                "~/.new-file": "once it exists", "other.test": "p.star:2",
-                "169.254.0.7": "credentials"}.items():
+                "~/.new-file": "once it exists", "other.test": "p.star:2"}.items():
             [found] = [text for named, text in reasons.items() if subject in named]
             self.assertIn(reason, found)
         self.assertEqual(((self.home / ".bashrc").read_text(), ASKED), ("", []))
@@ -236,6 +235,7 @@ class FromTheLog(Learning):
             approval("docker ps", unconfined=True), approval("make", "checkpoint"),
             approval("./sync now", host="a.test:443"), approval("./sync now", "no", host="b.test:1"),
             approval("./sync now", host="c.test:443"), approval("./other", host="c.test:443"),
+            approval("./other", host="169.254.0.7:80"),
             json.dumps({"version": 1, "event": "grant", "grant": "--write /srv/data"}) + "\n",
             json.dumps({"version": 1, "event": "grant", "grant": "--write .git/hooks"}) + "\n"]))
         policy = self.learn("--log-file", log)
@@ -246,7 +246,7 @@ class FromTheLog(Learning):
             'exact_rule(["tofu", "plan", "-out=a"])', 'path_rule("/srv/data", "write")',
             'network_rule("a.test", port = 443, when = ["./sync", "now"])',
             'network_rule("c.test", port = 443)'])
-        for subject in "running rm -r build", "running docker ps", ".git/hooks":
+        for subject in "running rm -r build", "running docker ps", ".git/hooks", "169.254.0.7":
             self.assertIn(subject, policy)
 
     def test_a_session_s_own_log(self):

@@ -52,7 +52,7 @@ class Logging(NetworkWorld):
             "refused-write": f"{self.home}/outside/new", "refused-call": "getpriority",
             "refused-socket": f"{self.home}/outside/service", "exit": None})
         shown = self.vaultc("log").stdout
-        for text in ("session one", "reached    web.test:80", "with exit code 3",
+        for text in ("session one", "allowed    connecting to web.test:80", "with exit code 3",
                      f"refused    writing {self.home}/outside/new: no rule grants it",
                      "Refused while running: 1 connection, 1 write, 1 socket, 1 system call"):
             self.assertIn(text, shown)
