@@ -144,4 +144,12 @@ std::vector<Definition> Outline::visible_at(std::uint32_t offset) const {
   return first_of_each_name(std::move(found));
 }
 
+bool Outline::is_in_call(std::uint32_t offset) const {
+  bool found = false;
+  ast::walk_each<ast::Expression>(statements_, [&](const ast::Expression& expression) {
+    found |= expression.kind == Shape::call && touches(expression.span, offset);
+  });
+  return found;
+}
+
 }  // namespace vaultc::editor

@@ -37,6 +37,7 @@ class Outline {
   std::vector<Definition> exports() const;
   // With the variables of the functions and comprehensions around `offset`, innermost first.
   std::vector<Definition> visible_at(std::uint32_t offset) const;
+  bool is_in_call(std::uint32_t offset) const;
 
  private:
   Source source_;

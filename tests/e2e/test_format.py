@@ -1,10 +1,14 @@
 """`vaultc fmt` on files, and `lint` on a file with several errors. The style has unit tests."""
 
+import ast
+import io
 import json
 import os
 import re
 import subprocess
+import tokenize
 import unittest
+import warnings
 
 from support.world import BUILT, ROOT, SECRET, World
 
@@ -69,6 +73,49 @@ class Format(World):
         for status in 1, 0:
             self.call("sh", "-c", "git add . && git commit -qm policy", status=status)
             self.assertEqual(path.read_text(), TIDY)
+
+
+def comments_of(text):
+    tokens = tokenize.generate_tokens(io.StringIO(text.replace("\r\n", "\n")).readline)
+    return [token.string.rstrip() for token in tokens if token.type == tokenize.COMMENT]
+
+
+def tree_of(text):
+    """As Python reads it, which takes nearly all of Starlark, and shares no code with vaultc."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return ast.dump(ast.parse(text))
+        except SyntaxError:
+            return None
+
+
+class RealFiles(World):
+    def test_the_meaning_and_comments_stay_and_a_second_run_changes_nothing(self):
+        """The project's own files, and any published ones that lie beside it."""
+        folders = [ROOT / "stdlib", ROOT / "examples", ROOT / "tests", ROOT.parent / "shared/data"]
+        files = [file for folder in folders for glob in ("*.star", "*.rules") for file in folder.rglob(glob)]
+        # The language's test suite has many programs in each file, and some are meant not to parse.
+        texts = [text for file in files
+                 for text in re.split(r"(?m)^---.*\n", file.read_bytes().decode("utf-8-sig"))]
+        (self.work / "all").mkdir()
+        paths = [self.work / f"all/{number}.star" for number in range(len(texts))]
+        for path, text in zip(paths, texts):
+            path.write_bytes(text.encode())
+        errors = self.vaultc("fmt", "all", status=None).stderr
+        self.assertNotIn("[internal]", errors)
+        self.assertEqual(self.vaultc("fmt", "--check", "all", status=None).stdout, "")
+        refused = set(re.findall(r"^all/(\S+?):", errors, re.M))
+        compared = 0
+        for path, before in zip(paths, texts):
+            after = path.read_bytes().decode()
+            if path.name in refused:
+                self.assertEqual(after, before)
+                self.vaultc("eval", path, status=2)
+                continue
+            self.assertEqual(comments_of(after), comments_of(before), before)
+            self.assertEqual(tree_of(after), tree_of(before), before)
+            compared += tree_of(before) is not None
+        self.assertGreater(compared, 0.9 * len(texts))
 
 
 class EveryError(World):

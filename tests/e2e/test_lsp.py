@@ -1,13 +1,15 @@
 """`vaultc lsp`, through a client of our own. test_neovim.py uses a real one."""
 
 import json
+import os
 import re
+import signal
 import unittest
 from pathlib import Path
 from urllib.parse import unquote
 
 from support.language_client import Client, edited, framed, marked
-from support.world import SECRET, World
+from support.world import SECRET, World, eventually
 
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 NOT_INITIALIZED, CANCELLED = -32002, -32800
@@ -225,6 +227,7 @@ class Robustness(Editing):
                            (b"\0noise\r\n\r\nContent-Length: 99999999999999\r\n\r\n{}", PARSE_ERROR)]:
             client.send_bytes(data)
             self.assertEqual(client.reply(None)["error"]["code"], code, data[:40])
+        client.send_bytes(b"Content-Length: 100000\r\n\r\n{")  # and the rest never comes
         for method, params, code in [
             ("no/such", {}, NO_METHOD), ("initialize", {}, INVALID_REQUEST), ("textDocument/hover", None, INVALID_PARAMS),
             ("textDocument/hover", client.at_cursor() | {"position": {"line": "1"}}, INVALID_PARAMS),
@@ -246,15 +249,22 @@ class Robustness(Editing):
             for reply in map(client.reply, asked):
                 self.assertIn("result", reply, text[:end])
 
-    def test_an_endless_loop_delays_nothing_else(self):
+    def test_an_endless_loop_is_an_error(self):
+        self.assertEqual([code for code, _ in self.problems(ENDLESS)], ["limit"])
+
+    def test_work_that_never_ends_delays_nothing_else(self):
         client = self.open(ENDLESS.replace("range", "ran‸ge"))
+        jobs = Path(f"/proc/{client.process.pid}/task/{client.process.pid}/children")
         slow = client.ask("textDocument/codeAction", client.at_cursor())
+        eventually(lambda: len(jobs.read_text().split()) == 2, "the check and the request started")
+        for job in jobs.read_text().split():
+            os.kill(int(job), signal.SIGSTOP)
+        self.assertTrue(client.about("documentSymbol"))
         client.notify("$/cancelRequest", {"id": slow})
         self.assertEqual(client.reply(slow)["error"]["code"], CANCELLED)
         client.change(0, len(client.text), "oops")
         self.assertEqual([found["code"] for found in client.diagnostics()], ["unknown-name"])
-        self.assertEqual(client.unread, [])  # neither waited for the loop
-        self.assertEqual([code for code, _ in self.problems(ENDLESS)], ["limit"])
+        self.assertEqual(jobs.read_text(), "")
 
     def test_memory_stays_flat_though_the_editor_does_not_read(self):
         def resident_kib():

@@ -17,6 +17,17 @@ std::size_t find_length_header(std::string_view bytes) {
                               : static_cast<std::size_t>(found - bytes.begin());
 }
 
+// The first length header with its line break, which JSON cannot hold even in a string.
+std::size_t find_whole_header(std::string_view bytes) {
+  for (std::size_t at = 0;; ++at) {
+    const std::size_t found = find_length_header(bytes.substr(at));
+    if (found == std::string_view::npos) return found;
+    at += found;
+    const std::size_t end = bytes.find_first_not_of(" 0123456789\r", at + length_header.size());
+    if (end != std::string_view::npos && bytes[end] == '\n') return at;
+  }
+}
+
 }  // namespace
 
 std::string framed(std::string_view body) {
@@ -49,9 +60,22 @@ std::optional<std::string> MessageReader::next() {
     return std::string();
   }
   const std::size_t body = value + headers.find('\n', blank_line + 1) + 1;
-  if (buffer_.size() - body < *length) return std::nullopt;
-  at_ = body + *length;
-  return buffer_.substr(body, *length);
+  return take_body(body, *length);
+}
+
+std::optional<std::string> MessageReader::take_body(std::size_t begin, std::size_t length) {
+  constexpr std::size_t longest_header = 64;
+  const std::string_view arrived = std::string_view(buffer_).substr(begin, length + longest_header);
+  // A length that is too great would otherwise swallow the messages after it.
+  const std::size_t header = find_whole_header(arrived.substr(searched_));
+  if (header != std::string_view::npos) length = std::min(length, searched_ + header);
+  if (arrived.size() < length) {
+    searched_ = arrived.size() - std::min(arrived.size(), longest_header);
+    return std::nullopt;
+  }
+  at_ = begin + length;
+  searched_ = 0;
+  return std::string(arrived.substr(0, length));
 }
 
 }  // namespace vaultc::editor

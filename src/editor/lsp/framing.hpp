@@ -21,8 +21,11 @@ class MessageReader {
   std::optional<std::string> next();
 
  private:
+  std::optional<std::string> take_body(std::size_t begin, std::size_t length);
+
   std::string buffer_;
   std::size_t at_ = 0;
+  std::size_t searched_ = 0;  // of the body that is arriving
 };
 
 }  // namespace vaultc::editor

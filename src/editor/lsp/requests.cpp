@@ -70,7 +70,7 @@ Json on_hover(Request& request) {
   const std::optional<Reference> reference = names.reference_at(request.offset());
   std::string text = reference ? reference->markdown : "";
   // What the rule does comes first, since a builtin's help is long.
-  if (!reference || !reference->is_argument) {
+  if (!(reference && reference->is_argument) && names.document().is_in_call(request.offset())) {
     const std::string rules = report_rules_at(Evaluation(request.scene), request.offset());
     text.insert(0, rules.empty() || text.empty() ? rules : rules + "\n---\n\n");
   }

@@ -44,10 +44,11 @@ TEST_CASE("URIs") {
 }
 
 TEST_CASE("messages are found however the bytes arrive, and after bytes that are none") {
-  const std::string stream = framed("one") + "noise\r\n\r\n" + "Content-Length: x\r\n\r\n" +
-                             "Content-Length: 99999999999\r\n\r\n" + "Content-Length: 1\r\n" +
-                             framed("two") + "content-length:5\r\nContent-Type: a\r\n\r\nthree" +
-                             "Content-Length: 9\r\n\r\nfou";
+  const std::string stream =
+      framed("one") + "noise\r\n\r\n" + "Content-Length: x\r\n\r\n" +
+      "Content-Length: 99999999999\r\n\r\n" + "Content-Length: 1\r\n" + framed("two") +
+      "Content-Length: 9999\r\n\r\nshort" + framed("\"Content-Length: 1\"") +
+      "content-length:5\r\nContent-Type: a\r\n\r\nthree" + "Content-Length: 9\r\n\r\nfou";
   for (std::size_t step = 1; step <= stream.size(); ++step) {
     MessageReader reader;
     std::string bodies;
@@ -55,7 +56,7 @@ TEST_CASE("messages are found however the bytes arrive, and after bytes that are
       reader.add(std::string_view(stream).substr(at, step));
       while (const std::optional<std::string> body = reader.next()) bodies += *body + ";";
     }
-    REQUIRE(bodies == "one;;;;two;three;");
+    REQUIRE(bodies == "one;;;;two;short;\"Content-Length: 1\";three;");
   }
 }
 
