@@ -13,6 +13,7 @@ from pathlib import Path
 
 import agents
 import deciding
+import editing
 import growth
 import records
 import running
@@ -21,6 +22,7 @@ from timing import Bench, Benchmark, Figure, Rival, write
 
 BENCHMARKS = deciding.BENCHMARKS | growth.BENCHMARKS | running.BENCHMARKS | sessions.BENCHMARKS
 BENCHMARKS |= records.BENCHMARKS | agents.BENCHMARKS
+BENCHMARKS |= editing.BENCHMARKS
 
 LONGEST_BAR = 3  # times the target
 

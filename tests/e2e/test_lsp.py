@@ -312,6 +312,7 @@ class Robustness(Editing):
         for name in "link.star", "hard.star", "private.star", "../.ssh/key", "../outside/file", f"{self.home}/.ssh/key":
             self.assertNotIn(SECRET, all_that_is_said(name), name)
         self.assertEqual(self.problems('print("x")\ndef test_it(): fail("ran")\n', "p.star"), [])
+        self.assertIn("Linux", self.hover('credential_rule(‸"a.example", from_command = ["true"], name = "A")'))
         self.client.notify("exit")
         self.client.process.wait(30)
         calls = trace.read_text()
