@@ -29,8 +29,7 @@ _AGENTS = {
     "gemini": {
         "state": "~/.gemini",
         "caches": "",
-        "protected": """~/.gemini/oauth_creds.json ~/.gemini/mcp-oauth-tokens.json ~/.gemini/.env
-            ~/.gemini/trustedFolders.json""",
+        "protected": "~/.gemini/oauth_creds.json ~/.gemini/mcp-oauth-tokens.json ~/.gemini/.env",
         "shared": "~/.gemini/GEMINI.md ~/.gemini/extensions ~/.gemini/skills ~/.gemini/tmp",
         "keys": "GEMINI_API_KEY GOOGLE_API_KEY GOOGLE_CLOUD_ACCESS_TOKEN",
         "hosts": """generativelanguage.googleapis.com cloudcode-pa.googleapis.com

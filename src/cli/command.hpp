@@ -11,6 +11,10 @@
 #include <utility>
 #include <vector>
 
+namespace vaultc::engine {
+struct Options;
+}
+
 namespace vaultc::cli {
 
 struct Option {
@@ -29,6 +33,8 @@ struct Arguments {
   std::vector<std::pair<std::string_view, std::string>> options;  // in the order given
   std::vector<std::string> operands;                              // before `--`
   std::vector<std::string> command;                               // after it
+  // For a call from inside a confined agent's sandbox. No argument may change these.
+  const engine::Options* settled = nullptr;
 
   bool has(std::string_view option) const;
   std::optional<std::string> value(std::string_view option) const;  // the last given
@@ -55,6 +61,7 @@ Command check_command();
 Command run_command();
 Command session_command();
 Command allow_command();
+Command agent_command();
 Command log_command();
 Command learn_command();
 Command compile_command();
@@ -80,6 +87,8 @@ Command find_command(std::string_view name);
 
 // The whole program: gives the exit code.
 int dispatch(std::span<char*> words);
+// The same for the words, after the program's name, that a confined agent's vaultc has handed out.
+int dispatch_relayed(const std::vector<std::string>& words, const engine::Options& settled);
 
 // Throws an Error with the code "usage".
 Arguments parse_arguments(const Command& command, std::span<char*> words);

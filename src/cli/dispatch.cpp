@@ -6,6 +6,8 @@
 #include "cli/command.hpp"
 #include "cli/manual.hpp"
 #include "cli/output.hpp"
+#include "host/process.hpp"
+#include "supervisor/session/relay.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -17,7 +19,11 @@ void fill_closed_streams() {
   }
 }
 
-int run_named(std::span<char*> words, int& error_status, bool& wants_json) {
+// All that a confined agent can have done outside its sandbox.
+bool is_relayed(std::string_view command) { return is_listed("hook judged asked", command); }
+
+int run_named(std::span<char*> words, const engine::Options* settled, int& error_status,
+              bool& wants_json) {
   const std::string_view name = words.size() > 1 ? words[1] : "";
   if (name == "--version" || name == "--help" || name == "-h") {
     print(name == "--version" ? "vaultc " VAULTC_VERSION "\n" : overview());
@@ -29,22 +35,50 @@ int run_named(std::span<char*> words, int& error_status, bool& wants_json) {
   }
   const Command command = find_command(name);
   error_status = command.error_status;
-  const Arguments arguments = parse_arguments(command, words.subspan(1));
+  if (settled != nullptr && !is_relayed(name))
+    throw_usage(format_text("a confined agent cannot run `{}` outside its sandbox", name));
+  if (settled == nullptr && is_relayed(name)) {
+    if (const std::optional<int> status = supervisor::hand_to_relay(words.subspan(1)))
+      return *status;
+  }
+  Arguments arguments = parse_arguments(command, words.subspan(1));
+  arguments.settled = settled;
   wants_json = arguments.wants_json() && name != "run" && name != "hook";
   if (!arguments.has("help")) return command.run(arguments);
   print(help_for(command));
   return 0;
 }
 
+int run_and_report(std::span<char*> words, const engine::Options* settled) {
+  int status = 2;
+  bool wants_json = false;
+  Diagnostic failure;
+  try {
+    const int result = run_named(words, settled, status, wants_json);
+    if (flush_output()) return result;
+    failure = {.code = ErrorCode::system, .message = "cannot write to standard output"};
+  } catch (const Error& error) {
+    failure = error.diagnostic();
+  } catch (const std::bad_alloc&) {
+    failure = {.code = ErrorCode::limit, .message = "out of memory"};
+  } catch (const std::exception& error) {
+    failure = {.code = ErrorCode::internal, .message = error.what()};
+  }
+  if (wants_json) print(error_json(failure));
+  flush_output();
+  report(failure);
+  return status;
+}
+
 }  // namespace
 
 std::vector<Command> all_commands() {
-  return {check_command(),  run_command(),        session_command(), allow_command(),
-          log_command(),    learn_command(),      compile_command(), lint_command(),
-          fmt_command(),    lsp_command(),        test_command(),    diff_command(),
-          eval_command(),   execpolicy_command(), hook_command(),    judged_command(),
-          asked_command(),  init_command(),       trust_command(),   import_command(),
-          doctor_command(), help_command()};
+  return {check_command(),  run_command(),    session_command(),    allow_command(),
+          agent_command(),  log_command(),    learn_command(),      compile_command(),
+          lint_command(),   fmt_command(),    lsp_command(),        test_command(),
+          diff_command(),   eval_command(),   execpolicy_command(), hook_command(),
+          judged_command(), asked_command(),  init_command(),       trust_command(),
+          import_command(), doctor_command(), help_command()};
 }
 
 Command find_command(std::string_view name) {
@@ -60,24 +94,14 @@ Command find_command(std::string_view name) {
 
 int dispatch(std::span<char*> words) {
   fill_closed_streams();
-  int status = 2;
-  bool wants_json = false;
-  Diagnostic failure;
-  try {
-    const int result = run_named(words, status, wants_json);
-    if (flush_output()) return result;
-    failure = {.code = ErrorCode::system, .message = "cannot write to standard output"};
-  } catch (const Error& error) {
-    failure = error.diagnostic();
-  } catch (const std::bad_alloc&) {
-    failure = {.code = ErrorCode::limit, .message = "out of memory"};
-  } catch (const std::exception& error) {
-    failure = {.code = ErrorCode::internal, .message = error.what()};
-  }
-  if (wants_json) print(error_json(failure));
-  flush_output();
-  report(failure);
-  return status;
+  return run_and_report(words, nullptr);
+}
+
+int dispatch_relayed(const std::vector<std::string>& words, const engine::Options& settled) {
+  std::vector<std::string> all = {"vaultc"};
+  all.insert(all.end(), words.begin(), words.end());
+  std::vector<char*> pointers = host::c_strings(all);
+  return run_and_report(std::span(pointers).first(all.size()), &settled);
 }
 
 }  // namespace vaultc::cli

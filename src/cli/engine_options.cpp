@@ -5,6 +5,7 @@
 namespace vaultc::cli {
 
 engine::Options engine_options(const Arguments& arguments) {
+  if (arguments.settled != nullptr) return *arguments.settled;
   return {.policies = arguments.operands,
           .workspace = arguments.value("workspace"),
           .home = arguments.value("home"),

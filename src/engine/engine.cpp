@@ -40,7 +40,7 @@ load::Discovered Engine::load_policy() {
   if (found.workspace && !options_.workspace) settle_in(context_, *found.workspace);
   context_.protected_files = found.protected_files;
   context_ = context_for_platform(options_, context_);
-  if (options_.served_agent) add_rules_for(*options_.served_agent, context_, *found.loader);
+  if (options_.served_agent) add_rules_for_agent(options_, context_, *found.loader);
   return found;
 }
 

@@ -14,11 +14,12 @@ constexpr std::size_t event_size_limit = std::size_t{16} << 20;
 
 std::string reply_to(agents::Agent agent, const std::string& input, const Arguments& arguments) {
   engine::Options options = engine_options(arguments);
-  options.policies.erase(options.policies.begin());  // the agent's name
+  const bool is_settled = arguments.settled != nullptr;
+  if (!is_settled) options.policies.erase(options.policies.begin());  // the agent's name
   engine::HookCall call{
       .event = agents::parse_event(agent, input,
                                    options.environment.value("CLAUDE_PROJECT_DIR").value_or("")),
-      .confines = arguments.has("sandbox"),
+      .confines = is_settled || arguments.has("sandbox"),
       .program = host::own_program()};
   agents::Reply reply;
   if (call.event.kind != agents::Event::Kind::other) {

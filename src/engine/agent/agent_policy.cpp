@@ -43,8 +43,9 @@ policy::Policy for_its_commands(policy::Policy policy, const std::string& name) 
 
 }  // namespace
 
-void add_rules_for(const ServedAgent& agent, const compile::ProjectContext& context,
-                   load::Loader& loader) {
+void add_rules_for_agent(const Options& options, const compile::ProjectContext& context,
+                         load::Loader& loader) {
+  const ServedAgent& agent = options.served_agent.value();
   if (agent.own_rules) {
     loader.add_text(agents_source_name,
                     library_call("agents", agent.name) + "\n" + *agent.own_rules);
@@ -57,6 +58,11 @@ void add_rules_for(const ServedAgent& agent, const compile::ProjectContext& cont
                                format_text("{}, {}", starlark_quote(agent.name),
                                            spares_workspace ? R"(["."])" : "[]")),
                   access::Standing::protection);
+  // A file tool runs in the agent's own process, whose variables hold the key.
+  if (options.unconfined)
+    loader.add_text(agents_source_name,
+                    R"(path_rule("/proc", "read", "forbidden", "Read this with a command."))",
+                    access::Standing::protection);
 }
 
 policy::Policy narrowed_for(const ServedAgent& agent, policy::Policy policy) {

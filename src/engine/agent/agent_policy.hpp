@@ -9,8 +9,9 @@
 
 namespace vaultc::engine {
 
-void add_rules_for(const ServedAgent& agent, const compile::ProjectContext& context,
-                   load::Loader& loader);
+// `options` have a served agent.
+void add_rules_for_agent(const Options& options, const compile::ProjectContext& context,
+                         load::Loader& loader);
 
 // Without the rules that are meant for the other of the two.
 policy::Policy narrowed_for(const ServedAgent& agent, policy::Policy policy);
