@@ -69,6 +69,7 @@ int as_command(const std::vector<std::string>& words) {
   if (verb == "cat") std::cout << std::cin.rdbuf();
   if (verb == "complain") std::cerr << words[1];
   if (verb == "variable") std::cout << narrow(variable(widen(words[1]).c_str()));
+  if (verb == "sleep") Sleep(std::stoi(words[1]));
   if (verb == "leave-a-child") leave_a_child(words[1]);
   if (verb == "write-later") {
     Sleep(1000);

@@ -111,6 +111,23 @@ class Wine(unittest.TestCase):
         self.assertTrue((self.workspace / "free").exists())
         self.assertFalse((self.workspace / "held").exists())
 
+    def test_the_job_takes_the_limits(self):
+        """Wine accepts those on memory and processes, but does not enforce them."""
+        plan = self.compile("limits.json", 'limits(memory = "1G", processes = 9, seconds = 2)')
+        shown = self.wine("vault-exec.exe", "--dry-run", plan, "--", "cmd").stdout.decode()
+        for line in "1073741824 bytes of memory", "9 processes", "2 seconds":
+            self.assertIn(f"limit: {line}", shown)
+        self.assertEqual(self.wine("steps.exe", "run", plan, "self", "exit", "7").returncode, 7)
+        done = self.wine("steps.exe", "run", plan, "self", "sleep", "20000")
+        self.assertEqual(done.returncode, 124)
+        self.assertRegex(done.stderr.decode(), r"after 2 seconds: limits\(.*\) at rules.star:1")
+
+        good = json.loads((self.root / plan).read_text())
+        nonsense = good["job"] | {"limits": {"processes": {"most": -1, "rule": ""}}}
+        for bad in good | {"version": 1}, good | {"job": nonsense}:
+            (self.root / "bad.json").write_text(json.dumps(bad))
+            self.assertIn(b"plan is refused", self.wine("vault-exec.exe", "bad.json").stderr)
+
     def test_undo_removes_only_our_entries_and_the_last_launch_the_shared_ones(self):
         before, both, first, one, second, after = self.wine("steps.exe", "acl").stdout.decode().split()
         self.assertRegex(both, r"^D:(\(D;[^)]*\))+(\(A;[^)]*\))+$")

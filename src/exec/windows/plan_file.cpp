@@ -1,6 +1,7 @@
 #include "exec/windows/plan_file.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <nlohmann/json.hpp>
 #include <set>
 #include <stdexcept>
@@ -48,8 +49,25 @@ TokenSettings token_of(const Json& token) {
   return settings;
 }
 
+JobLimits limits_of(const Json& limits) {
+  constexpr std::string_view names[] = {"memory", "processes", "seconds"};
+  JobLimits found;
+  std::optional<Limit>* const fields[] = {&found.memory, &found.processes, &found.seconds};
+  for (const auto& item : limits.items()) {
+    const Json& most = item.value().at("most");
+    const bool is_count = item.key() != "memory";
+    insist(most.is_number_unsigned() && most != 0 &&
+               (!is_count || most <= std::numeric_limits<std::uint32_t>::max()),
+           "its limit on " + Json(item.key()).dump() + " is out of range");
+    *fields[index_in(names, item.key())] = Limit{.most = most, .rule = item.value().at("rule")};
+  }
+  return found;
+}
+
 PlanFile plan_of(const Json& root) {
-  insist(root.at("version") == 1, "its version is not 1");
+  // Version 2 is version 1 with limits.
+  const bool has_limits = root.at("job").contains("limits");
+  insist(root.at("version") == (has_limits ? 2 : 1), "its version is not 1, or 2 with limits");
   const Json& environment = root.at("environment");
   PlanFile plan{.working_folder = checked_path(root.at("working_folder")),
                 .command = root.at("command"),
@@ -64,6 +82,7 @@ PlanFile plan_of(const Json& root) {
          "its job would let processes outlive it");
   for (const Json& limit : root.at("job").at("ui_limits"))
     plan.ui_limits |= 1U << index_in(ui_limit_names, limit);
+  if (has_limits) plan.limits = limits_of(root.at("job").at("limits"));
   for (const Json& rule : root.at("firewall"))
     insist(rule.at("action") == "block" && rule.at("direction") == "out" &&
                rule.at("program") == "command",
@@ -119,6 +138,12 @@ std::string describe(const PlanFile& plan) {
   for (std::size_t bit = 0; bit < std::size(ui_limit_names); ++bit) {
     if ((plan.ui_limits >> bit & 1U) != 0) (text += " ") += ui_limit_names[bit];
   }
+  const auto add_limit = [&](const std::optional<Limit>& limit, const char* unit) {
+    if (limit) text += "\nlimit: " + std::to_string(limit->most) + unit;
+  };
+  add_limit(plan.limits.memory, " bytes of memory");
+  add_limit(plan.limits.processes, " processes");
+  add_limit(plan.limits.seconds, " seconds");
   return text + "\nrun: " + Json(plan.command).dump() + "\nundo\n";
 }
 

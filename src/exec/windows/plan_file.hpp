@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,17 @@ struct EnvironmentSettings {
   std::map<std::string, std::string> set;
 };
 
+struct Limit {
+  std::uint64_t most = 0;
+  std::string rule;  // with its place
+};
+
+struct JobLimits {
+  std::optional<Limit> memory;  // in bytes
+  std::optional<Limit> processes;
+  std::optional<Limit> seconds;
+};
+
 struct PlanFile {
   std::string working_folder;
   std::vector<std::string> command;
@@ -37,6 +49,7 @@ struct PlanFile {
   std::vector<AclStep> acl;
   bool blocks_network = false;
   unsigned ui_limits = 0;
+  JobLimits limits;
   bool separate_desktop = true;
   bool conpty = true;
   EnvironmentSettings environment;

@@ -6,6 +6,7 @@
 
 #include "exec/windows/command_line.hpp"
 #include "exec/windows/console.hpp"
+#include "exec/windows/job.hpp"
 #include "exec/windows/token.hpp"
 
 namespace vaultc::win {
@@ -20,32 +21,6 @@ BOOL WINAPI on_console_event(DWORD event) {
   is_closing = true;
   Sleep(INFINITE);
   return TRUE;
-}
-
-// Nothing of the command's may outlive the denials that hold it.
-void end_job(const Handle& job) {
-  TerminateJobObject(job.get(), 1);
-  JOBOBJECT_BASIC_ACCOUNTING_INFORMATION counts{};
-  for (int waits = 0; waits < 500 &&
-                      QueryInformationJobObject(job.get(), JobObjectBasicAccountingInformation,
-                                                &counts, sizeof counts, nullptr) != 0 &&
-                      counts.ActiveProcesses > 0;
-       ++waits)
-    Sleep(10);
-}
-
-Handle make_job(unsigned ui_limits) {
-  Handle job(CreateJobObjectW(nullptr, nullptr));
-  JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits{};
-  limits.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE;
-  JOBOBJECT_BASIC_UI_RESTRICTIONS restrictions{ui_limits};
-  require(job &&
-              SetInformationJobObject(job.get(), JobObjectExtendedLimitInformation, &limits,
-                                      sizeof limits) != 0 &&
-              SetInformationJobObject(job.get(), JobObjectBasicUIRestrictions, &restrictions,
-                                      sizeof restrictions) != 0,
-          "make a job");
-  return job;
 }
 
 using Desktop = std::unique_ptr<HDESK__, decltype(&CloseDesktop)>;
@@ -90,7 +65,7 @@ DWORD run_process(const PlanFile& plan, const Handle& token, std::span<const std
       plan.separate_desktop ? make_desktop(desktop_name) : Desktop(nullptr, CloseDesktop);
   std::optional<PseudoConsole> console;
   if (with_console) console.emplace();
-  const Handle job = make_job(plan.ui_limits);
+  Job job(plan.ui_limits, plan.limits);
 
   STARTUPINFOEXW startup{
       {.cb = sizeof startup, .lpDesktop = desktop ? desktop_name.data() : nullptr}};
@@ -122,16 +97,18 @@ DWORD run_process(const PlanFile& plan, const Handle& token, std::span<const std
   DeleteProcThreadAttributeList(startup.lpAttributeList);
   const Handle process(started.hProcess);
   const Handle thread(started.hThread);
-  if (AssignProcessToJobObject(job.get(), process.get()) == 0) {
+  if (!job.take(process)) {
     const DWORD failure = GetLastError();
     TerminateProcess(process.get(), 1);
     require_success(failure, "put the command in its job, perhaps since vault-exec is in one");
   }
   ResumeThread(thread.get());
-  while (WaitForSingleObject(process.get(), 100) == WAIT_TIMEOUT && !is_closing) {
+  while (WaitForSingleObject(process.get(), 100) == WAIT_TIMEOUT && !is_closing &&
+         !job.has_met_a_limit()) {
     if (console) console->follow_window_size();
   }
-  end_job(job);
+  job.end();
+  if (const std::optional<DWORD> code = job.report_limit()) return *code;
   DWORD code = 1;
   GetExitCodeProcess(process.get(), &code);
   return code;
