@@ -31,6 +31,16 @@ bool has_store(const Subject& subject) {
               "choose another from `vaultc undo --list`, or name the paths to restore");
 }
 
+bool is_repeat_of(const Checkpoint& earlier, const Checkpoint& later) {
+  constexpr std::chrono::minutes recent{10};
+  const auto are_same = [](const Root& first, const Root& second) {
+    return first.path == second.path && first.entry && second.entry &&
+           first.entry->mode == second.entry->mode && first.entry->content == second.entry->content;
+  };
+  return earlier.cause == later.cause && later.time - earlier.time < recent &&
+         std::ranges::equal(earlier.roots, later.roots, are_same);
+}
+
 // One `undo`, up to where it would change something.
 class Preparation {
  public:
@@ -134,11 +144,18 @@ class Preparation {
 
 }  // namespace
 
-Taken take(const Subject& subject, std::string cause) {
+Taken take(const Subject& subject, std::string cause, Repeat repeat) {
   Store store(subject);
   Scan found = scan(store, subject, roots_of(subject.workspace), HugeFile::fails);
   found.checkpoint.cause = std::move(cause);
-  store.add(found.checkpoint);
+  const std::vector<Id> ids = store.ids();
+  if (repeat == Repeat::use_latest && !ids.empty() &&
+      is_repeat_of(store.read(ids.back()), found.checkpoint)) {
+    store.contents().commit();  // it may have been mended
+    found.checkpoint.id = ids.back();
+  } else {
+    store.add(found.checkpoint);
+  }
   store.end_undo();
   Taken taken{.checkpoint = std::move(found.checkpoint), .unreadable = std::move(found.unreadable)};
   try {

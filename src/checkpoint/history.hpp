@@ -19,8 +19,11 @@ struct Taken {
   std::string untidy;                   // why old checkpoints could not be dropped, if so
 };
 
+// What to do if the latest is recent, has the same cause, and holds just the same.
+enum class Repeat : std::uint8_t { take_another, use_latest };
+
 // Throws if none could be taken.
-Taken take(const Subject& subject, std::string cause);
+Taken take(const Subject& subject, std::string cause, Repeat repeat = Repeat::take_another);
 
 // Oldest first.
 std::vector<Checkpoint> list(const Subject& subject);

@@ -1,0 +1,1 @@
+vaultc_unit_tests(checkpoint USES checkpoint)
