@@ -66,6 +66,7 @@ void check_for_codex(Inspection& inspection, const load::Loader& loader) {
     const std::string_view text = rule.call.text();
     if (!rule.unless.empty()) refused(inspection, rule.call, "`unless`");
     if (rule.children) refused(inspection, rule.call, "`children`");
+    if (rule.is_undoable) refused(inspection, rule.call, "`undoable`");
     if ((rule.decision == policy::Decision::forbidden && has_text(text, "\"deny\"")) ||
         has_text(text, "\"allowed\""))
       refused(inspection, rule.call, "this spelling of a decision");

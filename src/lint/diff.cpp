@@ -5,6 +5,7 @@
 #include "lint/comparison.hpp"
 #include "lint/typed_examples.hpp"
 #include "lint/witness.hpp"
+#include "policy/undoable.hpp"
 #include "programs/program.hpp"
 
 namespace vaultc::lint {
@@ -202,6 +203,26 @@ class CommandComparer {
   std::optional<std::vector<Command>> wrappers_;
 };
 
+// A prompt that a checkpoint answers is still a prompt, so it takes a comparison of its own.
+void compare_undoable(Comparison& whole) {
+  if (!has_undoable_rules(whole.before) && !has_undoable_rules(whole.after)) return;
+  const Policy before = with_undoable_allowed(whole.before);
+  const Policy after = with_undoable_allowed(whole.after);
+  Comparison relaxed{.before = before, .after = after, .context = whole.context};
+  CommandComparer(relaxed).run();
+  for (Change& change : relaxed.difference.changes) {
+    // Otherwise the decisions themselves differ, which has been said.
+    if (whole.judge_before.decide(change.argv) != Decision::prompt ||
+        whole.judge_after.decide(change.argv) != Decision::prompt)
+      continue;
+    change.old_value = change.is_looser ? "prompt" : "undoable";
+    change.new_value = change.is_looser ? "undoable" : "prompt";
+    whole.note(std::move(change));
+  }
+  if (whole.difference.undecided.empty())
+    whole.difference.undecided = std::move(relaxed.difference.undecided);
+}
+
 // What holds for a program that another starts: the rules with `children`, and otherwise `allow`.
 Policy as_for_children(const Policy& policy) {
   Policy part{.defaults = {{.command = Decision::allow}}};
@@ -243,6 +264,7 @@ std::string_view name_of(Change::Kind kind) {
     case Change::Kind::variable: return "variable";
     case Change::Kind::syscall: return "syscall";
     case Change::Kind::unconfined: return "unconfined";
+    case Change::Kind::limit: return "limit";
     case Change::Kind::port: return "port";
     case Change::Kind::configuration: return "setting";
     case Change::Kind::setting: break;
@@ -281,6 +303,7 @@ void Comparison::doubt(const policy::Rule& rule, const std::string& summary) {
 Difference diff(const Policy& before, const Policy& after, const compile::ProjectContext& context) {
   Comparison comparison{.before = before, .after = after, .context = context};
   CommandComparer(comparison).run();
+  compare_undoable(comparison);
   compare_children(comparison);
   compare_sandboxes(comparison);
   compare_unconfined_rules(comparison);

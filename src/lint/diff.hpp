@@ -28,6 +28,7 @@ struct Change {
     variable,
     syscall,
     port,
+    limit,
     unconfined,
     setting,        // an argument of `defaults`
     configuration,  // a setting in `vault.toml`

@@ -1,6 +1,7 @@
 #include "base/glob.hpp"
 #include "base/text.hpp"
 #include "lint/comparison.hpp"
+#include "lint/limit_checks.hpp"
 #include "lint/witness.hpp"
 
 namespace vaultc::lint {
@@ -102,11 +103,13 @@ void compare_sandboxes(Comparison& both) {
   const auto hosts = both.changed(&Policy::hosts, meaning);
   const auto paths = both.changed(&Policy::paths, meaning);
   const auto variables = both.changed(&Policy::variables, meaning);
+  const auto limits = both.changed(&Policy::limits, meaning);
   const bool has_new_defaults = file_defaults(both.before) != file_defaults(both.after);
   compare_syscalls(both);
   compare_published_ports(both);
   compare_requests(both, [&] { return occasions_of(both); });
-  if (hosts.empty() && paths.empty() && variables.empty() && !has_new_defaults) return;
+  if (hosts.empty() && paths.empty() && variables.empty() && limits.empty() && !has_new_defaults)
+    return;
 
   // Where no sample shows a difference, a glob may still make one elsewhere.
   const std::vector<Occasion> occasions = occasions_of(both);
@@ -120,6 +123,11 @@ void compare_sandboxes(Comparison& both) {
       if (has_wildcard(rule->path) || std::ranges::any_of(rule->unless, has_wildcard) ||
           has_open_condition(rule->when, *side))
         both.doubt(*rule, summary(*rule, *side));
+    }
+  }
+  if (!limits.empty() && !compare_limits(both, occasions)) {
+    for (const auto& [rule, side] : limits) {
+      if (has_open_condition(rule->when, *side)) both.doubt(*rule, summary(*rule, *side));
     }
   }
   if (!variables.empty() && !compare_variables(both, occasions)) {

@@ -104,7 +104,8 @@ void check_idle_commands(Inspection& inspection) {
     check_exceptions(inspection, rule);
     const auto covers = [&](const CommandRule& other) {
       return &other != &rule && !is_idle[&other - policy.commands.data()] &&
-             other.decision >= rule.decision && (other.children || !rule.children);
+             other.decision >= rule.decision && (other.children || !rule.children) &&
+             (!other.is_undoable || rule.is_undoable || rule.decision == Decision::allow);
     };
     const CommandRule* mildest = nullptr;
     Command example;

@@ -6,6 +6,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"
+#include "lint/limit_checks.hpp"
 #include "load/every_error.hpp"
 
 namespace vaultc::lint {
@@ -162,6 +163,7 @@ std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& set
   check_idle_hosts(inspection);
   check_idle_requests(inspection);
   check_idle_paths(inspection);
+  check_idle_limits(inspection);
   check_repeated_ports(inspection);
   check_unconfined_rules(inspection);
   check_tracked_files(inspection);
