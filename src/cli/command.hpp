@@ -60,6 +60,7 @@ struct Command {
 Command check_command();
 Command run_command();
 Command session_command();
+Command undo_command();
 Command allow_command();
 Command agent_command();
 Command log_command();

@@ -73,12 +73,12 @@ int run_and_report(std::span<char*> words, const engine::Options* settled) {
 }  // namespace
 
 std::vector<Command> all_commands() {
-  return {check_command(),  run_command(),    session_command(),    allow_command(),
-          agent_command(),  log_command(),    learn_command(),      compile_command(),
-          lint_command(),   fmt_command(),    lsp_command(),        test_command(),
-          diff_command(),   eval_command(),   execpolicy_command(), hook_command(),
-          judged_command(), asked_command(),  init_command(),       trust_command(),
-          import_command(), doctor_command(), help_command()};
+  return {check_command(),   run_command(),    session_command(), undo_command(),
+          allow_command(),   agent_command(),  log_command(),     learn_command(),
+          compile_command(), lint_command(),   fmt_command(),     lsp_command(),
+          test_command(),    diff_command(),   eval_command(),    execpolicy_command(),
+          hook_command(),    judged_command(), asked_command(),   init_command(),
+          trust_command(),   import_command(), doctor_command(),  help_command()};
 }
 
 Command find_command(std::string_view name) {

@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/allow_hint.hpp"
+#include "cli/checkpoint_output.hpp"
 #include "cli/event_output.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
@@ -80,6 +81,8 @@ int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, const M
 
 std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launch,
                              const Manner& manner) {
+  launch.present_checkpoints_with(present_checkpoint);
+  launch.answer_with_checkpoint();
   if (!gets_permission(engine, launch, manner)) return std::nullopt;
   if (launch.verdict().is_unconfined) return launch.run_outside();
   if (!engine.context().workspace_is_writable)

@@ -1,1 +1,1 @@
-vaultc_folder(engine USES load compile agents supervisor lint VENDOR sodium)
+vaultc_folder(engine USES checkpoint load compile agents supervisor lint VENDOR sodium)

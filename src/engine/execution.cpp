@@ -73,7 +73,8 @@ Prepared Execution::prepare() {
   Prepared prepared{.plan = attempt_->plan,
                     .fidelity = recipe::whole_fidelity(attempt_->plan, abilities),
                     .weaker = recipe::what_is_weaker(attempt_->plan, abilities)};
-  if (session && session->is_first())
+  prepared.starts_session = session && session->is_first();
+  if (prepared.starts_session)
     prepared.not_shared =
         recipe::what_is_not_shared(attempt_->plan.platform, session->entrance().sharing);
   refuse_if_unenforced(prepared.fidelity);

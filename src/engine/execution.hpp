@@ -36,6 +36,7 @@ struct Prepared {
   plan::FidelityReport fidelity;
   std::string weaker;      // what the machine lacks; empty if nothing
   std::string not_shared;  // for the command that starts a session: what that cannot share here
+  bool starts_session = false;
 };
 
 // Throws if the workspace is no folder.

@@ -11,6 +11,7 @@
 #include "engine/shell_command.hpp"
 #include "engine/supervision.hpp"
 #include "engine/unconfined_run.hpp"
+#include "engine/undo/undoable.hpp"
 #include "exec/common/child.hpp"
 
 namespace vaultc::engine {
@@ -72,6 +73,14 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
   is_permitted_ = true;
 }
 
+void Launch::answer_with_checkpoint() {
+  const bool answers = engine::answer_with_checkpoint(
+      engine_, checkpointer_, verdict_, request_.script, compiled_, request_.withheld);
+  if (!answers || !needs_a_person()) return;
+  audit_.record(Answered{.answer = Answered::Answer::checkpoint});
+  is_permitted_ = true;
+}
+
 bool Launch::needs_a_person() const {
   return verdict_.decision == access::Decision::prompt && !is_permitted_;
 }
@@ -102,6 +111,7 @@ void Launch::answer_path(const access::RuleRef& rule, bool approved) {
 int Launch::run_outside() {
   if (!is_permitted_ || !verdict_.is_unconfined)
     throw Error(ErrorCode::internal, "a command that may not leave the sandbox was about to");
+  checkpointer_.prepare(request_.wants_checkpoint);
   return run_unconfined(engine_, make_plan(engine_.policy(), engine_.context(), compiled_), audit_);
 }
 
@@ -121,6 +131,7 @@ supervisor::StartJudging Launch::start_judging() {
 Prepared Launch::prepare() {
   if (!is_permitted_) throw Error(ErrorCode::internal, "a command that may not run was about to");
   if (!execution_) {
+    checkpointer_.prepare(request_.wants_checkpoint);
     std::optional<supervisor::SessionName> session;
     if (request_.session) session = session_name(*request_.session, engine_.project());
     execution_.emplace(Work{.policy = engine_.policy(),
@@ -132,7 +143,9 @@ Prepared Launch::prepare() {
                             .agent_process = request_.agent_process,
                             .starts = start_judging()});
   }
-  return execution_->prepare();
+  Prepared prepared = execution_->prepare();
+  if (prepared.starts_session) checkpointer_.take_for_new_session(request_.session.value());
+  return prepared;
 }
 
 bool Launch::start() {
@@ -178,11 +191,17 @@ void Launch::answer_host(const plan::HostQuestion& question, std::optional<bool>
 // Had the text shown this command, `--yes` would have answered for it.
 bool Launch::answers_by_itself(const plan::Event& event) {
   const auto* question = std::get_if<plan::ProgramQuestion>(&event);
-  if (question == nullptr || request_.consent != Consent::yes || !question->is_scripts_own ||
-      question->rule->decision != access::Decision::prompt)
+  if (question == nullptr) return false;
+  const bool is_undoable =
+      question->is_undoable &&
+      checkpointer_.answer(plan(), execution_.value().sandbox().abilities().mounts);
+  if (!is_undoable && (request_.consent != Consent::yes || !question->is_scripts_own ||
+                       question->rule->decision != access::Decision::prompt))
     return false;
-  audit_.record(Answered{
-      .answer = Answered::Answer::yes_flag, .rule = question->rule, .program = question->command});
+  audit_.record(
+      Answered{.answer = is_undoable ? Answered::Answer::checkpoint : Answered::Answer::yes_flag,
+               .rule = question->rule,
+               .program = question->command});
   execution_.value().supervisor().answer_start(question->id, true);
   return true;
 }

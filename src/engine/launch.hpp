@@ -14,6 +14,7 @@
 #include "engine/audit.hpp"
 #include "engine/engine.hpp"
 #include "engine/execution.hpp"
+#include "engine/undo/checkpointer.hpp"
 
 namespace vaultc::engine {
 
@@ -41,6 +42,7 @@ struct LaunchRequest {
   exec::Withheld withheld;
   std::vector<access::Endpoint> approved_hosts;  // a person has answered the prompt on these
   std::optional<pid_t> agent_process;            // the session ends when it exits
+  bool wants_checkpoint = false;
   std::optional<AgentSetting> agent_setting;
 
   bool is_from_hook = false;
@@ -62,6 +64,12 @@ class Launch {
   const std::string& text() const { return text_; }
   const std::string& session_log_fault() const { return audit_.session_fault(); }
   const judge::Verdict& verdict() const { return verdict_; }
+
+  void present_checkpoints_with(CheckpointPresenter presenter) {
+    checkpointer_.present_with(std::move(presenter));
+  }
+  // Before any question. It takes one even if `--yes` has answered already.
+  void answer_with_checkpoint();
 
   // All questions come before anything is compiled for the launch.
   bool needs_a_person() const;
@@ -98,13 +106,14 @@ class Launch {
 
  private:
   supervisor::StartJudging start_judging();
-  // True if it is a program's question, and what was said beforehand has answered it.
+  // True if it is a program's question, and a checkpoint or `--yes` has answered it.
   bool answers_by_itself(const plan::Event& event);
 
   const Engine& engine_;
   LaunchRequest request_;
   std::string text_;
   Audit audit_;
+  Checkpointer checkpointer_{engine_, audit_, text_};
   judge::Verdict verdict_;
   compile::Launch compiled_;
   bool is_permitted_ = false;

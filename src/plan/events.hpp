@@ -56,6 +56,7 @@ struct ProgramQuestion {
   std::string reading;
   access::RuleRef rule;
   bool is_scripts_own = false;  // the script's shell starts it, and not some program
+  bool is_undoable = false;     // so is each rule that asks
 };
 
 // Something became of a file that is guarded, or that may run later.

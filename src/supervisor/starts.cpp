@@ -119,6 +119,8 @@ bool Starts::permits(const exec::Call& call) {
                                  .reading = verdict.reading,
                                  .rule = describe(*verdict.rule, summary(*verdict.rule)),
                                  .is_scripts_own = lineage.is_scripts};
+  question.is_undoable = std::ranges::all_of(
+      verdict.asked, [](const judge::AskedCommand& asked) { return asked.rule->is_undoable; });
   ask(call, std::move(question), std::move(verdict));
   return false;
 }

@@ -31,6 +31,7 @@ engine::LaunchRequest request_in(const Arguments& arguments) {
                                 .session = arguments.value("session"),
                                 .watches_reading = arguments.has("explain"),
                                 .withheld = withheld_by(arguments)};
+  request.wants_checkpoint = arguments.has("checkpoint");
   if (arguments.has("yes")) request.consent = engine::Consent::yes;
   if (arguments.has("approved")) request.consent = engine::Consent::approved;
   for (const std::string& text : arguments.values("publish")) {
@@ -61,10 +62,12 @@ Command run_command() {
           .usage = "[POLICY] -- COMMAND...\n[POLICY] --shell TEXT",
           .details =
               "With no terminal, a prompt refuses. Exits with the command's own code, or with 125 "
-              "if\nvaultc failed, 126 if the command was refused and 127 if it was not found.",
+              "if\nvaultc failed, 126 if the command was refused and 127 if it was not found. Past "
+              "a limit,\nit exits with 124 for time, and otherwise 137.",
           .options = {{"yes", "", "answer the command's prompt, unless it may be forbidden", 'y'},
                       {"approved", "", "a person has already approved it"},
                       {"project", "DIR", "find the workspace and policy from here"},
+                      {"checkpoint", "", "record the workspace first, for `vaultc undo`"},
                       {"explain", "", "show what it may touch, and every refusal, of reading too"},
                       {"session", "NAME",
                        "share /tmp, the loopback and running processes with others of this name"},
