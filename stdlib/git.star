@@ -21,13 +21,14 @@ def git_read_only():
     prefix_rule(["git", "worktree", "list"])
     exact_rule(["git", "submodule", "status"])
 
-def git_destructive(decision = "prompt", unless = []):
-    """Restricts the Git commands that lose work."""
+def git_destructive(decision = "prompt", unless = [], undoable = False, children = False):
+    """Restricts the Git commands that lose work, here (`undoable`) or on a remote (`children`)."""
     prefix_rule(
         ["git", "push", ["--force", "--force-with-lease", "--delete", "--mirror", "--prune", glob("[+:]*")]],
         decision,
         justification = "This rewrites what others have. Push a new commit or branch instead.",
         unless = unless + [["git", "push", "--only-reading"]],
+        children = children,
         match = ["git push -f", "git push origin +main"],
         not_match = ["git push origin main"],
     )
@@ -54,6 +55,7 @@ def git_destructive(decision = "prompt", unless = []):
             decision,
             justification = "This discards work for good. Commit or stash it first.",
             unless = unless + harmless,
+            undoable = undoable,
             match = ["git -C sub " + example],
             not_match = ["git status"],
         )

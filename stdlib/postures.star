@@ -19,6 +19,13 @@ def permissive(unless = [], caches = True):
     git_destructive("prompt", unless)
     _package_managers(caches)
 
+def autonomous(unless = [], caches = True):
+    """As permissive, but takes a checkpoint instead of asking, where that can take the deed back."""
+    defaults(command = "allow")
+    unix_destructive("prompt", unless, undoable = True, children = True)
+    git_destructive("prompt", unless, undoable = True, children = True)
+    _package_managers(caches)
+
 def cautious(unless = [], caches = True):
     """Runs read-only commands, and asks about the rest."""
     defaults(command = "prompt")

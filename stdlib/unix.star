@@ -34,13 +34,14 @@ def unix_read_only():
         not_match = ["sed -n -i 1p file"],
     )
 
-def unix_destructive(decision = "prompt", unless = []):
-    """Restricts what destroys data, raises privileges or publishes."""
+def unix_destructive(decision = "prompt", unless = [], undoable = False, children = False):
+    """Restricts what destroys data (`undoable`), raises privileges or publishes (`children`)."""
     prefix_rule(
         ["rm", "-r"],
         decision,
         justification = "Remove the files by name, or ask the user to delete the folder.",
         unless = unless,
+        undoable = undoable,
         match = ["rm -rf build", "rm build --recursive"],
         not_match = ["rm file"],
     )
@@ -49,6 +50,7 @@ def unix_destructive(decision = "prompt", unless = []):
         decision,
         justification = "List the files first, then remove them by name.",
         unless = unless,
+        undoable = undoable,
         match = ["find . -name x -delete"],
         not_match = ["find . -name x"],
     )
@@ -72,6 +74,7 @@ def unix_destructive(decision = "prompt", unless = []):
             decision,
             justification = "A release cannot be taken back. Ask the user to publish.",
             unless = unless,
+            children = children,
             match = [[programs.split()[0], verbs.split()[0], "--tag", "next"]],
             not_match = ["npm pack"],
         )

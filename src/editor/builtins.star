@@ -4,7 +4,7 @@
 
 ## Commands
 
-def prefix_rule(pattern, decision = "allow", match = [], not_match = [], justification = None, canonical_matching = False, *, unless = [], children = False):
+def prefix_rule(pattern, decision = "allow", match = [], not_match = [], justification = None, canonical_matching = False, *, unless = [], children = False, undoable = False):
     """Decides the commands that start with these words.
 
     Args:
@@ -16,9 +16,10 @@ def prefix_rule(pattern, decision = "allow", match = [], not_match = [], justifi
         canonical_matching: Whether to ignore Unicode case and composition.
         unless: Patterns for the commands that the rule leaves out.
         children: Whether a restriction also holds for every process that a command starts.
+        undoable: Whether a checkpoint may answer its prompt, for a command that can write only the workspace.
     """
 
-def exact_rule(pattern, decision = "allow", match = [], not_match = [], justification = None, canonical_matching = False, *, unless = [], children = False):
+def exact_rule(pattern, decision = "allow", match = [], not_match = [], justification = None, canonical_matching = False, *, unless = [], children = False, undoable = False):
     """Decides the commands that are these words and no more.
 
     Args:

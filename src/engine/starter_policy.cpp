@@ -110,6 +110,8 @@ struct Posture {
 
 constexpr Posture postures[] = {
     {"permissive", "Any command runs, in the sandbox; destructive ones ask first.", "prompt"},
+    {"autonomous", "Any command runs, in the sandbox; a checkpoint comes before a destructive one.",
+     "prompt"},
     {"cautious", "Read-only commands run; the rest ask first.", "prompt"},
     {"paranoid", "Destructive commands are refused, and little but the project can be read.",
      "forbidden"}};

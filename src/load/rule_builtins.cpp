@@ -52,11 +52,11 @@ void add_examples(Draft& draft, policy::CommandRule& rule, const Argument& examp
 }
 
 void command_rule(Draft& draft, Call& call) {
-  const auto [pattern, decision, match, not_match, justification, canonical, unless, children] =
-      unpack(call,
-             {"pattern", "decision?", "match?", "not_match?", "justification?",
-              "canonical_matching?", "unless?", "children?"},
-             6);
+  const auto [pattern, decision, match, not_match, justification, canonical, unless, children,
+              undoable] = unpack(call,
+                                 {"pattern", "decision?", "match?", "not_match?", "justification?",
+                                  "canonical_matching?", "unless?", "children?", "undoable?"},
+                                 6);
   policy::CommandRule rule{begin_rule(draft, call, decision, justification), pattern.pattern()};
   rule.pattern.exact = call.name == "exact_rule";
   rule.pattern.ignore_case = canonical && canonical.boolean();
@@ -64,6 +64,9 @@ void command_rule(Draft& draft, Call& call) {
   if (rule.children && rule.decision == Decision::allow)
     children.refuse(ErrorCode::bad_value, "is only for a restriction",
                     "an allow needs none: what an allowed command starts is not asked about");
+  rule.is_undoable = undoable && undoable.boolean();
+  if (rule.is_undoable && rule.decision != Decision::prompt)
+    undoable.refuse(ErrorCode::bad_value, "is only for a rule whose decision is \"prompt\"");
   for (const Argument& exception : unless.list()) {
     if (exception.value.is(eval::Kind::string))
       unless.refuse(ErrorCode::string_for_list, "must be a list of patterns",

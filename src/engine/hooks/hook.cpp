@@ -15,6 +15,7 @@
 #include "engine/hooks/tickets.hpp"
 #include "engine/log/launch_events.hpp"
 #include "engine/sessions.hpp"
+#include "engine/undo/undoable.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -76,7 +77,7 @@ class Answer {
   Reply to_command() const {
     if (std::optional<Reply> again = to_rewritten_command()) return std::move(*again);
     const AgentVerdict judged = judge_for_agent(engine_, event_.script);
-    Reply reply = if_it_can_ask(first_reply(judged));
+    Reply reply = if_it_can_ask(unless_undoable(first_reply(judged), judged));
     bool is_news = true;
     if (reply.decision == Decision::forbidden) {
       is_news = tickets_.is_first_to_answer(call_key());
@@ -138,6 +139,16 @@ class Answer {
     if (const std::string_view remark = trust_remark(engine_.discovered().trust); !remark.empty())
       reply.reason += format_text(" (Note: {}.)", remark);
     return reply;
+  }
+
+  Reply unless_undoable(Reply reply, const AgentVerdict& judged) const {
+    const bool may_be_undoable = reply.decision == Decision::prompt && !judged.needs_a_person &&
+                                 event_.kind == Event::Kind::script;
+    if (!may_be_undoable || !answer_hook_with_checkpoint(engine_, audit_of(event_.script),
+                                                         judged.verdict, event_.script))
+      return reply;
+    return {.decision = Decision::allow,
+            .reason = "vaultc took a checkpoint, so `vaultc undo` can take this back."};
   }
 
   Reply if_it_can_ask(Reply reply) const {
@@ -206,10 +217,13 @@ class Answer {
         "\n");
   }
 
+  Audit audit_of(std::string_view subject) const {
+    return {engine_, format_text("hook {}", name_of(event_.sender)), subject,
+            engine_.options().session};
+  }
+
   void record(std::string_view subject, const Decided& decided) const {
-    Audit(engine_, format_text("hook {}", name_of(event_.sender)), subject,
-          engine_.options().session)
-        .record(decided);
+    audit_of(subject).record(decided);
   }
 
   const Engine& engine_;
