@@ -1,0 +1,396 @@
+"""Checkpoints, `undo` and `undoable`. Random trees and crashes are in tests/unit/checkpoint/."""
+
+import json
+import os
+import shlex
+import shutil
+import subprocess
+import unittest
+
+from support.world import (IS_ROOT, REFUSED, VAULTC_FAILED, Terminal, World, also_as_ordinary_user,
+                           own_network)
+
+own_network()  # and mounts of its own
+
+AUTONOMOUS = 'load("@std//postures.star", "autonomous")\nautonomous()\n'
+TAG = "Signature: 8a477f597d28d172789f06886806bc55\n"
+
+
+class UndoWorld(World):
+    def checkpointed(self, script="true", **options):
+        return self.sandboxed(script, flags=["--checkpoint"], **options)
+
+    def undo(self, *words, **options):
+        return self.vaultc("undo", "--yes", *words, **options)
+
+    def causes(self):
+        return [each["cause"] for each in self.json("undo", "--list")["checkpoints"]]
+
+    def picture(self, folder="."):
+        return self.shell(f"""cd {folder}
+            find . -printf '%p %y %m %l\\n' | sort; find . -type f -exec cksum {{}} + | sort""")
+
+    def mount(self, folder, *how):
+        folder.mkdir(parents=True)
+        subprocess.run(["mount", *how, folder], check=True)
+        self.addCleanup(subprocess.run, ["umount", "--lazy", folder])
+
+
+class Restoring(UndoWorld):
+    def test_the_files_and_gits_history_come_back(self):
+        self.shell("""
+            mkdir src empty; echo draft > src/untracked; echo ignored > .gitignore; echo x > ignored
+            ln -s README link; echo tool > tool; chmod 750 tool""")
+        before = self.picture()
+        said = self.checkpointed("""
+            rm -r src empty link ignored .git/objects .git/refs
+            ln -s ~/outside src; : > README; echo junk > litter
+            mkdir -p closed/inner; chmod 0 closed tool""").stderr
+        self.assertIn("`vaultc undo 1`", said)
+        shown = self.undo().stdout
+        for line in ["added    litter", "changed  README", "removed  src/untracked",
+                     "changed  tool (mode 750 to 0)", "removed  empty/", "`vaultc undo 2`"]:
+            self.assertIn(line, shown)
+        self.assertEqual(self.picture(), before)
+        self.assertEqual(self.shell("git fsck 2>&1; git log --format=%s; ls ~/outside"), "first\nfile\n")
+        self.undo()
+        self.assertEqual(self.shell("cat litter"), "junk\n")
+
+    def test_outside_a_repository(self):
+        self.shell("rm -rf .git")
+        self.checkpointed("rm README")
+        self.undo()
+        self.assertEqual(self.shell("cat README"), "readme\n")
+
+    def test_the_store_is_hidden_and_undo_fails_inside(self):
+        self.checkpointed()
+        self.holds(fails=["cat ~/.local/state/vault/checkpoints/*/list/1",
+                          f"{self.program} undo --yes"])
+
+    def test_it_refuses_while_a_session_runs_a_command(self):
+        self.sandboxed("rm README; sleep 60 >/dev/null 2>&1 &",
+                       flags=["--checkpoint", *self.session()])
+        self.assertIn("vaultc session end one", self.undo(status=2).stderr)
+        self.assertFalse((self.work / "README").exists())
+        self.vaultc("session", "end", "one")
+        self.sandboxed("true", flags=self.session())
+        self.undo()
+        self.assertTrue((self.work / "README").exists())
+
+
+also_as_ordinary_user(globals())
+
+
+class Dialogue(UndoWorld):
+    def test_it_asks_and_restores_only_what_it_showed(self):
+        self.checkpointed("echo later > README; touch \"$(printf 'a\\033[2Jb')\"")
+        said = self.vaultc("undo", status=1)
+        self.assertIn("changed  README", said.stdout)
+        self.assertNotIn("\033", said.stdout)
+        for answer, meanwhile, status in ("n", "", 1), ("y", "touch typed", 2), ("y", "", 0):
+            self.assertEqual(self.shell("cat README"), "later\n")
+            terminal = Terminal(self, self.program, "undo")
+            self.assertIn("changed  README", terminal.expect("[y/N]"))
+            self.shell(meanwhile)
+            terminal.send(answer + "\n")
+            self.assertEqual(terminal.wait(), status)
+        self.assertEqual(self.shell("cat *"), "readme\n")
+        self.assertEqual(len(self.causes()), 2)
+
+    def test_single_paths(self):
+        self.shell("mkdir src; echo a > src/a; echo b > src/b")
+        self.checkpointed("rm src/a src/b README")
+        self.undo("1", "--", "a", "../README", cwd=self.work / "src")
+        self.assertEqual(self.shell("ls README src/*"), "README\nsrc/a\n")
+        self.assertIn("misspelt", self.undo("1", "--", "misspelt", status=2).stderr)
+
+    def test_bad_requests(self):
+        self.assertIn("no checkpoint of", self.undo(status=2).stderr)
+        self.checkpointed()
+        self.assertIn("no checkpoint 7", self.undo("7", status=2).stderr)
+        self.assertIn("paths go after", self.undo("README", status=2).stderr)
+        self.assertIn("Nothing to restore", self.undo().stdout)
+        self.assertEqual(len(self.causes()), 1)
+
+    def test_protected_files_are_shown_apart_even_if_the_policy_is_broken(self):
+        self.checkpointed("echo later > README")
+        self.shell("git config user.name Other; echo '(' > rules.star")
+        ordinary, protected = self.vaultc("undo", "--dry-run").stdout.split("protected")
+        self.assertEqual([name in protected for name in ("README", ".git/config", "rules.star")],
+                         [False, True, True])
+        done = self.json("undo", "--yes")
+        self.assertEqual((done["restored"], done["before"]), (True, 2))
+        self.assertIn({"path": "rules.star", "change": "added", "protected": True}, done["changes"])
+
+    def test_the_log_names_each_checkpoint_and_none_keeps_a_secret(self):
+        self.write("~/.config/vault/vault.toml", 'audit_log = "~/audit"')
+        self.vaultc("run", "--yes", "--checkpoint", "--", "touch", self.env["MADEUP_TOKEN"])
+        self.undo()
+        lines = [json.loads(line) for line in (self.home / "audit").read_text().splitlines()]
+        self.assertEqual([line["checkpoint"] for line in lines if line["event"] == "checkpoint"],
+                         ["1", "2"])
+        self.assertEqual(self.causes(), ["before `touch [hidden]`", "before restoring checkpoint 1"])
+
+    def test_long_work_shows_progress(self):
+        self.checkpointed()
+        [store] = self.home.glob(".local/state/vault/checkpoints/*")
+        holder = subprocess.Popen(["flock", store, "sh", "-c", "echo; read line"],
+                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        with holder:
+            holder.stdout.readline()
+            terminal = Terminal(self, *self.run_line(flags=["--checkpoint"]), "true")
+            terminal.expect("waiting for another command's checkpoint")
+        terminal.expect("took checkpoint 2")
+
+
+class Repositories(UndoWorld):
+    def test_nothing_of_the_repositorys_is_run(self):
+        self.shell("""
+            printf '#!/bin/sh\\ntouch ~/ran; cat\\n' > ~/mark; chmod +x ~/mark
+            for hook in post-checkout post-index-change reference-transaction; do
+                cp ~/mark .git/hooks/$hook; done
+            for key in core.fsmonitor filter.f.clean filter.f.smudge; do git config $key ~/mark; done
+            echo '* filter=f' > .gitattributes; mkdir node_modules""")
+        self.checkpointed("rm README")
+        self.undo()
+        self.assertFalse((self.home / "ran").exists())
+        self.shell("git status; test -e ~/ran")
+
+    def test_rebuilt_folders_are_left_out_unless_tracked_or_held_before(self):
+        folders = "node_modules target tracked/node_modules src forged".split()
+        for folder in folders:
+            self.write(f"{folder}/file", "first")
+        self.write("target/CACHEDIR.TAG", TAG)
+        self.write("forged/CACHEDIR.TAG", "no signature")
+        self.shell("git add -f tracked; git update-index --split-index")
+        self.checkpointed("mv src away")
+        self.checkpointed("mv away src; cp target/CACHEDIR.TAG src")
+        self.checkpointed("rm -r " + " ".join(folders))
+        self.assertRegex(self.undo().stdout, "stay as they are:\n  node_modules: .*\n  target: ")
+        self.assertEqual([folder for folder in folders if (self.work / folder / "file").exists()],
+                         folders[2:])
+
+    def linked(self):
+        self.shell("git worktree add -q -b side ~/side")
+        return {"cwd": self.home / "side"}
+
+    def test_a_linked_work_trees_git_folder(self):
+        side = self.linked()
+        before = self.picture(), self.picture("~/side")
+        self.checkpointed("""
+            git commit -q --allow-empty -m second; common=$(git rev-parse --git-common-dir)
+            rm -r README $common/objects $common/refs $common/worktrees/side/HEAD""", **side)
+        self.undo(**side)
+        self.assertEqual((self.picture(), self.picture("~/side")), before)
+
+    def test_what_was_committed_in_another_work_tree_stays(self):
+        side = self.linked()
+        for here, there in (side, "~/project"), ({}, "~/side"):
+            log = self.call("git", "log", **here).stdout
+            self.checkpointed("git commit -q --allow-empty -m mistake", **here)
+            self.shell(f"cd {there}; echo more >> README; git commit -qam kept")
+            self.assertIn("another work tree", self.undo(**here).stdout)
+            self.assertEqual(self.call("git", "log", **here).stdout, log)
+            self.assertEqual(self.shell(f"cd {there}; git fsck >&2; git status -s; git log -1 --format=%s"),
+                             "kept\n")
+
+    def test_a_git_link_is_not_followed(self):
+        self.shell("mv .git ~/elsewhere; ln -s ~/elsewhere .git")
+        self.checkpointed()
+        self.assertEqual(self.json("undo", "--list")["checkpoints"][0]["files"], 1)
+
+
+class Trouble(UndoWorld):
+    def test_past_the_size_the_command_does_not_run(self):
+        self.shell("truncate -s 5G huge")
+        said = self.checkpointed("rm README", status=VAULTC_FAILED).stderr
+        self.assertRegex(said, r"more than 4 GiB.*/huge")
+        self.shell("truncate -s 2M huge")
+        self.env["VAULTC_CHECKPOINT_SIZE"] = "1M"
+        self.assertIn("more than 1 MiB", self.checkpointed("rm README", status=VAULTC_FAILED).stderr)
+        self.assertTrue((self.work / "README").exists())
+
+    def test_many_at_once(self):
+        line = shlex.join(map(str, self.run_line(flags=["--checkpoint"])))
+        before = self.picture()
+        self.shell(f"""for n in 1 2 3 4 5 6; do {line} true & jobs="$jobs $!"; done
+                       for job in $jobs; do wait $job; done; rm -r README .git/objects
+                       for n in 1 2 3; do {self.program} undo --yes 4 & undos="$undos $!"; done
+                       for job in $undos; do wait $job; done""")
+        self.assertEqual((len(self.causes()), self.picture()), (7, before))
+
+    def resize(self, folder, pages):
+        subprocess.run(["mount", "-o", f"remount,nr_blocks={pages}", folder], check=True)
+
+    def pages_used(self, folder):
+        found = os.statvfs(folder)
+        return found.f_blocks - found.f_bfree
+
+    @unittest.skipUnless(IS_ROOT, "it mounts a small file system")
+    def test_a_full_store(self):
+        state = self.home / ".local/state"
+        self.mount(state, "-t", "tmpfs", "-o", "size=4m", "tmpfs")
+        self.checkpointed("head -c 20000 /dev/urandom > new")
+        for attempt in lambda: self.checkpointed("rm new", status=None), lambda: self.undo("1", status=None):
+            self.shell("head -c 20000 /dev/urandom > new")
+            before = self.picture()
+            for room in range(20):
+                self.resize(state, self.pages_used(state) + room)
+                done = attempt()
+                if done.returncode == 0:
+                    break
+                self.assertIn("No space left", done.stderr)
+                self.assertEqual(self.picture(), before)
+            self.assertTrue(2 < room < 19 and not (self.work / "new").exists(), room)
+            self.resize(state, 1000)
+            self.undo()
+            self.assertEqual(self.picture(), before)
+
+    @unittest.skipUnless(IS_ROOT, "it mounts a small file system")
+    def test_a_full_workspace(self):
+        self.work = self.home / "small"
+        self.mount(self.work, "-t", "tmpfs", "-o", "size=1m", "tmpfs")
+        self.shell("for name in a b c; do head -c 20000 /dev/urandom > $name; done")
+        before = self.picture()
+        self.checkpointed("rm a; echo later > b; echo later > c")
+        self.resize(self.work, self.pages_used(self.work) + 7)
+        self.assertIn("b: No space left", self.undo(status=2).stderr)
+        self.assertEqual(self.shell("ls -A; cat b c"), "a\nb\nc\nlater\nlater\n")
+        self.resize(self.work, 100)
+        self.assertIn("did not finish", self.undo().stdout)
+        self.assertEqual(self.picture(), before)
+
+    @unittest.skipUnless(IS_ROOT and shutil.which("mkfs.xfs", path="/usr/sbin:/sbin"),
+                         "it mounts an XFS image")
+    def test_reflinks(self):
+        image, disk = self.root / "image", self.root / "disk"
+        subprocess.run(f"truncate -s 320M {image} && mkfs.xfs -q {image}", shell=True, check=True)
+        try:
+            self.mount(disk, "-o", "loop", image)
+        except subprocess.CalledProcessError:
+            self.skipTest("this machine cannot mount it")
+        self.home, self.work, self.env["HOME"] = disk, disk / "work", str(disk)
+        self.work.mkdir()
+        self.shell("head -c 20M /dev/urandom > large; sync large")
+        before, used = self.picture(), self.pages_used(disk)
+        self.checkpointed("echo later | dd of=large conv=notrunc")
+        self.undo()
+        self.assertEqual(self.picture(), before)
+        self.assertLess(self.pages_used(disk) - used, 1000)
+
+        self.shell("""echo later > large
+            for clone in ~/.local/state/vault/checkpoints/*/clones/*; do echo x >> $clone; done""")
+        self.assertIn("damaged", self.undo("1", status=2).stderr)
+        self.assertEqual(self.shell("cat large"), "later\n")
+
+
+class Undoable(UndoWorld):
+    def setUp(self):
+        super().setUp()
+        self.shell("mkdir src; echo draft > src/draft")
+
+    def run_script(self, script, rules=AUTONOMOUS, flags=(), **options):
+        return self.vaultc("run", self.write("~/policy.star", rules), *flags, "--shell", script,
+                           **options)
+
+    def asks(self, script, *settings, **options):
+        done = self.run_script(script, *settings, status=REFUSED, **options)
+        self.assertTrue((self.work / "src/draft").exists())
+        return done.stderr
+
+    def test_a_checkpoint_answers(self):
+        for script in ["rm -r src", "git reset --hard && git clean -fdx", "find src -delete",
+                       "rm -rf src; npm ci --help || true", "name=$(echo src); eval rm -r $name"]:
+            self.assertIn("took checkpoint", self.run_script(script).stderr)
+            self.assertFalse((self.work / "src").exists())
+            self.undo()
+            self.assertEqual(self.shell("cat src/draft"), "draft\n")
+        self.assertIn("took checkpoint", self.run_script("rm -r src", flags=["--yes"]).stderr)
+
+    def test_what_else_asks_still_does(self):
+        for script in ["rm -r src; git push -f", "rm -r src; sudo true"]:
+            self.asks(script)
+        self.asks("rm -r src", AUTONOMOUS + 'prefix_rule(["rm"], "prompt")')
+        self.assertEqual(self.causes(), [])
+
+    def test_forced_pushes_and_publishing_are_held_in_every_process(self):
+        self.shell("git init -q --bare remote.git")
+        self.write("Makefile", "all:\n\tgit push -qf remote.git main\n")
+        self.assertIn("git push", self.run_script("make", status=2).stderr)
+        self.assertEqual(self.shell("git -C remote.git branch"), "")
+        self.run_script("make", AUTONOMOUS.replace("autonomous", "permissive"))
+
+    def test_it_asks_if_the_command_can_change_more_than_the_workspace(self):
+        for grant in 'path_rule("~/outside")', 'path_rule("~/outside/*", "write", when = ["rm"])':
+            self.assertIn("may also write", self.asks("rm -r src", AUTONOMOUS + grant))
+        self.assertIn("bubblewrap", self.asks("rm -r src", AUTONOMOUS, ["--without", "bwrap"]))
+        self.run_script("rm -r src", AUTONOMOUS + 'path_rule("~/outside", when = ["make"])')
+
+    def test_it_asks_if_none_can_be_taken(self):
+        self.env["VAULTC_CHECKPOINT_SIZE"] = "1K"
+        self.assertIn("too large", self.asks("rm -r src"))
+        terminal = Terminal(self, self.program, "run", self.home / "policy.star", "--", "rm", "-r", "src")
+        terminal.expect("run this?")
+
+    def test_it_lets_nothing_by_that_an_allow_would_not(self):
+        rule = 'prefix_rule(["rm", "-r"], "prompt", undoable = True)\n'
+        self.write("rm", "#!/bin/sh\n").chmod(0o755)
+        self.asks("./rm -r src", rule)
+        self.write("rules.star", rule.replace('"rm", "-r"', '"mv"'))
+        self.vaultc("run", "--", "mv", "src", "away", status=REFUSED)
+        self.vaultc("trust", "--yes")
+        self.vaultc("run", "--", "mv", "src", "away")
+
+    def test_it_is_only_for_a_prompt(self):
+        for decision in "allow", "forbidden":
+            rule = f'prefix_rule(["rm"], "{decision}", undoable = True)'
+            self.assertIn("policy.star:1", self.run_script("true", rule, status=VAULTC_FAILED).stderr)
+
+    def test_init_writes_the_posture(self):
+        self.vaultc("init", "--posture", "autonomous")
+        self.assertIn("\nautonomous()\n", self.shell("cat rules.star"))
+        self.vaultc("test")
+        self.vaultc("trust", "--yes")
+        self.assertIn("took checkpoint", self.vaultc("run", "--", "rm", "-r", "src").stderr)
+
+    def test_a_session_starts_with_one(self):
+        self.run_script("true", AUTONOMOUS.replace("autonomous", "permissive"), self.session("other"))
+        for script in "python3 -c 'import shutil; shutil.rmtree(\"src\")'", "true", "rm -r .git/refs":
+            self.run_script(script, flags=self.session())
+        self.assertEqual(self.causes(), ["at the start of session one", "before `rm -r .git/refs`"])
+        self.assertRegex(self.vaultc("log", "--session", "one").stdout,
+                         r"(?s)checkpoint +1.*checkpoint +2")
+        self.undo("1")
+        self.assertEqual(self.shell("cat src/draft"), "draft\n")
+
+    def test_only_a_confining_hook_does_not_ask(self):
+        def answer(*flags):
+            event = {"hook_event_name": "PreToolUse", "session_id": "talk", "cwd": str(self.work),
+                     "tool_name": "Bash", "tool_input": {"command": "rm -r src"}}
+            said = self.vaultc("hook", "claude", self.write("~/policy.star", AUTONOMOUS), *flags,
+                               stdin=json.dumps(event)).stdout
+            return json.loads(said)["hookSpecificOutput"]
+
+        self.session("claude-talk")
+        self.assertEqual(answer()["permissionDecision"], "ask")
+        self.env["VAULTC_CHECKPOINT_SIZE"] = "1K"
+        self.assertEqual(answer("--sandbox")["permissionDecision"], "ask")
+        del self.env["VAULTC_CHECKPOINT_SIZE"]
+        reply = answer("--sandbox")
+        self.assertEqual(reply["permissionDecision"], "allow")
+        self.call("bash", "-c", reply["updatedInput"]["command"])
+        self.assertFalse((self.work / "src").exists())
+        self.undo()
+        self.assertEqual(self.shell("cat src/draft"), "draft\n")
+
+    def test_diff_and_lint_know_it(self):
+        plain = 'prefix_rule(["rm", "-r"], "prompt")\n'
+        undoable = plain.replace(")", ", undoable = True)")
+        files = self.write("old.star", plain), self.write("new.star", undoable)
+        self.assertEqual(self.vaultc("diff", *files, status=1).stdout,
+                         "looser   rm -r: prompt -> undoable\n")
+        findings = self.json("lint", self.write("both.star", undoable + plain), status=1)["findings"]
+        self.assertEqual([finding["line"] for finding in findings], [1])
+
+
+unittest.main()
