@@ -51,7 +51,7 @@ std::string Imported::to_starlark(std::string_view origin) const {
   std::string text = "# Imported from " + printable(origin) + ".\n";
   for (const Omission& omission : omissions) text += "# " + printable(omission.text()) + "\n";
   for (const std::string& warning : warnings) text += "# WARNING: " + printable(warning) + "\n";
-  return text + "\n" + join(rules, "\n") + (rules.empty() ? "" : "\n");
+  return rules.empty() ? text : text + "\n" + join(rules, "\n") + "\n";
 }
 
 std::string Origin::resolve(std::string_view path) const {

@@ -72,7 +72,8 @@ std::optional<std::string> folder_of_work_trees(const compile::ProjectContext& c
 }
 
 std::string in_force(std::string_view why, std::string_view function) {
-  return format_text("\n# {}\n{}\n", why, replace_all(library_call("tools", function), "; ", "\n"));
+  return format_text("\n# {}\n{}\n", why,
+                     replace_all(library_call("tools", function), "; ", "\n\n"));
 }
 
 std::string on_offer(std::string_view why, std::string_view function,

@@ -135,7 +135,8 @@ program("exec", runs = "command", effect = "exec", options = "-a= -c -l", traits
 
 # Shells
 
-program("bash rbash zsh",
+program(
+    "bash rbash zsh",
     runs = "shell",
     options = "-c|+c -l|--login -e -u -x -v -f -n -s -i -o= -O= +o= +O= --noprofile --norc --rcfile|--init-file= --version --help",
     harmless = "-c -l -e -u -x -v -f -s -o --noprofile --norc",
@@ -149,7 +150,8 @@ program("fish csh tcsh nu pwsh powershell cmd", runs = "foreign")
 
 # Wrappers
 
-program("env",
+program(
+    "env",
     runs = "command",
     options = "-i|--ignore-environment -0|--null -u|--unset= -C|--chdir= -S|--split-string= -a|--argv0= -P= -v|--debug",
     harmless = "-u",
@@ -157,7 +159,8 @@ program("env",
     traits = "options-first abbreviates transparent assignments splits",
 )
 
-program("sudo sudo-rs",
+program(
+    "sudo sudo-rs",
     runs = "command",
     options = """-u|--user= -g|--group= -h|--host= -p|--prompt= -C|--close-from= -D|--chdir= -R|--chroot= -r|--role=
         -t|--type= -T|--command-timeout= -U|--other-user= -E|--preserve-env? -H|--set-home -n|--non-interactive
@@ -166,7 +169,8 @@ program("sudo sudo-rs",
     traits = "options-first abbreviates assignments",
 )
 
-program("run0",
+program(
+    "run0",
     runs = "command",
     options = """-u|--user= -g|--group= -D|--chdir= --unit= --property= --description= --slice= --nice= --setenv= --machine=
         --background= -i --via-shell --no-ask-password --help --version""",
@@ -179,7 +183,8 @@ program("sg newgrp", runs = "command", own_operands = 1, options = "-c|--command
 
 program("doas pkexec", runs = "command", options = "-u|--user= -C= -n -s", shell_options = "-s", traits = "options-first")
 
-program("su runuser",
+program(
+    "su runuser",
     runs = "login",
     options = "-c|--command|--session-command= -s|--shell= -g|--group= -G= -w= -u|--user= -l|--login -m|-p --help --version",
     script_options = "-c",
@@ -204,7 +209,8 @@ program("stdbuf", runs = "command", options = "-i|--input= -o|--output= -e|--err
 
 program("setsid", runs = "command", options = "-f|--fork -w|--wait -c|--ctty", harmless = "-f -w", traits = "options-first abbreviates transparent")
 
-program("xargs",
+program(
+    "xargs",
     runs = "command",
     options = """-0|--null -r|--no-run-if-empty -t|--verbose -x|--exit -p -o -a|--arg-file= -d|--delimiter= -E= -e|--eof?
         -I= -J= -i|--replace? -L= -l|--max-lines? -n|--max-args= -P|--max-procs= -s|--max-chars= --process-slot-var=""",
@@ -253,7 +259,8 @@ program("corepack", runs = "command", idle_options = "enable", traits = "options
 
 program("parallel", runs = "command", options = "-j|--jobs= -k", traits = "options-first appends quotes")
 
-program("hyperfine",
+program(
+    "hyperfine",
     runs = "scripts",
     options = """-w|--warmup= -r|--runs= -m|--min-runs= -M|--max-runs= -p|--prepare= -s|--setup= -c|--cleanup= -C|--conclude=
         --reference= -S|--shell= -n|--command-name= -u|--time-unit= --style= -N -i --export-json= --export-markdown= --export-csv=""",
@@ -280,20 +287,23 @@ program("npx bunx pnpx uvx", runs = "command", options = "-y|--yes --no --no-ins
 
 program("python python3", runs = "module", options = "-m= -c= -W= -X= -u -B -E -I -O -s -S -q", run_options = "-m", traits = "options-first interprets")
 
-program("ld.so ld-linux.so.2 ld-linux-x86-64.so.2 ld-linux-aarch64.so.1 ld-musl-x86_64.so.1 ld-musl-aarch64.so.1",
+program(
+    "ld.so ld-linux.so.2 ld-linux-x86-64.so.2 ld-linux-aarch64.so.1 ld-musl-x86_64.so.1 ld-musl-aarch64.so.1",
     runs = "command",
     options = "--library-path= --preload= --audit= --argv0= --inhibit-cache --list --verify --help --version",
     idle_options = "--list --verify --help --version",
     traits = "options-first interprets",
 )
 
-program("poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle asdf rbenv pyenv",
+program(
+    "poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle asdf rbenv pyenv",
     commands = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "options-first packages")},
 )
 
 program("vaultc", commands = {"run learn": command(runs = "separated")})
 
-program("find",
+program(
+    "find",
     runs = "find",
     options = """-name= -iname= -path= -ipath= -wholename= -regex= -iregex= -lname= -type= -xtype= -perm= -size= -user=
         -group= -newer= -mtime= -mmin= -atime= -ctime= -maxdepth= -mindepth= -printf= -delete -o -or -a -and -not -prune
@@ -315,7 +325,8 @@ program("sort", options = "-o|--output= -k|--key= -t|--field-separator= -S|--buf
 
 program("uniq", options = "-f|--skip-fields= -s|--skip-chars= -w|--check-chars= -c|--count -d -u -i", traits = "abbreviates")
 
-program("sed gsed",
+program(
+    "sed gsed",
     options = """-n|--quiet|--silent -e|--expression= -f|--file= -i|-I|--in-place? -E|-r|--regexp-extended -s|--separate
         -z|--null-data -u|--unbuffered --posix --sandbox --debug --version""",
     reads = "sed",
@@ -323,14 +334,16 @@ program("sed gsed",
     traits = "abbreviates",
 )
 
-program("awk gawk mawk nawk",
+program(
+    "awk gawk mawk nawk",
     options = "-F|--field-separator= -v|--assign= -f|--file= -e|--source= -i|--include= -l|--load= -E|--exec= -W= --version",
     reads = "awk",
     read_options = "-F -v --version",
     traits = "options-first abbreviates",
 )
 
-program("xxd",
+program(
+    "xxd",
     options = "-c|-cols= -g|-groupsize= -l|-len= -s|-seek|-skip= -o|-offset= -n|-name= -R= -a -b -e -i -p -ps -r -u",
     reads = "arguments",
     read_operands = 1,
@@ -341,7 +354,8 @@ program("base64 shuf", options = "-o|--output= -d|--decode -n|--head-count=", tr
 
 program("split", options = "--filter=", script_options = "--filter", traits = "abbreviates")
 
-program("tar gtar",
+program(
+    "tar gtar",
     options = "-f|--file= -C|--directory= -x|--extract|--get -c|--create -t|--list -z|--gzip -v|--verbose -I|--use-compress-program= -F|--info-script|--new-volume-script= --to-command=",
     script_options = "-I -F --to-command",
     traits = "abbreviates",
@@ -382,7 +396,8 @@ GIT_LIST_STYLES = " --sort --format --color --no-color --column --no-column -i"
 
 GIT_REWRITERS = "--setup --env-filter --tree-filter --index-filter --parent-filter --msg-filter --commit-filter --tag-name-filter"
 
-program("git",
+program(
+    "git",
     options = """-C= -c= --config-env= --git-dir= --work-tree= --namespace= --attr-source= --exec-path? -P|--no-pager
         -p|--paginate --bare --no-optional-locks --no-replace-objects --literal-pathspecs --no-advice""",
     harmless = "-C -P --no-optional-locks --no-replace-objects --literal-pathspecs --no-advice",
@@ -456,7 +471,8 @@ program("git",
     },
 )
 
-program("gh",
+program(
+    "gh",
     options = "-R|--repo= --hostname= -t|--title= -b|--body= -F|--body-file= -q|--jq= --json= -y|--yes",
     harmless = "-R",
     traits = "floating",
@@ -481,7 +497,8 @@ NPM_OTHERS = """access, approve-scripts, audit, bugs issues, cache, completion, 
     restart, root, sbom, search find s se, set, shrinkwrap, stage, star, stars, start, stop, team, token, trust, undeprecate, unstar,
     version verison, view info show v, whoami"""
 
-program("npm",
+program(
+    "npm",
     options = """--registry|--reg= -C|--prefix= -w|--workspace= --workspaces --cache= --userconfig= --loglevel= --tag= --access= --otp=
         --omit= --include= -g|--global -s|--silent -q|--quiet -f|--force -D|--save-dev -S|--save -y|--yes --dry-run
         --ignore-scripts --no-audit --no-fund --json --script-shell= --node-options= -E|--save-exact -O|--save-optional -P|--save-prod""",
@@ -540,7 +557,8 @@ program("yarn", also_runs = {"": "install", "workspaces foreach": ""}, **NODE_MA
 
 program("twine flit gem maturin lerna vsce jsr deno", depth = 1)
 
-program("pip pip3",
+program(
+    "pip pip3",
     options = "--proxy= --python= --cache-dir= --log= --timeout= --retries= --cert= -q|--quiet -v|--verbose --isolated --no-input --no-cache-dir --disable-pip-version-check",
     harmless = "-q -v --no-input --no-cache-dir --disable-pip-version-check",
     url_options = "--proxy",
@@ -551,7 +569,8 @@ program("pip pip3",
     },
 )
 
-program("uv",
+program(
+    "uv",
     options = "--directory= --project= --cache-dir= --config-file= --color= -p|--python= --index-url= -q|--quiet -v|--verbose -n|--no-cache --offline",
     harmless = "-q -v --color --offline",
     url_options = "--index-url",
@@ -565,7 +584,8 @@ program("uv",
     },
 )
 
-program("cargo",
+program(
+    "cargo",
     options = "-C= -Z= --config= --color= --manifest-path= -p|--package= -F|--features= --target= --registry= -q|--quiet -v|--verbose --offline --locked --frozen",
     harmless = "-q -v --color --offline --locked --frozen",
     unsafe = "--config",
@@ -580,7 +600,8 @@ program("go", options = "-C=", traits = "long-options", commands = {"build test 
 
 CONTAINER_VERBS = "attach commit cp create diff exec export kill logs pause port rename restart rm run start stats stop top unpause update wait"
 
-program("docker podman",
+program(
+    "docker podman",
     options = "-H|--host= -c|--context= --config= -l|--log-level= -D|--debug --tlscacert= --tlscert= --tlskey= --tls --tlsverify",
     harmless = "-l -D",
     also_runs = alike(
@@ -622,7 +643,8 @@ KUBERNETES_KINDS = """namespaces namespace ns, pods pod po, services service svc
     networkpolicies networkpolicy netpol, horizontalpodautoscalers horizontalpodautoscaler hpa, priorityclasses priorityclass pc,
     poddisruptionbudgets poddisruptionbudget pdb, certificatesigningrequests certificatesigningrequest csr"""
 
-program("kubectl oc",
+program(
+    "kubectl oc",
     options = """-n|--namespace= --context= --cluster= --kubeconfig= --user= -s|--server= --token= --as= --request-timeout= -v= -o|--output=
         -l|--selector= -c|--container= -A|--all-namespaces --all --force --insecure-skip-tls-verify""",
     harmless = "-n --request-timeout -v",
@@ -631,14 +653,16 @@ program("kubectl oc",
     commands = {"apply delete create replace": "-f|--filename= -k|--kustomize=", "config rollout auth set": command(depth = 1)},
 )
 
-program("terraform tofu terragrunt",
+program(
+    "terraform tofu terragrunt",
     options = "-chdir=",
     harmless = "-chdir",
     traits = "long-options",
     commands = {"plan apply destroy": "-var= -var-file= -target= -out= -auto-approve -destroy", "state workspace": command(depth = 1)},
 )
 
-program("aws",
+program(
+    "aws",
     depth = 2,
     options = "--profile= --region= --output= --query= --endpoint-url= --color= --ca-bundle= --cli-read-timeout= --cli-connect-timeout= --no-cli-pager --no-paginate --no-verify-ssl --no-sign-request --debug",
     harmless = "--region --output --query --color --no-cli-pager --no-paginate",
@@ -648,7 +672,8 @@ program("aws",
 
 # Network clients
 
-program("curl",
+program(
+    "curl",
     network = "urls",
     options = """-X|--request= -H|--header= -d|--data= --data-raw= --data-binary= --data-ascii= --data-urlencode= --json= -F|--form=
         --form-string= -T|--upload-file= -o|--output= --output-dir= -u|--user= -A|--user-agent= -e|--referer= -b|--cookie=
@@ -690,7 +715,8 @@ program("curl",
     traits = "abbreviates",
 )
 
-program("wget",
+program(
+    "wget",
     network = "urls",
     options = """-O|--output-document= -o|--output-file= -a|--append-output= -P|--directory-prefix= -U|--user-agent= -t|--tries=
         -T|--timeout= -w|--wait= -l|--level= -A|--accept= -R|--reject= --header= --user= --password= --post-data= --post-file=
@@ -723,7 +749,8 @@ program("scp", network = "copies", options = "-P= -i= -o= -F= -J= -S= -c= -l= -D
 
 program("sftp", network = "host", options = "-P= -i= -o= -F= -J= -S= -c= -l= -b= -B= -R= -X= -D= -s= -r -4 -6 -A -a -C -f -N -p -q -v", port_options = "-P", rerouting_options = "-J -F -S", rerouting_settings = "hostname proxy port", traits = "paths")
 
-program("rsync",
+program(
+    "rsync",
     network = "copies",
     options = "-e|--rsh= -f|--filter= --exclude= --include= --exclude-from= --files-from= --chown= --chmod= --rsync-path= --port= -a|--archive -r|--recursive -v|--verbose -z|--compress -n|--dry-run --delete|--del -q|--quiet -h|--human-readable -u|--update -c|--checksum -t|--times -p|--perms -l|--links -P --progress --partial",
 )

@@ -118,6 +118,36 @@ class RealFiles(World):
         self.assertGreater(compared, 0.9 * len(texts))
 
 
+class WhatVaultcShips(World):
+    def test_the_standard_library_and_the_examples(self):
+        files = [file for folder in ("stdlib", "examples", "src") for file in (ROOT / folder).rglob("*.star")]
+        self.assertGreater(len(files), 15)
+        self.vaultc("fmt", "--check", *files)
+
+    def test_what_init_writes(self):
+        for number, (setup, posture) in enumerate([
+            ("true", "cautious"),
+            ("touch Cargo.toml CMakeLists.txt .gdbinit .pre-commit-config.yaml", "permissive"),
+            ("echo playwright > requirements.txt; touch .env; git add .env", "paranoid"),
+        ]):
+            self.shell(f"git init -q ~/{number}; cd ~/{number}; {setup}")
+            self.vaultc("init", "--posture", posture, cwd=self.home / str(number))
+            self.vaultc("fmt", "--check", self.home / f"{number}/rules.star")
+        self.vaultc("init", "--user", "--agent", "claude")
+        self.vaultc("fmt", "--check", *self.home.glob(".config/vault/*.star"), stdin="(")
+
+    def test_what_import_prints(self):
+        claude = {"permissions": {"allow": ["Bash(npm run *)", "Bash(echo 'a\"b')", "WebFetch(domain:a.test)", "Other"],
+                                  "deny": ["Read(./.env)", "Bash(npm:*)"], "defaultMode": "acceptEdits"}}
+        srt = {"network": {"allowedDomains": ["a.test"], "deniedDomains": ["*"]},
+               "filesystem": {"denyRead": ["~/a"], "allowRead": ["~/a/b"], "allowWrite": ["."]}}
+        codex = 'sandbox_mode = "workspace-write"\n[sandbox_workspace_write]\nwritable_roots = ["/srv"]\n'
+        for kind, settings in ("claude", json.dumps(claude)), ("claude", "{}"), ("srt", json.dumps(srt)), ("codex", codex):
+            policy = self.vaultc("import", kind, self.write("~/settings", settings), status=None).stdout
+            self.assertIn("# Imported", policy)
+            self.assertEqual(self.vaultc("fmt", stdin=policy).stdout, policy)
+
+
 class EveryError(World):
     def findings(self, *words):
         return [(os.path.basename(found["file"]), found["line"], found["code"])
