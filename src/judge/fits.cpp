@@ -98,11 +98,18 @@ bool may_read_variables(const TracedCommand& command, const Reach& reach,
          std::ranges::any_of(command.layers, lists_variables);
 }
 
-bool spells_a_path_for(const Pattern& condition, const Layer& layer) {
-  const std::string& typed = layer.words[0].text;
-  return contains(typed, '/') ||
-         std::ranges::any_of(condition.elements[0].literals, [&](const std::string& literal) {
-           return contains(literal, '/') && base_name(literal) == typed;
+// `pip3` is `pip`.
+std::string_view without_number(std::string_view name) {
+  return name.substr(0, name.find_last_not_of(".0123456789") + 1);
+}
+
+bool spells_a_path_for(const std::vector<Pattern>& conditions, const std::string& typed) {
+  const auto is_its_path = [&](const std::string& literal) {
+    return contains(literal, '/') && !is_absolute(literal) &&
+           without_number(base_name(literal)) == without_number(typed);
+  };
+  return contains(typed, '/') || std::ranges::any_of(conditions, [&](const Pattern& condition) {
+           return std::ranges::any_of(condition.elements[0].literals, is_its_path);
          });
 }
 
@@ -225,6 +232,13 @@ class Fitter {
     return found;
   }
 
+  bool has_grant(const Conditions& scope) const {
+    for (std::size_t at = 0; at < scope.size(); ++at) {
+      if (is_followed_[at] && scope[at] == Fit::all && grants_[at].hosts) return true;
+    }
+    return false;
+  }
+
   void show(std::size_t index) {
     const TracedCommand& command = trace_.commands[index];
     const std::size_t scope = verdict_.commands[index].scope;
@@ -234,9 +248,12 @@ class Fitter {
       for (const Meeting& meeting : meetings_[index]) {
         if (meeting.layer != &layer || !is_followed_[meeting.condition]) continue;
         shown.scope = scope;
-        shown.may_be_projects_own |= spells_a_path_for(conditions_[meeting.condition], layer);
       }
       if (shown.scope == neighbours_scope && !shown.leads_on) continue;
+      const bool leads_to_no_grant =
+          !shown.leads_on && !has_grant(verdict_.terms.host_scopes[scope]);
+      shown.may_be_projects_own =
+          leads_to_no_grant || spells_a_path_for(conditions_, layer.words[0].text);
       shown.words = words_to_expect(command, layer);
       verdict_.terms.shown.push_back(std::move(shown));
     }
@@ -259,6 +276,7 @@ class Fitter {
           handover ? verdict_.commands[trace_.handovers[*handover].command].scope
                    : neighbours_scope;
       verdict_.commands[at].scope = scope_for(at, inherited);
+      verdict_.terms.has_suspects |= has_doubt_ || verdict_.commands[at].scope == suspects_scope;
       show(at);
     }
   }

@@ -70,7 +70,9 @@ class HostJudge {
           {.kind = Reason::Kind::host, .decision = Decision::prompt, .message = action});
     const access::Ruling ruling = hosts_.decide(*endpoint);
     // The sandbox's own loopback is free.
-    if (ruling.rules.empty() && access::is_localhost(endpoint->host)) return;
+    const bool is_by_default = ruling.rules.empty() ||
+                               (leaves_doubt_open_ && contains(hosts_.catch_alls, ruling.rules[0]));
+    if (is_by_default && access::is_localhost(endpoint->host)) return;
     Reason reason{.kind = Reason::Kind::host, .decision = ruling.decision, .message = action};
     if (ruling.rules.empty()) {
       reason.message += ", which no rule allows";

@@ -31,10 +31,8 @@ Assessment Judge::assess(const Trace& trace, const Circumstances& circumstances)
   const bool leaves_doubt_open = circumstances.judges_starts && prepared.allows_by_default();
   add_host_reasons(verdict, trace, prepared.policy, leaves_doubt_open);
   parts_->bare_repositories.add_reasons(verdict, trace);
-  PathUses paths = find_path_uses(trace, parts_->surroundings);
-  paths.leaves_doubt_open = leaves_doubt_open;
   return {.so_far = std::move(verdict),
-          .paths = std::move(paths),
+          .paths = find_path_uses(trace, parts_->surroundings, leaves_doubt_open),
           .bystanders_paths = std::move(bystanders_paths)};
 }
 

@@ -36,12 +36,12 @@ bool reopens_input(const shell::Redirection& redirection) {
 
 class PathFinder {
  public:
-  PathFinder(const Trace& trace, const Surroundings& surroundings)
+  PathFinder(const Trace& trace, const Surroundings& surroundings, bool leaves_doubt_open)
       : trace_(trace),
         disk_(*surroundings.disk),
         checks_operands_(surroundings.unconfined),
         tmpdir_(trace.may_change_tmpdir ? std::nullopt : surroundings.tmpdir),
-        found_{.workspace = surroundings.workspace} {}
+        found_{.workspace = surroundings.workspace, .leaves_doubt_open = leaves_doubt_open} {}
 
   PathUses run() && {
     const bool inputs_are_written =
@@ -88,7 +88,13 @@ class PathFinder {
     if (target.text.size() > path_size_limit ||
         std::ranges::count(target.text, '/') > redirection_depth_limit)
       return add(PathUse::Kind::past_limit);
-    add_in_each_folder(PathUse::Kind::redirection, target.text, access, folders);
+    if (!found_.leaves_doubt_open || is_absolute(target.text))
+      return add_in_each_folder(PathUse::Kind::redirection, target.text, access, folders);
+    // The first folder is where each `cd` has worked. The others are doubt.
+    if (folders.may_be_elsewhere) return;
+    add_in_each_folder(PathUse::Kind::redirection, target.text, access,
+                       {.known = {folders.known.at(0)}});
+    if (folders.known.size() > 1) add(PathUse::Kind::unknown);
   }
 
   // The `status` of `git status`, which spares most hooks the table of paths. Some programs take a
@@ -189,8 +195,9 @@ std::optional<Reason> reason_for(PathUse::Kind kind, Access access, const std::s
 
 }  // namespace
 
-PathUses find_path_uses(const Trace& trace, const Surroundings& surroundings) {
-  return PathFinder(trace, surroundings).run();
+PathUses find_path_uses(const Trace& trace, const Surroundings& surroundings,
+                        bool leaves_doubt_open) {
+  return PathFinder(trace, surroundings, leaves_doubt_open).run();
 }
 
 void add_path_reasons(Verdict& verdict, const PathUses& paths,

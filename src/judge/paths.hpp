@@ -48,7 +48,8 @@ struct PathUses {
   bool leaves_doubt_open = false;  // a path that is not known is left to the sandbox
 };
 
-PathUses find_path_uses(const Trace& trace, const Surroundings& surroundings);
+PathUses find_path_uses(const Trace& trace, const Surroundings& surroundings,
+                        bool leaves_doubt_open = false);
 
 // `answers` has one for each question.
 void add_path_reasons(Verdict& verdict, const PathUses& paths, std::span<const PathAnswer> answers);

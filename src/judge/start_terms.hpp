@@ -20,7 +20,7 @@ struct ShownCommand {
   std::vector<shell::Word> words;
   std::size_t scope = neighbours_scope;
   bool leads_on = false;  // what it starts is in the text too
-  // The text or the `when` spells a path for the program, so it may be a file of the project's.
+  // It has no grant to steal, or the policy or the text spells a path for the program.
   bool may_be_projects_own = false;
 };
 
@@ -34,6 +34,7 @@ struct StartTerms {
   bool settles_doubt = false;  // every restriction holds for what the script's shell starts
   // Empty where all the script's commands have the same hosts.
   std::vector<policy::Conditions> host_scopes;
+  bool has_suspects = false;  // a command that is not among those shown may match a `when`
   std::vector<ShownCommand> shown;
   std::vector<AskedCommand> asked;
 };

@@ -180,7 +180,8 @@ class StartJudge::Hearing {
       if (!gets_its_own_turn && !is_excepted(*found.rule, layer.words))
         apply(found, layer, is_as_given);
     }
-    if (start_.lineage.is_scripts) note_suspicion(invocation);
+    if (start_.lineage.is_shown || (start_.lineage.is_scripts && judge_.terms_.has_suspects))
+      note_suspicion(invocation);
   }
 
   // The text names a program bare, wherever PATH then finds it, and an exception holds for that.

@@ -46,6 +46,7 @@ class Everyday(Checking):
     def test_what_the_text_shows_still_asks(self):
         self.decides("prompt", "source x; rm -rf $dir", "go vet ./... && git reset --hard",
                      "$CC a.c | sudo tee log", "eval \"$x\"; echo x > ~/outside/file",
+                     "cd ~/outside; echo x > file",
                      "source x; git clone https://code.test/a", "git -c alias.p=push p -f")
         self.decides("forbidden", "source x; cat < ~/.ssh/key")
 

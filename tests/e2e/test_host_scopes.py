@@ -58,8 +58,17 @@ network_rule("*.test")
 network_rule("web.test", decision = "prompt", when = ["fetcher"])
 network_rule("other.test", decision = "forbidden", when = ["fetcher"])
 """
-        script = "fetcher web.test; ./nosy web.test; ./nosy other.test; $(echo fetcher) web.test x"
-        self.assertEqual(self.reached(script, rules), ["no", "yes", "no", "no"])
+        self.write("same", "fetcher web.test\n")
+        script = "fetcher web.test; ./nosy web.test; sh same; ./nosy other.test"
+        self.assertEqual(self.reached(script, rules), ["no", "yes", "yes", "no"])
+        for hidden in "$(echo fetcher) web.test", "A=1 sh -c 'fetcher web.test'":
+            self.assertEqual(self.reached(hidden + "; ./nosy web.test", rules), ["no", "yes"])
+
+    def test_a_program_of_the_projects_that_the_policy_expects(self):
+        self.write("env/bin/fetcher", FETCH).chmod(0o755)
+        self.write("env/bin/activate", "PATH=$PWD/env/bin:$PATH\n")
+        rules = GRANTS.replace('["fetcher"]', '[["fetcher", ".venv/bin/fetcher"]]')
+        self.assertEqual(self.reached(". env/bin/activate; fetcher other.test", rules), ["yes"])
 
     def test_the_hosts_loopback_is_only_the_granted_commands(self):
         rules = GRANTS + 'network_rule("localhost", port = 8080, when = ["fetcher"])'
