@@ -8,8 +8,13 @@ prefix_rule(["tofu", ["fmt", "validate"]])
 
 def test_branches():
     assert_command("git -C service push origin main", "forbidden")
+    assert_command("git push --all", "forbidden")
+    assert_child("git push origin HEAD:release", "forbidden")
     assert_command("git push origin my-fix", "prompt")
     assert_command("git commit -m fix", "allow")
+
+def test_releases():
+    assert_child("npm publish", "forbidden")
 
 def test_infrastructure():
     assert_command("tofu fmt", "allow")

@@ -1,12 +1,16 @@
-load("@std//git.star", "git_over_ssh")
+load("@std//git.star", "git_over_ssh", "git_protect")
 load("@std//postures.star", "cautious")
 
 def team_rules(protected_branches):
     cautious()
     git_over_ssh("git.example.com")
     prefix_rule(["git", ["add", "commit"]])
+    git_protect(protected_branches, justification = "Push a branch and open a pull request.")
+
+    # With `children`, this also holds inside `make release` and `npm run ship`.
     prefix_rule(
-        ["git", "push", any_arg(), protected_branches],
+        ["npm", "publish"],
         "forbidden",
-        justification = "Push a branch and open a pull request.",
+        justification = "Releases are made by CI.",
+        children = True,
     )
