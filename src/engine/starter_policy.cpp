@@ -172,9 +172,18 @@ std::string starter_policy(const compile::ProjectContext& context, std::string_v
 {}{}
 {}
 
+# With `children`, a restriction also holds inside a script or a build.
+prefix_rule(
+    ["git", "push", "--mirror"],
+    "forbidden",
+    justification = "This overwrites every branch of the remote.",
+    children = True,
+)
+
 def test_policy():
     assert_script("git status && ls", "allow")
     assert_command("git push --force", "{}")
+    assert_child("git push --mirror", "forbidden")
     assert_path({}, "read", "forbidden")
 )",
                      loads, posture.summary, posture.name, rules, rules_for_needed_tools(context),
