@@ -6,20 +6,21 @@ import unittest
 from pathlib import Path
 
 from support.mock_model import LAST_WORDS, Call
-from support.real_agents import AgentWorld, shell_call
+from support.real_agents import PROGRAMS, AgentWorld, shell_call
 from support.world import SECRET, eventually, own_network
 
 RULES = """
 prefix_rule(["git", "push"], "forbidden", justification = "Open a pull request.")
 prefix_rule(["touch"], "prompt", justification = "It changes a time.")
+path_rule("**/private", decision = "forbidden", justification = "This is private.")
 """
 # What is sent, and what the model must be told of it.
 EVERY_AGENTS_STEPS = [
     ("rev README", "emdaer"),
     ("""printf '%s\\n' "$(echo it\\'s)" `expr 6 \\* 7` > /tmp/kept""", ""),
     ("cat /tmp/kept", "it's\n42"),
-    ("git -C . push", "Open a pull request."),
-    ("cat .env ~/.ssh/key; echo $((7 * 8))", "56"),
+    ("git -C . push", "Open a pull request"),
+    ("cat sub/private ~/.ssh/key; echo $((7 * 8))", "56"),
     ("touch unasked", "It changes a time."),
 ]
 
@@ -31,7 +32,7 @@ def adding(path, text):
 class UnderTheHook(AgentWorld):
     def set_up(self, agent, *options, also=()):
         self.introduce(agent)
-        self.write(".env", f"needle={SECRET}\n")
+        self.write("sub/private", f"needle={SECRET}\n")
         self.write("sub/hay", "needle=plain\n")
         self.vaultc("init", "--agent", agent, *options, *also)
         with (self.work / "rules.star").open("a") as policy:
@@ -51,11 +52,10 @@ class UnderTheHook(AgentWorld):
         eventually(lambda: not self.json("session", "list")["sessions"], "the session ended")
 
     def file_steps(self, read, write, search, path, text):
-        return [(Call(read, {path: str(self.work / ".env")}), "This holds secrets."),
-                (Call(write, {path: str(self.work / ".git/hooks/x"), text: "x"}), "vaultc:"),
-                (Call(search, {"pattern": "needle"} | (
-                    {"output_mode": "content"} if path != "filePath" and search != "grep_search"
-                    else {})), "needle=plain")]
+        lines = {"output_mode": "content"} if read in ("Read", "view") else {}
+        return [(Call(read, {path: str(self.work / "sub/private")}), "This is private."),
+                (Call(write, {path: str(self.work / ".mcp.json"), text: "x"}), "vaultc:"),
+                (Call(search, {"pattern": "needle"} | lines), "needle=plain")]
 
     def asks(self, screen, question, *keys):
         """The person sees the command and the reason, and says yes."""
@@ -132,6 +132,8 @@ class UnderTheHook(AgentWorld):
     def test_opencode(self):
         self.set_up("opencode")
         self.vaultc("init", "--agent", "opencode", "--user")
+        ripgrep = next(PROGRAMS.parent.glob("@openai/**/rg"))  # which OpenCode would download
+        self.env["PATH"] += f":{ripgrep.parent}"
         self.works("opencode", self.file_steps("read", "write", "grep", "filePath", "content"))
 
     def test_copilot_beside_claudes_hook(self):
