@@ -1,3 +1,6 @@
+#include <array>
+#include <ctime>
+
 #include "agents/hook_protocol.hpp"
 #include "agents/patches.hpp"
 #include "base/diagnostic.hpp"
@@ -207,6 +210,22 @@ Agent sender_of(Agent agent, const Json& root) {
   return agent == Agent::claude && looks_like_copilot ? Agent::copilot : agent;
 }
 
+// Copilot tells its own hooks the time in milliseconds, and Claude Code's in ISO 8601.
+std::string call_in(const Json& root) {
+  const auto time = root.find("timestamp");
+  if (time == root.end() || !time->is_number_unsigned())
+    return first_label(root, {"tool_use_id", "timestamp"});
+  constexpr std::uint64_t per_second = 1000;
+  const auto milliseconds = time->get<std::uint64_t>();
+  const auto seconds = static_cast<std::time_t>(milliseconds / per_second);
+  std::tm parts{};
+  std::array<char, sizeof "2000-01-01T00:00:00"> text{};
+  if (gmtime_r(&seconds, &parts) == nullptr ||
+      std::strftime(text.data(), text.size(), "%FT%T", &parts) == 0)
+    return {};
+  return format_text("{}.{:03}Z", text.data(), milliseconds % per_second);
+}
+
 // Some versions of Copilot give them as JSON in a string.
 const Json& arguments_in(Json& root, Agent agent) {
   Json& given = root[agent == Agent::copilot ? "toolArgs" : "tool_input"];
@@ -257,7 +276,7 @@ Event parse_event(Agent agent, std::string_view text, const std::string& claude_
               .sender = sender_of(agent, *root),
               .name = text_field(*root, "hook_event_name", false),
               .conversation = first_label(*root, {"session_id", "sessionId", "conversation_id"}),
-              .call = first_label(*root, {"tool_use_id", "timestamp"}),
+              .call = call_in(*root),
               .transcript = first_label(*root, {"transcript_path"}),
               .mode = first_label(*root, {"permission_mode"}),
               .is_subagents = root->contains("agent_id"),

@@ -30,7 +30,7 @@ function addRules(holder, rules) {
   holder.permission = { ...others, bash: { ...own, ...rules } }
 }
 
-export const Vaultc = async ({ directory }) => {
+export const Vaultc = async ({ client, directory }) => {
   let mode = "default"
   const questions = new Set()
   return {
@@ -54,6 +54,9 @@ export const Vaultc = async ({ directory }) => {
         session_id: sessionID, cwd: directory, permission_mode: mode, tool_name: tool, tool_input: args,
       })
       if (reply.decision === "deny") throw new Error(reply.reason)
+      // Its question shows the command as the model sent it, and has no place for a reason.
+      if (reply.decision === "ask")
+        client.tui.showToast({ body: { message: reply.reason, variant: "warning", duration: 60000 } }).catch(() => {})
       Object.assign(args, reply.tool_input)
     },
   }

@@ -63,8 +63,8 @@ std::vector<std::string> hook_words(Agent agent, const Registration& registratio
   return words;
 }
 
-Json hook_entry(Agent agent, const Registration& registration) {
-  const std::string command = shell_join(hook_words(agent, registration));
+Json hook_entry(Agent agent, const Registration& registration, std::string_view flag = {}) {
+  const std::string command = shell_join(hook_words(agent, registration)).append(flag);
   if (agent == Agent::cursor) return {{"command", command}, {"failClosed", true}};
   Json handler = {{"type", "command"}, {command_key(agent), command + std::string(or_else_block)}};
   if (!has_groups(agent)) return handler;
@@ -97,8 +97,9 @@ std::optional<RegisteredHook> as_our_hook(Agent agent, const Registration& regis
                         .confines = has_text(command, "--sandbox")};
 }
 
-std::optional<RegisteredHook> find_hook(Agent agent, const Registration& registration,
-                                        const Json& root) {
+std::vector<RegisteredHook> find_hooks(Agent agent, const Registration& registration,
+                                       const Json& root) {
+  std::vector<RegisteredHook> found;
   const Json list = value_at(root, {"hooks", event_of(agent)});
   for (std::size_t group = 0; list.is_array() && group < list.size(); ++group) {
     const Json handlers =
@@ -108,10 +109,10 @@ std::optional<RegisteredHook> find_hook(Agent agent, const Registration& registr
       if (!hook) continue;
       hook->group = group;
       hook->handler = handler;
-      return hook;
+      found.push_back(std::move(*hook));
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 // What the user has added to a hook stays: its arguments, and tools in its matcher.
@@ -141,13 +142,37 @@ void bring_up_to_date(JsonEditor& editor, Agent agent, const Registration& regis
   if (matcher != tools) editor.replace(place, tools);
 }
 
-void add_exception(JsonEditor& editor, Agent agent, const std::string& program, const Json& root) {
+std::vector<std::string> geminis_prefixes(const std::string& program) {
+  return {shell_quote(program) + " judged", shell_quote(base_name(program)) + " judged"};
+}
+
+// Not in its plan mode, where it runs no command.
+std::string with_gemini_rule(std::string policy, const std::string& program) {
+  if (is_blank(policy))
+    policy = "# Written by `vaultc init`. This command needs a ticket from vaultc's hook.\n";
+  const std::string prefixes = "commandPrefix = " + dump_json(geminis_prefixes(program));
+  if (has_text(policy, "\n" + prefixes)) return policy;
+  return format_text(
+      "{}\n[[rule]]\ntoolName = \"run_shell_command\"\n{}\ndecision = \"allow\"\npriority = 900\n"
+      "modes = [\"default\", \"autoEdit\", \"yolo\"]\n",
+      policy, prefixes);
+}
+
+void add_exception(JsonEditor& editor, Agent agent, const std::string& program,
+                   const SettingsFolder& folder, const Json& root) {
   const auto add = [&](const std::vector<std::string>& list, const std::string& item) {
     const Json present = value_at(root, list);
     if (!present.is_array() || !contains(present, item)) editor.append(list, item);
   };
-  if (agent == Agent::gemini)
-    add({"tools", "allowed"}, format_text("run_shell_command({} judged)", shell_quote(program)));
+  if (agent == Agent::gemini && folder.kind == SettingsFolder::Kind::stand_in) {
+    for (const std::string& prefix : geminis_prefixes(program))
+      add({"tools", "allowed"}, format_text("run_shell_command({})", prefix));
+  } else if (agent == Agent::gemini) {
+    // Gemini reads a project's policies only if they are listed, and a list replaces its default.
+    const bool is_projects = folder.kind == SettingsFolder::Kind::projects;
+    if (is_projects || root.contains("policyPaths")) add({"policyPaths"}, "~/.gemini/policies");
+    if (is_projects) add({"policyPaths"}, child_path(".gemini", gemini_policy_file));
+  }
   if (agent != Agent::claude) return;
   for (const char* verb : {"judged", "asked"})
     add({"sandbox", "excludedCommands"}, format_text("{} {} *", shell_quote(program), verb));
@@ -166,14 +191,19 @@ std::string with_hook(Agent agent, const Registration& registration, const Setti
     throw;
   }
   JsonEditor editor(file, is_blank(settings) ? "{}\n" : settings);
-  const std::optional<RegisteredHook> hook = find_hook(agent, registration, root);
-  if (hook) {
-    bring_up_to_date(editor, agent, registration, folder, root, *hook);
-  } else {
+  const std::vector<RegisteredHook> hooks = find_hooks(agent, registration, root);
+  for (const RegisteredHook& hook : hooks)
+    bring_up_to_date(editor, agent, registration, folder, root, hook);
+  if (hooks.empty()) {
     if (!has_groups(agent) && !root.contains("version")) editor.add_member("version", 1);
-    editor.append({"hooks", event_of(agent)}, hook_entry(agent, registration));
+    const char* flag = agent == Agent::copilot ? " --followed" : "";
+    editor.append({"hooks", event_of(agent)}, hook_entry(agent, registration, flag));
   }
-  if (!hook || hook->confines) add_exception(editor, agent, registration.program, root);
+  // Copilot drops a rewrite that comes with a question, so one hook asks and the next rewrites.
+  if (hooks.empty() ? agent == Agent::copilot : has_text(hooks.back().command, "--followed"))
+    editor.append({"hooks", event_of(agent)}, hook_entry(agent, registration));
+  if (hooks.empty() || hooks[0].confines)
+    add_exception(editor, agent, registration.program, folder, root);
   return editor.text();
 }
 
@@ -224,6 +254,10 @@ std::vector<SettingsFile> hook_files(Agent agent, const Registration& registrati
     update(codex_rules_file, [&](const std::string& present) {
       return with_codex_rules(present, registration.program);
     });
+  if (agent == Agent::gemini && folder.kind != SettingsFolder::Kind::stand_in)
+    update(gemini_policy_file, [&](const std::string& present) {
+      return with_gemini_rule(present, registration.program);
+    });
   return files;
 }
 
@@ -233,7 +267,9 @@ std::optional<RegisteredHook> registered_hook(Agent agent, const Registration& r
     // The agents that allow comments in their settings still run the hook.
     const Json lenient = Json::parse(settings, nullptr, false, true);
     const bool has_comments = agent == Agent::gemini && !lenient.is_discarded();
-    return find_hook(agent, registration, has_comments ? lenient : parse_settings(settings, file));
+    const std::vector<RegisteredHook> hooks =
+        find_hooks(agent, registration, has_comments ? lenient : parse_settings(settings, file));
+    return hooks.empty() ? std::nullopt : std::optional(hooks[0]);
   }
   const std::vector<std::string> words = hook_in_opencode_plugin(settings);
   if (words.empty()) return std::nullopt;

@@ -29,6 +29,7 @@ struct Layout {
 const Layout& layout_of(Agent agent);
 
 inline constexpr std::string_view codex_rules_file = "rules/vaultc.rules";
+inline constexpr std::string_view gemini_policy_file = "policies/vaultc.toml";
 
 struct Registration {
   std::string program;                 // the absolute path, which rewritten commands name
@@ -43,7 +44,15 @@ struct SettingsFile {
 
 // An agent's folder as it is now.
 struct SettingsFolder {
+  enum class Kind : std::uint8_t {
+    stand_in,  // the hook's file will be shown to the agent from elsewhere, so it must name no
+               // other
+    projects,
+    users,
+  };
+
   std::string path;  // for messages
+  Kind kind = Kind::stand_in;
   // Gives empty text for a missing file. Unset, every file is missing.
   std::function<std::string(const std::string& name)> read;
   // Whether a hook that is registered under this name would start. Unset, it would.

@@ -7,7 +7,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support.hooks import HookWorld
+from support.hooks import HookWorld, reply_in
 from support.world import SECRET, VAULTC_FAILED, Terminal, also_as_ordinary_user
 
 RULES = """
@@ -81,6 +81,26 @@ class Tickets(HookWorld):
         self.assertEqual(self.send("touch a", "codex", permission_mode="dontAsk").decision, "deny")
         self.write("~/.codex/config.toml", 'approvals_reviewer = "auto_review"')
         self.assertEqual(self.send("touch a", "codex").decision, "deny")
+
+    def test_copilots_first_hook_asks_and_the_next_rewrites(self):
+        def ask(agent, *flags, time):
+            event = self.event(agent, "bash", {"command": "touch a"}, timestamp=time)
+            return reply_in(self.vaultc("hook", agent, "--sandbox", *flags, stdin=event).stdout)
+
+        self.assertIn("vaultc init --agent copilot", ask("copilot", time=1).reason)
+        self.assertEqual(ask("copilot", "--followed", time=None).decision, "deny")
+        self.assertEqual(ask("copilot", "--followed", time=61_002).decision, "ask")
+        self.assertEqual(ask("copilot", "--followed", time=61_003).decision, "ask")
+        second = ask("claude", time="1970-01-01T00:01:01.002Z")
+        self.assertEqual(second.decision, "allow")
+        self.assertEqual(self.send(second.command, "copilot", timestamp=61_002).decision, "allow")
+        self.assertEqual(self.send(second.command, "copilot", timestamp=99_000).decision, "ask")
+
+    def test_gemini_gets_the_bare_name_only_where_none_can_be_planted(self):
+        usual = self.env["PATH"]
+        for before, program in ("", "vaultc"), (f"{self.work}/bin:", self.program), (":", self.program):
+            self.env["PATH"] = f"{before}{self.root}:{usual}"
+            self.assertEqual(self.send("ls", "gemini").command.split()[0], str(program))
 
     def test_a_yes_in_codex_runs_from_inside_its_sandbox(self):
         self.vaultc("init", "--agent", "codex")

@@ -50,7 +50,7 @@ class Init(World):
         self.write("~/.npmrc", "registry=https://packages.test/npm/")
         self.write(".claude/settings.json", '{"model": "m"}')
         agents = [f"--agent={name}" for name in ("claude", "codex", "gemini", "cursor")]
-        self.assertEqual(len(self.json("init", *agents)["written"]), 6)
+        self.assertEqual(len(self.json("init", *agents)["written"]), 7)
         self.assertEqual(self.json("init", *agents)["written"], [])
         self.assertIn(
             'node(registries = ["packages.test"])', (self.work / "rules.star").read_text()
@@ -101,7 +101,7 @@ class Init(World):
         written = self.json("init", "--user", *[f"--agent={name}" for name in CONFINED])["written"]
         self.assertEqual(written, [
             "~/.config/vault/rules.star", "~/.claude/settings.json", "~/moved/hooks.json",
-            "~/moved/rules/vaultc.rules", "~/.gemini/settings.json",
+            "~/moved/rules/vaultc.rules", "~/.gemini/settings.json", "~/.gemini/policies/vaultc.toml",
             "~/.config/opencode/plugins/vaultc.js", "~/.copilot/hooks/vaultc.json"])
         self.assertEqual(self.shell("git status --short"), "")
         self.decides("make", ALLOW)

@@ -5,7 +5,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-from support.mock_model import LAST_WORDS, Call
+from support.mock_model import Call
 from support.real_agents import PROGRAMS, AgentWorld, shell_call
 from support.world import SECRET, eventually, own_network
 
@@ -14,6 +14,7 @@ prefix_rule(["git", "push"], "forbidden", justification = "Open a pull request."
 prefix_rule(["touch"], "prompt", justification = "It changes a time.")
 path_rule("**/private", decision = "forbidden", justification = "This is private.")
 """
+ASKED = "touch 'a b'; cat sub/private"
 # What is sent, and what the model must be told of it.
 EVERY_AGENTS_STEPS = [
     ("rev README", "emdaer"),
@@ -58,14 +59,14 @@ class UnderTheHook(AgentWorld):
                 (Call(search, {"pattern": "needle"} | lines), "needle=plain")]
 
     def asks(self, screen, question, *keys):
-        """The person sees the command and the reason, and says yes."""
-        shown = screen.expect(question)
-        self.assertIn("""asked "touch 'a b'" --""", " ".join(shown.split()))
-        self.assertIn("changes a time", " ".join(shown.split()))
+        """The person sees the command and the reason, and says yes. It then runs confined."""
+        screen.expect(question)
+        self.assertIn(ASKED, screen.expect("changes a time"))
         self.assertFalse((self.work / "a b").exists())
         screen.answer(question, *keys)
-        screen.expect(LAST_WORDS)
+        eventually(lambda: self.model.told, "the model was told")
         self.assertTrue((self.work / "a b").exists(), self.model.told)
+        self.assertIn("Permission denied", self.model.told[0])
 
     def test_claude_with_its_own_sandbox(self):
         self.write(".claude/settings.json", json.dumps({
@@ -95,7 +96,7 @@ class UnderTheHook(AgentWorld):
 
     def test_claude_asks(self):
         self.set_up("claude")
-        self.asks(self.on_screen("claude", ["touch 'a b'"], "--permission-mode", "default"),
+        self.asks(self.on_screen("claude", [ASKED], "--permission-mode", "default"),
                   "Do you want to proceed?", "Enter")
 
     def test_codex(self):
@@ -118,7 +119,7 @@ class UnderTheHook(AgentWorld):
 
         self.set_up("codex")
         self.assertEqual(state(), "unguarded")
-        screen = self.on_screen("codex", ["touch 'a b'"])
+        screen = self.on_screen("codex", [ASKED])
         screen.answer("Trust all and continue", "2", "Enter")
         self.asks(screen, "Would you like to run", "y")
         self.assertEqual(state(), "guarded")
@@ -139,6 +140,10 @@ class UnderTheHook(AgentWorld):
     def test_copilot_beside_claudes_hook(self):
         self.set_up("copilot", also=["--agent", "claude"])
         self.works("copilot", self.file_steps("view", "create", "grep", "path", "file_text"))
+
+    def test_copilot_asks(self):
+        self.set_up("copilot", also=["--agent", "claude"])
+        self.asks(self.on_screen("copilot", [ASKED]), "Do you want to allow", "Enter")
 
 
 own_network()

@@ -20,6 +20,7 @@ std::string reply_to(agents::Agent agent, const std::string& input, const Argume
       .event = agents::parse_event(agent, input,
                                    options.environment.value("CLAUDE_PROJECT_DIR").value_or("")),
       .confines = is_settled || arguments.has("sandbox"),
+      .is_followed = arguments.has("followed"),
       .program = host::own_program()};
   agents::Reply reply;
   if (call.event.kind != agents::Event::Kind::other) {
@@ -59,6 +60,8 @@ Command hook_command() {
           "error\nblocks the tool: it exits with 2, or for Copilot denies. `vaultc init --agent "
           "NAME` registers it.",
       .options = {{"sandbox", "", "rewrite each command to run confined"},
+                  {"followed", "",
+                   "for Copilot: a second such hook comes next, so this one may ask"},
                   {"session", "NAME", "the session for its commands (default: the conversation's)"},
                   format_option,
                   workspace_option,

@@ -57,7 +57,9 @@ bool AgentSettings::can_start(const std::string& program) const {
 }
 
 agents::SettingsFolder AgentSettings::as_folder(Scope scope) const {
+  using Kind = agents::SettingsFolder::Kind;
   return {.path = folder(scope),
+          .kind = scope == Scope::project ? Kind::projects : Kind::users,
           .read = [this, scope](const std::string& name) { return read(scope, name); },
           .can_start = [this](const std::string& program) { return can_start(program); }};
 }

@@ -85,7 +85,8 @@ class Answer {
       Ticket ticket = ticket_for(judged, reply);
       is_news = tickets_.issue(ticket, call_key());
       if (is_news && needs_relay(ticket)) start_relay(tickets_, ticket, call_.program);
-      reply = reply_with(ticket);
+      reply = in_copilots_turn(reply_with(ticket), is_news);
+      if (reply.decision == Decision::forbidden) tickets_.spend(ticket.id);
     }
     Decided decided = decided_by(judged.verdict);
     decided.decision = reply.decision;
@@ -95,8 +96,9 @@ class Answer {
 
   Reply to_tool() const {
     ToolVerdict verdict = judge_tool(engine_, event_);
-    const Reply reply = if_it_can_ask(verdict.reply);
-    if (reply.decision && tickets_.is_first_to_answer(call_key())) {
+    const bool is_news = verdict.reply.decision && tickets_.is_first_to_answer(call_key());
+    const Reply reply = in_copilots_turn(if_it_can_ask(verdict.reply), is_news);
+    if (is_news) {
       verdict.decided.decision = reply.decision;
       verdict.decided.reason = verdict.reply.reason;
       record(verdict.subject, verdict.decided);
@@ -120,9 +122,12 @@ class Answer {
     const std::optional<Ticket> ticket = tickets_.find(*id);
     const std::string_view script = trim(event_.script);
     if (ticket && ticket->options.session == engine_.options().session &&
-        script == command_line(call_.program, ticket->rewriting, *id))
-      return if_it_can_ask(reply_with(*ticket));
-    if (!ticket && !script.starts_with(shell_quote(call_.program) + " ")) return std::nullopt;
+        script == command_line(program_to_name(), ticket->rewriting, *id)) {
+      const Reply reply = if_it_can_ask(reply_with(*ticket));
+      const bool is_same_call = !event_.call.empty() && ticket->call == event_.call;
+      return is_same_call ? in_copilots_turn(reply, false) : reply;
+    }
+    if (!ticket && !script.starts_with(shell_quote(program_to_name()) + " ")) return std::nullopt;
     return Reply{.decision = Decision::forbidden,
                  .reason = "only the hook writes such a command. Send the plain one."};
   }
@@ -158,6 +163,37 @@ class Answer {
     return obstacle.empty() ? reply : agents::without_asking(std::move(reply), obstacle);
   }
 
+  // Copilot runs its hooks one after another, asks for each, and drops the changes that come with a
+  // question. So the first asks, and the others, which it reaches only after a yes, make the
+  // changes.
+  Reply in_copilots_turn(Reply reply, bool is_first) const {
+    if (event_.sender != Agent::copilot || reply.decision != Decision::prompt) return reply;
+    if (!is_first) reply.decision = Decision::allow;
+    const bool changes_nothing = reply.rewritten.empty() && reply.filter.empty();
+    if (changes_nothing || (call_.is_followed && !event_.call.empty())) return reply;
+    return agents::without_asking(
+        std::move(reply),
+        "Copilot can ask only with the hooks that `vaultc init --agent copilot` writes");
+  }
+
+  // Gemini distrusts a command with an absolute path that some output has shown. So it gets the
+  // bare name, where that finds this program and no command could plant another before it.
+  std::string program_to_name() const {
+    if (event_.sender != Agent::gemini || engine_.options().served_agent) return call_.program;
+    const std::string name(base_name(call_.program));
+    const std::string search_path = engine_.options().environment.value("PATH").value_or("");
+    for (const std::string_view folder : split(search_path, ':')) {
+      if (!is_absolute(folder)) break;
+      const std::string path = child_path(folder, name);
+      const host::Resolved found = host::locate(path);
+      if (found.path == call_.program) return name;
+      if (found.kind != FileKind::missing ||
+          engine_.judge_path(path, access::Access::write).decision == Decision::allow)
+        break;
+    }
+    return call_.program;
+  }
+
   // The agent may run the command in another folder than its event named. So the project is always
   // spelt out: otherwise that folder would choose the policy.
   Options pinned_options() const {
@@ -178,6 +214,7 @@ class Answer {
             .decision = reply.decision,
             .reason = reply.reason,
             .script = event_.script,
+            .call = event_.call,
             .options = pinned_options(),
             // Some versions of Codex do not tell of `workdir`.
             .folder = event_.sender == Agent::codex ? "" : event_.folder,
@@ -191,7 +228,7 @@ class Answer {
   Reply reply_with(const Ticket& ticket) const {
     Reply reply{.decision = ticket.decision,
                 .reason = ticket.reason,
-                .rewritten = command_line(call_.program, ticket.rewriting, ticket.id)};
+                .rewritten = command_line(program_to_name(), ticket.rewriting, ticket.id)};
     // The label may have had to respell it.
     const std::string exact = agents::shown_script(trim(ticket.script));
     if (ticket.decision == Decision::prompt && exact != ticket.rewriting.label)

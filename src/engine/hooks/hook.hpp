@@ -11,8 +11,9 @@ namespace vaultc::engine {
 
 struct HookCall {
   agents::Event event;
-  bool confines = false;  // commands are to be rewritten
-  std::string program;    // the vaultc that a rewritten command runs
+  bool confines = false;     // commands are to be rewritten
+  bool is_followed = false;  // by another hook of ours, which rewrites after a yes
+  std::string program;       // the vaultc that a rewritten command runs
 };
 
 // Moves the event to where its conversation stands, and gives `given` placed there too.

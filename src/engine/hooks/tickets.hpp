@@ -25,6 +25,7 @@ struct Ticket {
   std::optional<access::Decision> decision;  // none where the hook left it to the agent
   std::string reason;
   std::string script;
+  std::string call;  // the use of a tool that it was issued for; see `Event::call`
 
   // Of these, the policies, workspace, home, project and session count.
   Options options;
