@@ -163,10 +163,16 @@ std::optional<Choice> Store::unfinished_undo() const {
   const std::optional<std::string> record =
       host::read_file_if_present(child_path(folder_, "restoring"));
   if (!record) return std::nullopt;
-  FieldReader fields = FieldReader::of_sealed(*record);
-  Choice choice{.id = fields.number<Id>()};
-  while (!fields.is_at_end()) choice.paths.emplace_back(fields.text());
-  return choice;
+  try {
+    FieldReader fields = FieldReader::of_sealed(*record);
+    Choice choice{.id = fields.number<Id>()};
+    while (!fields.is_at_end()) choice.paths.emplace_back(fields.text());
+    return choice;
+  } catch (const Damage&) {
+    throw Error(ErrorCode::damaged_checkpoint,
+                "the last undo did not finish, and its note of what to restore is damaged",
+                "name a checkpoint from `vaultc undo --list`");
+  }
 }
 
 void Store::begin_undo(const Choice& choice) {

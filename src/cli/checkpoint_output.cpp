@@ -21,7 +21,8 @@ std::string text_of(const checkpoint::Progress& progress) {
   const char* deed = progress.stage == Stage::recording   ? "recording the workspace"
                      : progress.stage == Stage::verifying ? "verifying the checkpoint"
                                                           : "restoring";
-  return format_text("{}: {} files, {}", deed, progress.files, rounded_size(progress.bytes));
+  return format_text("{}: {} file{}, {}", deed, progress.files, progress.files == 1 ? "" : "s",
+                     rounded_size(progress.bytes));
 }
 
 void tell(const engine::CheckpointNews& news) {

@@ -8,15 +8,21 @@ from support.world import World, also_as_ordinary_user, eventually
 OUT_OF_TIME = 124
 KILLED = 137
 
-# 300 MiB at most, and then it lingers, so that a sample can see it.
+# 160 MiB at most, and then it lingers, so that a sample can see it.
 HOG = """
-    held = [bytearray(b"x") * (10 << 20) for _ in range(30)]
+    held = [bytearray(b"x") * (10 << 20) for _ in range(16)]
     time.sleep(float(sys.argv[1]) if sys.argv[1:] else 20)
     print("finished")"""
 CROWD = "for n in $(seq 40); do sleep ${1:-20} & done; wait; echo finished"
 
 
-class Limits(World):
+class SessionWorld(World):
+    def processes(self):
+        [session] = self.json("session", "list")["sessions"]
+        return [process["command"] for process in session["processes"]]
+
+
+class Limits(SessionWorld):
     def ways(self):
         """The machine's best, and each way of sampling."""
         return [[], self.session(), ["--without", "cgroup"],
@@ -66,14 +72,6 @@ class Limits(World):
             self.assertRegex(done.stderr, r"more than 10.*: limits\(processes = 10\) at .*star:2")
         self.assertEqual(self.call("sh", self.home / "script", "0").stdout, "finished\n")
 
-    def test_time_ends_all_that_the_command_started_and_no_other_command(self):
-        session = self.session()
-        self.sandboxed("sleep 61 >/dev/null 2>&1 &", flags=session)
-        done = self.sandboxed("setsid sleep 62 & trap '' TERM; sleep 63", "limits(seconds = 1)",
-                              session, status=OUT_OF_TIME)
-        self.assertRegex(done.stderr, r"after 1 second: limits\(seconds = 1\) at")
-        self.assertEqual(self.processes(), ["sleep 61"])
-
     def test_one_commands_limit_neither_counts_nor_ends_another(self):
         session = self.session()
         self.sandboxed("for n in $(seq 12); do sleep 61 & done >/dev/null 2>&1", flags=session)
@@ -82,17 +80,6 @@ class Limits(World):
             self.sandboxed(CROWD, "limits(processes = 5)", flags, status=KILLED)
             self.python(HOG, 'limits(memory = "50M")', flags, status=KILLED)
         self.assertEqual(self.processes(), ["sleep 61"] * 12)
-
-    def test_what_is_left_running_stays_bounded(self):
-        self.sandboxed("sleep 61 >/dev/null 2>&1 &", "limits(seconds = 1)", self.session())
-        eventually(lambda: not self.processes(), "the process was ended")
-        self.assertIn("after 1 second", self.vaultc("log", "--session", "one").stdout)
-
-    def test_when(self):
-        line = self.run_line('limits(seconds = 1, when = ["sleep"])\nlimits(seconds = 50)')
-        self.call(*line, "sleep", "20", status=OUT_OF_TIME)
-        plan = self.vaultc("compile", line[2], "--target", "plan", "--", "make").stdout
-        self.assertEqual(json.loads(plan)["limits"]["seconds"]["most"], 50)
 
     def test_the_grade_says_who_holds_the_limit(self):
         """A sample's message has what was seen, and the kernel's has not."""
@@ -112,12 +99,29 @@ class Limits(World):
             done
             """ + CROWD, "limits(processes = 10)", ["--without", "bwrap"], status=KILLED)
 
-    def processes(self):
-        [session] = self.json("session", "list")["sessions"]
-        return [process["command"] for process in session["processes"]]
-
 
 also_as_ordinary_user(globals())
+
+
+class Time(SessionWorld):
+    def test_time_ends_all_that_the_command_started_and_no_other_command(self):
+        session = self.session()
+        self.sandboxed("sleep 61 >/dev/null 2>&1 &", flags=session)
+        done = self.sandboxed("setsid sleep 62 & trap '' TERM; sleep 63", "limits(seconds = 1)",
+                              session, status=OUT_OF_TIME)
+        self.assertRegex(done.stderr, r"after 1 second: limits\(seconds = 1\) at")
+        self.assertEqual(self.processes(), ["sleep 61"])
+
+    def test_what_is_left_running_stays_bounded(self):
+        self.sandboxed("sleep 61 >/dev/null 2>&1 &", "limits(seconds = 1)", self.session())
+        eventually(lambda: not self.processes(), "the process was ended")
+        self.assertIn("after 1 second", self.vaultc("log", "--session", "one").stdout)
+
+    def test_when(self):
+        line = self.run_line('limits(seconds = 1, when = ["sleep"])\nlimits(seconds = 50)')
+        self.call(*line, "sleep", "20", status=OUT_OF_TIME)
+        plan = self.vaultc("compile", line[2], "--target", "plan", "--", "make").stdout
+        self.assertEqual(json.loads(plan)["limits"]["seconds"]["most"], 50)
 
 
 class Rules(World):

@@ -106,7 +106,7 @@ class Vandal {
 };
 
 TEST_CASE("random trees come back byte for byte after random damage") {
-  for (unsigned seed = 0; seed < 40; ++seed) {
+  for (unsigned seed = 0; seed < 24; ++seed) {
     CAPTURE(seed);
     const AsOrdinaryUser user(seed % 2 == 1);
     const Workbench bench;

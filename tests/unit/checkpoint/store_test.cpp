@@ -114,6 +114,12 @@ TEST_CASE("a file that changes after it was recorded is not replaced") {
   REQUIRE(undone.restored.failures.size() == 1);
   CHECK(undone.restored.failures[0].cause == "it changed meanwhile");
   CHECK(content_of(bench / "file") == "just typed");
+
+  // Without its note, the next undo must not take the latest for what was meant.
+  flip_byte(store_folder(bench.subject) + "/restoring", 0);
+  CHECK(failure_of([&] { bench.undo(); }) == ErrorCode::damaged_checkpoint);
+  bench.undo(1);
+  CHECK(content_of(bench / "file") == "first");
 }
 
 TEST_CASE("a later format is refused, and left alone") {
