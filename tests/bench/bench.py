@@ -18,12 +18,13 @@ import growth
 import records
 import running
 import sessions
+import undoing
 import starts
 from timing import Bench, Benchmark, Figure, Rival, write
 
 BENCHMARKS = deciding.BENCHMARKS | growth.BENCHMARKS | running.BENCHMARKS | sessions.BENCHMARKS
 BENCHMARKS |= records.BENCHMARKS | agents.BENCHMARKS
-BENCHMARKS |= editing.BENCHMARKS | starts.BENCHMARKS
+BENCHMARKS |= editing.BENCHMARKS | undoing.BENCHMARKS | starts.BENCHMARKS
 
 LONGEST_BAR = 3  # times the target
 

@@ -118,6 +118,14 @@ class Diagnostics(World):
         with self.covered("/usr/bin/getent"):
             self.runs_into("no-getent", rules='network_rule("web.test")')
 
+    def test_checkpoint(self):
+        self.says("checkpoint", "undo")
+
+    def test_damaged_checkpoint(self):
+        self.sandboxed("true", flags=["--checkpoint"])
+        next(self.home.glob(".local/state/vault/checkpoints/*/list/1")).write_text("damaged")
+        self.says("damaged-checkpoint", "undo")
+
     def test_session(self):
         with socket.create_server(("127.0.0.1", 8000)):
             self.runs_into("session", *self.session(), "--publish", "8000")
