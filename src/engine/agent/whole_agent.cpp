@@ -7,6 +7,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/path_kinds.hpp"
+#include "engine/safe_search_path.hpp"
 #include "engine/sessions.hpp"
 #include "programs/remotes.hpp"
 
@@ -89,6 +90,8 @@ LaunchRequest WholeAgent::launch_request() const {
                    .variables = placement_.variables,
                    .shown_files = placement_.shown_files});
   std::ranges::copy(arguments_, std::back_inserter(setting.judged_as));
+  const plan::Plan plan = make_plan(engine().policy(), engine().context(), {});
+  setting.variables.emplace_back("PATH", safe_search_path(engine(), plan));
   setting.shown_files.push_back(
       {.path = child_path(recipe::own_files_folder, supervisor::relay_pointer_name),
        .content = relay_.value().socket()});
