@@ -8,9 +8,7 @@ namespace vaultc::cli {
 std::string allow_hint(const engine::Engine& engine, Asking asking,
                        std::span<const engine::Allowance> allowances) {
   const engine::Options& options = engine.options();
-  // The sandbox of a whole agent was made at its start, and no allowance reaches it.
-  const bool is_agent_itself = options.served_agent && options.served_agent->own_rules;
-  if (!options.session || is_agent_itself || allowances.empty()) return {};
+  if (!options.session || allowances.empty()) return {};
   const std::string command = "vaultc allow " + engine::text_of(allowances);
   if (asking == Asking::never)
     return format_text("to ask the user for it, send `{}` as a whole command", command);

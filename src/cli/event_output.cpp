@@ -18,6 +18,7 @@ namespace {
 
 constexpr std::size_t most_refusals_said = 5;
 constexpr std::size_t most_refusals_counted = 10'000;
+constexpr std::size_t most_hosts_named = 12;
 constexpr std::size_t most_programs_named = 4;
 
 std::string_view verb_for(access::Access access) {
@@ -28,6 +29,22 @@ std::string_view verb_for(access::Access access) {
     case access::Access::connect: return "connecting to";
   }
   return {};
+}
+
+bool is_agent_itself(const engine::Engine& engine) {
+  const std::optional<engine::ServedAgent>& served = engine.options().served_agent;
+  return served && served->own_rules;
+}
+
+// An agent's sandbox is made once, so no allowance reaches it. A rule must not reach its commands.
+engine::Advice for_agent_itself(engine::Advice advice, const std::string& name) {
+  advice.allowance.reset();
+  if (advice.remedy.starts_with("network_rule(") || advice.remedy.starts_with("path_rule("))
+    advice.remedy.insert(advice.remedy.size() - 1,
+                         format_text(", when = [{}]", starlark_quote(name)));
+  if (advice.weight == engine::Advice::Weight::refusal)
+    advice.weight = engine::Advice::Weight::doubtful;
+  return advice;
 }
 
 }  // namespace
@@ -58,9 +75,26 @@ void EventOutput::count_the_rest(const Groups& groups, std::string_view what) co
                      groups.size() - most_refusals_said, what));
 }
 
+void EventOutput::name_the_agents_hosts() const {
+  if (agents_hosts_.empty()) return;
+  notify(format_text("the agent itself was refused {}; see `vaultc log --refused --session {}`",
+                     join(std::vector(agents_hosts_.begin(), agents_hosts_.end()), ", "),
+                     shell_quote(engine_.options().session.value_or(""))));
+}
+
 void EventOutput::weigh(Refusal refusal, Groups& groups) {
   using Weight = engine::Advice::Weight;
   if (refusal.advice.weight == Weight::probe) return;
+  if (is_agent_itself(engine_)) {
+    refusal.advice =
+        for_agent_itself(std::move(refusal.advice), engine_.options().served_agent.value().name);
+    // The host of its model must not be crowded out by the files that it tried first.
+    if (&groups == &hosts_ && !says_all_) {
+      if (agents_hosts_.size() < most_hosts_named && agents_hosts_.insert(refusal.subject).second)
+        doubtful_.insert(doubtful_.begin(), std::move(refusal));
+      return;
+    }
+  }
   if (refusal.advice.weight == Weight::refusal || says_all_) {
     say_if_new(refusal, groups);
   } else if (doubtful_.size() < most_refusals_said) {
@@ -114,6 +148,7 @@ void EventOutput::say(const plan::CommandEnded& ended) {
   if (WIFEXITED(ended.wait_status) && WEXITSTATUS(ended.wait_status) != 0) {
     for (const Refusal& refusal : doubtful_) say_if_new(refusal, others_);
   }
+  name_the_agents_hosts();
   count_the_rest(others_, "kinds of refusal");
   count_the_rest(programs_, "refused programs");
   count_the_rest(hosts_, "refused hosts");
@@ -121,7 +156,8 @@ void EventOutput::say(const plan::CommandEnded& ended) {
   if (WIFSIGNALED(ended.wait_status) && WTERMSIG(ended.wait_status) == SIGSYS)
     notify("the command was killed for a system call that the policy does not list");
   // A command that was interrupted had no chance to tidy up.
-  if (ended.ended_with_it.empty() || WIFSIGNALED(ended.wait_status)) return;
+  if (ended.ended_with_it.empty() || WIFSIGNALED(ended.wait_status) || is_agent_itself(engine_))
+    return;
   const std::set<std::string> distinct(ended.ended_with_it.begin(), ended.ended_with_it.end());
   std::vector<std::string> names(distinct.begin(), distinct.end());
   if (names.size() > most_programs_named) {

@@ -14,7 +14,8 @@
 namespace vaultc::cli {
 
 // Refusals with the same way forward are said once. Only the first few are, of hosts and of the
-// rest, so that neither crowds the other out; the others are counted.
+// rest, so that neither crowds the other out; the others are counted. A whole agent tries much in
+// passing, so its own refusals are said only if it fails; otherwise one line names the hosts.
 class EventOutput {
  public:
   EventOutput(const engine::Engine& engine, const plan::Plan& plan, Asking asking, bool says_all)
@@ -46,12 +47,14 @@ class EventOutput {
   void say_refusal(const std::string& subject, const engine::Advice& advice) const;
   void weigh(Refusal refusal, Groups& groups);
   void say_if_new(const Refusal& refusal, Groups& groups);
+  void name_the_agents_hosts() const;
   void count_the_rest(const Groups& groups, std::string_view what) const;
 
   const engine::Engine& engine_;
   Asking asking_;
   engine::Adviser adviser_;
   bool says_all_;
+  Groups agents_hosts_;
   Groups hosts_;
   Groups programs_;
   Groups others_;
