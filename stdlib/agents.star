@@ -89,6 +89,16 @@ def copilot():
     """For Copilot CLI."""
     _grant("copilot")
 
+def stand_in_for_key(name, key = None, host = None, **source):
+    """Gives the agent `name` a stand-in in the variable `key`, which only `host` gets the real key for.
+
+    Both are by default the agent's first. The key comes from that variable, or from a `source` as
+    `credential_rule` takes it.
+    """
+    agent = _AGENTS[name]
+    key = key or agent["keys"].split()[0]
+    credential_rule(host or agent["hosts"].split()[0], name = key, when = [name], **(source or {"from_env": key}))
+
 def keep_from_commands(name, but = []):
     """Hides the state and keys of the agent `name`, except its skills and plans, and `but`."""
     agent = _AGENTS[name]

@@ -1,5 +1,9 @@
 # Git.
 
+_REACHING = ["git", ["clone", "fetch", "pull", "push", "ls-remote"]]
+_READING = (["GET", "HEAD"], "/**")
+_READ_ONLY = "This project's access is read-only. Ask the user to do this."
+
 def git_read_only():
     """Allows the Git commands that only read."""
     prefix_rule(
@@ -83,8 +87,55 @@ def git_writes(files = []):
 
 def git_over_ssh(host, port = 22):
     """Lets Git reach one host through the user's agent. The keys stay hidden."""
-    when = ["git", ["clone", "fetch", "pull", "push", "ls-remote"]]
+    when = _REACHING
     network_rule(host, port = port, when = when)
     path_rule("$SSH_AUTH_SOCK", "connect", when = when)
     path_rule("~/.ssh/known_hosts", "read", when = when)
     path_rule("~/.ssh/config", "read", when = when)
+
+def _fetching(repository):
+    return [_READING, ("POST", repository + "/git-upload-pack"), ("POST", repository + "/info/lfs/objects/batch")]
+
+def git_over_https(host, *, from_env = None, from_file = None, from_command = None, port = 443, read_only = False):
+    """Lets Git reach one host with a token that it cannot see. Give one source, as for `credential_rule`."""
+    network_rule(host, port = port, when = _REACHING)
+    credential_rule(
+        host,
+        from_env = from_env,
+        from_file = from_file,
+        from_command = from_command,
+        name = "VAULTC_GIT_TOKEN",
+        port = port,
+        when = _REACHING,
+    )
+    if read_only:
+        request_rule(host, justification = _READ_ONLY, port = port, unless = _fetching("/**"), when = _REACHING)
+
+def github(host = "github.com", *, from_env = None, from_file = None, from_command = None, port = 443, read_only = False, graphql = "forbidden"):
+    """Lets Git and `gh` use GitHub with a token that they cannot see. With no source, it is `gh auth token`'s.
+
+    `read_only` refuses pushes and the calls that write. A GraphQL call may do either, so `graphql`
+    then decides all of them.
+    """
+    if not (from_env or from_file or from_command):
+        from_command = ["gh", "auth", "token", "--hostname", host]
+    source = {"from_env": from_env, "from_file": from_file, "from_command": from_command}
+    is_cloud = host == "github.com" or host.endswith(".ghe.com")
+    api = "api." + host if is_cloud else host
+    graphql_call = ("POST", "/graphql" if is_cloud else "/api/graphql")
+
+    for name in [host, api, "uploads." + host] if is_cloud else [host]:
+        for when in [_REACHING, ["gh"]] if name == host else [["gh"]]:
+            network_rule(name, port = port, when = when)
+            credential_rule(name, name = "GH_TOKEN" if is_cloud else "GH_ENTERPRISE_TOKEN", port = port, when = when, **source)
+            if read_only:
+                reads = (_fetching("/*/*") if name == host else [_READING]) + ([graphql_call] if name == api else [])
+                request_rule(name, justification = _READ_ONLY, port = port, unless = reads, when = when)
+    if read_only and graphql != "allow":
+        why = "A GraphQL call may write. Read with `gh api PATH` instead."
+        for when in [_REACHING, ["gh"]] if api == host else [["gh"]]:
+            request_rule(api, graphql_call[0], graphql_call[1], graphql, why, port = port, when = when)
+
+    # Where downloads are sent on to. These get no token.
+    for name in ["codeload.github.com", "*.githubusercontent.com"] if host == "github.com" else []:
+        network_rule(name, port = port, when = ["gh"])

@@ -1,9 +1,26 @@
 load("@std//private/packages.star", "grant")
 
-def node(registries = [], npmrc = True):
+def _source(token, key):
+    if token == True:
+        return {"from_command": ["sed", "-n", "s|^{} *= *||p".format(key), "~/.npmrc"]}
+    return {"from_env": token} if type(token) == "string" else token
+
+def node(registries = [], npmrc = None, token = None):
     """Gives npm, npx, pnpm, Yarn and Bun their caches and `registries`.
 
-    `~/.npmrc` names the registry and may hold its token, which install scripts can then read.
+    `~/.npmrc` names the registry and may hold its token, which install scripts can then read. With
+    `token`, it stays hidden, and the first registry gets a token that they cannot see: a variable's
+    name, `True` for the one in `~/.npmrc`, or a source such as `{"from_file": "~/token"}`.
     """
+    if token and not registries:
+        fail("node(token = ...) needs the registry that it is for, in `registries`")
+    reads_npmrc = not token if npmrc == None else npmrc
     for manager in ["npm", "npx", "pnpm", "yarn", "bun"]:
-        grant(manager, registries, ["~/.npmrc"] if npmrc else [])
+        for when in grant(manager, registries, ["~/.npmrc"] if reads_npmrc else []):
+            if not token:
+                continue
+            key = "//{}/:_authToken".format(registries[0].removesuffix(":443"))
+
+            # The second is for a project's `.npmrc` that refers to the variable.
+            for name in ["npm_config_" + key, token if type(token) == "string" else "NPM_TOKEN"]:
+                credential_rule(registries[0], name = name, when = when, **_source(token, key))

@@ -23,9 +23,10 @@ std::string_view system_folders(plan::Platform platform) {
   return "/usr|/bin|/sbin|/lib|/lib32|/lib64|/etc|/opt|/nix|/sys|/proc|/run/current-system";
 }
 
-// Yarn, Go, Poetry and Hugging Face's library stop if they cannot open these.
+// Yarn, Go, Poetry, gh and Hugging Face's library stop if they cannot open these.
 constexpr std::string_view files_read_as_empty =
-    "~/.npmrc ~/.netrc ~/.config/pypoetry/auth.toml ~/.cache/huggingface/token";
+    "~/.npmrc ~/.netrc ~/.config/pypoetry/auth.toml ~/.cache/huggingface/token "
+    "~/.config/gh/hosts.yml";
 
 constexpr std::string_view submodule_glob_start = ".git/modules/**/";
 

@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/agent/agent_policy.hpp"
+#include "engine/credentials/inspection.hpp"
 #include "engine/policy_search.hpp"
 #include "engine/widening.hpp"
 
@@ -39,6 +40,10 @@ load::Discovered Engine::load_policy() {
   load::Discovered found = find_policy(options_, context_);
   if (found.workspace && !options_.workspace) settle_in(context_, *found.workspace);
   context_.protected_files = found.protected_files;
+  // It is started outside the sandbox, and is given the secrets.
+  const policy::Policy& loaded = found.loader->policy();
+  if (!loaded.requests.empty() || !loaded.credentials.empty())
+    context_.protected_files.push_back(inspector_program());
   context_ = context_for_platform(options_, context_);
   if (options_.served_agent) add_rules_for_agent(options_, context_, *found.loader);
   return found;

@@ -30,7 +30,8 @@ access::Site site_of(const Argument& host, const Argument& port) {
 
 std::vector<std::string> methods_of(const Argument& given) {
   std::vector<std::string> methods;
-  if (given && !truth(given.value)) given.refuse(ErrorCode::bad_value, "names no method");
+  if (!given) return methods;
+  if (!truth(given.value)) given.refuse(ErrorCode::bad_value, "names no method");
   for (const Argument& method : given.one_or_list()) {
     if (method.string() == "*") return {};
     if (!access::is_method(method.string()))
@@ -60,10 +61,13 @@ access::RequestPattern request_pattern(const Argument& method, const Argument& p
   return pattern;
 }
 
+// It need be no name that a shell takes: npm's hold `/` and `:`.
 const std::string& variable_name(const Argument& name) {
-  if (!is_identifier(name.string()))
-    name.refuse(ErrorCode::bad_value, "must be a variable's name, with no `$`");
-  return name.string();
+  const std::string& text = name.string();
+  if (text.empty() || has_wildcard(text) || text.find_first_of("=$\\ ") != std::string::npos ||
+      printable(text) != text)
+    name.refuse(ErrorCode::bad_value, "must be one variable's name, with no `$` or `=`");
+  return text;
 }
 
 SecretSource source_of(const Argument& variable, const Argument& file, const Argument& command) {
@@ -110,11 +114,11 @@ void request_rule(Draft& draft, eval::Call& call) {
                            request_pattern(method, path)};
   if (!decision) rule.decision = policy::Decision::forbidden;
   for (const Argument& exception : unless.list()) {
-    if (exception.value.is(eval::Kind::string) || exception.list().size() != 2)
+    if (!exception.value.is_sequence() || exception.value.items().size() != 2)
       unless.refuse(ErrorCode::string_for_list, "must be a list of (method, path) pairs",
                     "write unless = [(\"GET\", \"/**\")]");
-    const std::vector<Argument> pair = exception.list();
-    rule.unless.push_back(request_pattern(pair[0], pair[1]));
+    const auto& pair = exception.value.items();
+    rule.unless.push_back(request_pattern(exception.part(pair[0]), exception.part(pair[1])));
   }
   rule.when = condition(draft, when);
   draft.policy.requests.push_back(std::move(rule));

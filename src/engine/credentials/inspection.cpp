@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <set>
 
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
@@ -22,6 +23,27 @@ std::string new_stand_in() {
   return format_text("vaultc_{:016x}{:016x}", bits[0], bits[1]);
 }
 
+// Git reads no token from a variable, so it gets a credential helper that gives the stand-in. The
+// user's own helpers are left out for that host: they could not read their stores, and must not
+// write the stand-in to them.
+void tell_git(const std::vector<access::CredentialEntry>& credentials, recipe::Wishes& wishes) {
+  std::set<std::string> keys;
+  for (const access::CredentialEntry& credential : credentials) {
+    const access::Site& site = credential.site;
+    for (const access::PortRange& ports :
+         site.ports.is_any() ? access::Site::usual_ports().ranges : site.ports.ranges) {
+      const std::string key = format_text("credential.https://{}.helper",
+                                          access::Endpoint{site.host.text(), ports.first}.text());
+      if (!is_identifier(credential.variable) || !keys.insert(key).second) continue;
+      wishes.git_settings.emplace_back(key, "");
+      wishes.git_settings.emplace_back(
+          key, format_text(R"(!f() {{ [ "$1" = get ] || return 0; case $(cat) in *username=*) ;; )"
+                           R"(*) echo username=x-access-token;; esac; echo "password=${}"; }}; f)",
+                           credential.variable));
+    }
+  }
+}
+
 bool may_be_reached(const access::HostPattern& host, const access::Hosts& hosts) {
   const bool has_one_spelling =
       host.kind == access::HostPattern::Kind::name && !access::is_localhost(host.name);
@@ -29,6 +51,10 @@ bool may_be_reached(const access::HostPattern& host, const access::Hosts& hosts)
 }
 
 }  // namespace
+
+std::string inspector_program() {
+  return child_path(parent_path(host::own_program()), "vault-gateway");
+}
 
 std::unique_ptr<supervisor::Inspector> begin_inspection(const plan::Plan& plan,
                                                         const policy::Policy& policy,
@@ -58,9 +84,9 @@ std::unique_ptr<supervisor::Inspector> begin_inspection(const plan::Plan& plan,
     throw Error(ErrorCode::internal, "this launch has no such rule");
   };
   auto inspector = std::make_unique<supervisor::Inspector>(
-      child_path(parent_path(host::own_program()), "vault-gateway"), set_up,
-      plan.hosts.credentials.empty() ? nullptr : read);
+      inspector_program(), set_up, plan.hosts.credentials.empty() ? nullptr : read);
   authorities.make_clients_trust(inspector->certificate(), plan, wishes);
+  tell_git(plan.hosts.credentials, wishes);
   return inspector;
 }
 

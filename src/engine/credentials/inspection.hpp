@@ -9,6 +9,9 @@
 
 namespace vaultc::engine {
 
+// `vault-gateway`, which stands beside this program.
+std::string inspector_program();
+
 // Adds a launch's stand-ins to `wishes`. If a request or credential rule names a host that may be
 // reached, it starts `vault-gateway`, and adds what makes clients trust it. Otherwise it gives
 // null.
