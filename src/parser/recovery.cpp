@@ -10,9 +10,9 @@
 
 #include "ast/walk.hpp"
 #include "base/text.hpp"
+#include "parser/culprit.hpp"
 #include "parser/mended_text.hpp"
 #include "parser/parser.hpp"
-#include "parser/rough_statement.hpp"
 
 namespace vaultc::parser {
 namespace {
@@ -20,59 +20,6 @@ namespace {
 // Each mend costs a pass over the text.
 constexpr std::size_t mend_limit = 4 * error_limit;
 constexpr std::size_t mending_byte_limit = std::size_t{512} << 20;
-
-// The statement that an error is blamed on, which is unset at the end of the text.
-struct Culprit {
-  std::optional<RoughStatement> before;
-  std::optional<RoughStatement> statement;
-
-  bool lacks_block(std::uint32_t error) const {
-    if (!before || before->tokens.back().text != ":") return false;
-    return !statement ||
-           (error <= statement->begin() && statement->indentation <= before->indentation);
-  }
-};
-
-const lexer::RoughToken* open_string_in(const RoughStatement& statement) {
-  const auto found = std::ranges::find(statement.tokens, lexer::RoughToken::Kind::open_string,
-                                       &lexer::RoughToken::kind);
-  return found == statement.tokens.end() ? nullptr : &*found;
-}
-
-// If not, the parser may have taken the statements below for more of it. So it may in an f-string.
-bool is_closed(const RoughStatement& statement) {
-  return statement.is_balanced && open_string_in(statement) == nullptr;
-}
-
-Culprit find_culprit(std::string_view text, std::uint32_t from, std::uint32_t error) {
-  Culprit found{.statement = rough_statement(text, from)};
-  while (found.statement && is_closed(*found.statement) && found.statement->next <= error) {
-    std::optional<RoughStatement> next = rough_statement(text, found.statement->next);
-    const bool is_header = found.statement->tokens.back().text == ":";
-    if (!next && !is_header) break;
-    found.before = std::exchange(found.statement, std::move(next));
-  }
-  return found;
-}
-
-// The tokens, from and to, of the item of a list that holds the token `index`, with its comma.
-std::pair<std::size_t, std::size_t> item_around(const RoughStatement& statement, std::size_t opener,
-                                                std::size_t index) {
-  using Rough = lexer::RoughToken::Kind;
-  std::size_t from = opener + 1;
-  std::optional<std::size_t> to;
-  bool has_other_commas = false;
-  std::size_t at = from;
-  for (int depth = 0; depth > 0 || statement.tokens[at].kind != Rough::closer; ++at) {
-    const lexer::RoughToken& token = statement.tokens[at];
-    depth += token.kind == Rough::opener ? 1 : token.kind == Rough::closer ? -1 : 0;
-    if (depth > 0) continue;
-    has_other_commas |= token.text == "for" || token.text == "lambda";
-    if (token.text == "," && at < index) from = at + 1;
-    if (token.text == "," && at >= index && !to) to = at + 1;
-  }
-  return has_other_commas ? std::pair(opener + 1, at) : std::pair(from, to.value_or(at));
-}
 
 class Recoverer {
  public:
@@ -208,7 +155,9 @@ class Recoverer {
     const auto was_moved = [&](const std::optional<RoughStatement>& statement) {
       return statement && moved_ends_.contains(mended_.original(statement->end()));
     };
-    const bool follows_mend = was_moved(culprit.before) || was_moved(culprit.statement);
+    const bool follows_mend =
+        was_moved(culprit.before) || was_moved(culprit.statement) ||
+        (culprit.statement && moved_levels_.contains({resume_, culprit.statement->indentation}));
     if (!follows_mend && !is_hushed(error.location)) report(error);
     found_.kept_blocks = false;
     if (culprit.before && culprit.lacks_block(error.location.begin)) {
@@ -217,6 +166,8 @@ class Recoverer {
       return mended_.insert(culprit.before->end(), " pass");
     }
     if (!culprit.statement) return stop_at(error);
+    if (const std::optional<std::uint32_t> end = end_of_stray_items(text, culprit))
+      return mended_.blank(culprit.statement->begin(), *end);
     const std::string_view wanted =
         culprit.before ? lexer::indentation_at(text, culprit.before->begin()) : "";
     move_lines(text, *culprit.statement, wanted);
@@ -224,6 +175,7 @@ class Recoverer {
 
   // Gives a statement, and those below it that are indented alike, another indentation.
   void move_lines(std::string_view text, const RoughStatement& first, std::string_view wanted) {
+    moved_levels_.emplace(resume_, first.indentation);
     std::vector<std::uint32_t> starts;
     for (std::optional<RoughStatement> next = first;
          next && next->indentation == first.indentation && starts.size() < error_limit;
@@ -246,11 +198,10 @@ class Recoverer {
         std::ranges::upper_bound(tokens, offset, {}, &lexer::RoughToken::end) - tokens.begin());
     const std::vector<std::size_t> open = statement.open_brackets(index);
     if (open.empty()) return false;
-    // With no space there, or a string left open, a misplaced quote is the likelier cause.
-    if (lacks_comma && tokens[index].begin > offset && is_closed(statement)) {
-      const bool is_bare_word =
-          tokens[index].kind == lexer::RoughToken::Kind::word && tokens[index + 1].text != "=";
-      if (is_bare_word) hush(tokens[index].begin, tokens[index].begin);
+    if (lacks_comma && is_comma_likely(statement, open.back(), index)) {
+      const bool starts_another = tokens[index + 1].text == "=" ||
+                                  (tokens[index].is_string() && tokens[index + 1].is_string());
+      if (!starts_another) hush(tokens[index].begin, tokens[index].begin);
       added_commas_.insert(mended_.original(offset));
       mended_.insert(offset, ",");
       return true;
@@ -302,6 +253,8 @@ class Recoverer {
   // Offsets in the original.
   std::set<std::uint32_t> added_commas_;
   std::set<std::uint32_t> moved_ends_;
+  // For each top-level statement, by where it begins, the indentations that had to be changed.
+  std::set<std::pair<std::uint32_t, std::size_t>> moved_levels_;
 };
 
 }  // namespace

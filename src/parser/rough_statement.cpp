@@ -89,7 +89,9 @@ class StatementReader {
     std::size_t index = 1;
     for (; has(index); ++index) {
       is_opened_out |= tokens_[index].starts_line && tokens_[index - 1].kind == Rough::opener;
-      if (is_header && tokens_[index].starts_line && is(index - 1, ":")) break;
+      // The colon may be inside a string that was left open.
+      if (is_header && tokens_[index].starts_line && trim(tokens_[index - 1].text).ends_with(':'))
+        break;
       if (is_outdented(index) && !(is_opened_out && goes_on_with_list(index))) break;
     }
     return index;
