@@ -12,6 +12,7 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 import agents
+import credentials
 import deciding
 import editing
 import growth
@@ -25,6 +26,7 @@ from timing import Bench, Benchmark, Figure, Rival, write
 BENCHMARKS = deciding.BENCHMARKS | growth.BENCHMARKS | running.BENCHMARKS | sessions.BENCHMARKS
 BENCHMARKS |= records.BENCHMARKS | agents.BENCHMARKS
 BENCHMARKS |= editing.BENCHMARKS | undoing.BENCHMARKS | starts.BENCHMARKS
+BENCHMARKS |= credentials.BENCHMARKS
 
 LONGEST_BAR = 3  # times the target
 

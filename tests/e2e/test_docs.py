@@ -7,7 +7,8 @@ A `python` block that starts with `# NAME.star` is saved under that name. In a `
 import re
 import unittest
 
-from support.world import BUILT, ROOT, World
+from support.world import BUILT, ROOT, SECRET
+from tls_mocks import TlsWorld
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FINDINGS = 1
@@ -17,11 +18,20 @@ EXAMPLE = re.compile(r"^\$ (.*)\n((?:[^$].*\n)*)", re.M)
 LINT_ROW = re.compile(r"^\| `([a-z-]+)` \| `(.*?)`(?: with `(.*?)`)? \|", re.M)
 
 
-class Docs(World):
+class Docs(TlsWorld):
+    def log_in_to_github(self):
+        """The mock plays it, and takes a push only with this token."""
+        self.host_repository("team/app.git")
+        self.shell("git remote add origin https://github.com/team/app.git")
+        self.write("~/.config/gh/hosts.yml", f"github.com:\n    user: ada\n    oauth_token: {SECRET}\n")
+        self.write("~/.config/gh/config.yml", 'version: "1"\n')
+
     def run_examples(self, page):
         """Gives how many it ran."""
         self.setUp()
         self.env["PATH"] = f"{BUILT.parent}:{self.env['PATH']}"
+        if page.name == "tutorial.md":
+            self.log_in_to_github()
         count = 0
         for kind, body in BLOCK.findall(page.read_text()):
             if kind == "python":
