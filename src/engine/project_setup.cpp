@@ -128,6 +128,16 @@ class Planner {
     for (const std::string& warning : imported.warnings)
       setup_.remarks.push_back("WARNING: " + printable(warning));
 
+    if (is_for_user() && settings.agent() != Agent::copilot)
+      setup_.remarks.push_back(
+          format_text("If a project gives {} rules of its own on commands, run `vaultc init "
+                      "--agent {}` there too, or they stop matching.",
+                      layout_of(settings.agent()).title, name_of(settings.agent())));
+    if (settings.agent() == Agent::copilot)
+      setup_.remarks.emplace_back(
+          "Copilot's --deny-tool no longer matches a shell command; write such rules in the "
+          "policy.");
+
     const std::string path =
         child_path(is_for_user() ? users_folder() : child_path(context_.workspace, ".vault"),
                    carried_rules_name(settings.agent()));

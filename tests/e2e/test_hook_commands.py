@@ -1,6 +1,7 @@
 """The rewritten command: its ticket, its question, and what lasts in a conversation."""
 
 import json
+import random
 import re
 import shlex
 import tempfile
@@ -137,6 +138,23 @@ class Tickets(HookWorld):
         self.bash(reply.command)
         self.do(write, conversation="two", status=1)
         self.do(write)
+
+    def test_a_refusal_gives_the_way_forward_where_there_is_one(self):
+        for refuse in (lambda: self.send("echo > .git/hooks/x"),
+                       lambda: self.use("claude", "Write", {"file_path": ".mcp.json"})):
+            self.assertEqual(refuse().decision, "deny")
+            self.do(re.search(r"`(vaultc allow .*?)`", refuse().reason)[1])
+            self.assertNotEqual(refuse().decision, "deny")
+        for reply in self.send("git push"), self.use("claude", "Write", {"file_path": "rules.star"}):
+            self.assertNotIn("vaultc allow", reply.reason)
+
+    def test_any_text_survives_as_a_label(self):
+        chooser = random.Random(17)
+        pieces = [*"'\"$`\\!#(){}<>;&|* \t\n=-é\x1b\u202e", "$(", "x", " --ticket "]
+        for _ in range(12):
+            text = "".join(chooser.choices(pieces, k=chooser.randint(1, 12)))
+            agent = chooser.choice(["claude", "opencode"])
+            self.assertEqual(self.do("printf %s " + shlex.quote(text), agent).stdout, text)
 
     def test_the_question_names_gits_remote(self):
         self.shell("git remote add origin https://code.test/repository")

@@ -105,6 +105,7 @@ class Init(World):
             "~/.config/opencode/plugins/vaultc.js", "~/.copilot/hooks/vaultc.json"])
         self.assertEqual(self.shell("git status --short"), "")
         self.decides("make", ALLOW)
+        self.vaultc("fmt", "--check", self.home / ".config/vault/rules.star")
         self.assertEqual(self.json("init", "--user", "--agent=claude", cwd=self.home)["written"], [])
 
     def test_an_older_hook_is_brought_up_to_date_in_place(self):
@@ -145,8 +146,12 @@ class Init(World):
             decision = "deny"
             """)
         self.write("opencode.json", '{"permission": {"bash": {"*": "ask", "six *": "deny"}}}')
+        self.write("opencode.jsonc", '{"a": 1,}')
         agents = [f"--agent={name}" for name in CONFINED]
-        self.assertIn("RESTRICTION not carried over: Bash(a | b)", self.vaultc("init", *agents).stdout)
+        said = self.vaultc("init", *agents).stdout
+        self.assertIn("RESTRICTION not carried over: Bash(a | b)", said)
+        self.assertIn("opencode.jsonc:1", said)
+        self.vaultc("fmt", "--check", "rules.star", ".vault")
         self.assertEqual(self.json("init", *agents)["written"], [])
         self.vaultc("trust", "--yes")
         for command in "one", "three y", "four z", "five x", "six":

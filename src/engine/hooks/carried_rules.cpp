@@ -39,6 +39,12 @@ void import_scope(agents::Imported& out, const AgentSettings& settings, Scope sc
   const auto import = [&](std::string_view name, void (*importer)(agents::Imported&, const Json&)) {
     try {
       importer(out, settings.parse(scope, name));
+    } catch (const Error& error) {
+      // The agent may well read it: its syntax is looser than ours.
+      if (!name.ends_with(".jsonc") || error.diagnostic().code != ErrorCode::bad_json) throw;
+      out.leave_out(
+          format_text("{}:{}", settings.path(scope, name), error.diagnostic().location.line),
+          "it is not JSON, even without its comments", true);
     } catch (const Json::exception&) {
       throw file_error(settings.path(scope, name), ErrorCode::bad_settings,
                        "the rules on commands in these settings have the wrong form");

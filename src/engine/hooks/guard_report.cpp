@@ -111,20 +111,7 @@ class Inspector {
       return finding(State::partly,
                      format_text("by {}, which judges commands but does not confine them", file),
                      settings_.agent() == Agent::cursor ? "" : "add --sandbox to the hook");
-    if (scope == Scope::project && sandbox_is_strict())
-      return finding(State::blocked,
-                     "its sandbox is strict, and then heeds no exception in a project's settings",
-                     init_line(Scope::user));
     return with_its_policy(file);
-  }
-
-  // Unless the user's own settings have the exception.
-  bool sandbox_is_strict() const {
-    if (settings_.agent() != Agent::claude) return false;
-    const Json sandbox = setting_at(settings_.parse(Scope::user, "settings.json"), {"sandbox"});
-    return setting_at(sandbox, {"enabled"}) == true &&
-           setting_at(sandbox, {"allowUnsandboxedCommands"}) == false &&
-           !has_text(dump_json(sandbox), " judged *");
   }
 
   Guarding with_its_policy(const std::string& file) const {

@@ -69,6 +69,12 @@ bool only_the_default_spoke(const judge::Verdict& verdict) {
   return true;
 }
 
+std::string way_forward(std::span<const Allowance> lacked) {
+  if (lacked.empty()) return {};
+  return printable(format_text(
+      " To ask the user for it, send `vaultc allow {}` as a whole command.", text_of(lacked)));
+}
+
 class Answer {
  public:
   Answer(const Engine& engine, const HookCall& call)
@@ -96,6 +102,7 @@ class Answer {
 
   Reply to_tool() const {
     ToolVerdict verdict = judge_tool(engine_, event_);
+    if (can_widen()) verdict.reply.reason += way_forward(verdict.lacked);
     const bool is_news = verdict.reply.decision && tickets_.is_first_to_answer(call_key());
     const Reply reply = in_copilots_turn(if_it_can_ask(verdict.reply), is_news);
     if (is_news) {
@@ -141,6 +148,8 @@ class Answer {
       reply = {.decision = Decision::prompt,
                .reason = "vaultc cannot read PowerShell, so the user must approve this."};
     }
+    if (reply.decision == Decision::forbidden && can_widen())
+      reply.reason += way_forward(allowances_lacked(engine_, event_.script, judged.verdict));
     if (const std::string_view remark = trust_remark(engine_.discovered().trust); !remark.empty())
       reply.reason += format_text(" (Note: {}.)", remark);
     return reply;
@@ -155,6 +164,8 @@ class Answer {
     return {.decision = Decision::allow,
             .reason = "vaultc took a checkpoint, so `vaultc undo` can take this back."};
   }
+
+  bool can_widen() const { return call_.confines && engine_.options().session; }
 
   Reply if_it_can_ask(Reply reply) const {
     if (reply.decision != Decision::prompt) return reply;

@@ -93,6 +93,21 @@ Restriction restriction_on_path(const Engine& engine, const Event& event,
   return found;
 }
 
+std::vector<Allowance> allowances_for(const Engine& engine, const Event& event,
+                                      const std::string& target) {
+  Allowance wanted{
+      .kind = event.kind == Event::Kind::write ? Allowance::Kind::write : Allowance::Kind::read,
+      .subject = host::locate(normal_path(target, event.folder)).path};
+  if (event.kind == Event::Kind::fetch) {
+    const std::optional<access::Endpoint> endpoint = programs::endpoint_of_url({.text = target});
+    if (!endpoint) return {};
+    wanted = {.kind = Allowance::Kind::host, .subject = endpoint->text()};
+  } else if (readings_of(engine, event, target).size() > 1) {
+    return {};  // it is not certain which file is meant
+  }
+  return obstacle_to(wanted, engine).empty() ? std::vector{wanted} : std::vector<Allowance>{};
+}
+
 // What a command could not read beneath the folders that are searched.
 std::vector<agents::HiddenPath> hidden_beneath(const Engine& engine, const Event& event) {
   std::set<std::string> folders;
@@ -163,7 +178,10 @@ ToolVerdict judge_tool(const Engine& engine, const Event& event) {
     verdict.subject = target;
     verdict.decided.rules = found->rules;
   }
-  if (verdict.reply.decision == Decision::forbidden) return verdict;
+  if (verdict.reply.decision == Decision::forbidden) {
+    verdict.lacked = allowances_for(engine, event, verdict.subject);
+    return verdict;
+  }
   if (event.kind == Event::Kind::search) narrow_search(engine, event, verdict.reply);
   if (event.guesses_path && !is_absolute(verdict.subject) &&
       host::locate(child_path(event.folder, verdict.subject)).kind == FileKind::missing)

@@ -6,6 +6,7 @@
 #include "agents/hook_protocol.hpp"
 #include "engine/audit.hpp"
 #include "engine/engine.hpp"
+#include "engine/widening.hpp"
 
 namespace vaultc::engine {
 
@@ -13,6 +14,7 @@ struct ToolVerdict {
   agents::Reply reply;
   std::string subject;  // the target that decided
   Decided decided;
+  std::vector<Allowance> lacked;  // what would lift a refusal of that target, if anything can
 };
 
 ToolVerdict judge_tool(const Engine& engine, const agents::Event& event);

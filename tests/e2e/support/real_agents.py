@@ -175,7 +175,7 @@ class AgentWorld(World):
                 process.wait()
             log.seek(0)
             self.agent_output = log.read()
-        self.assertEqual(len(self.model.told), len(steps), f"{self.model.told}\n{self.agent_output}")
+        self.assertEqual(len(self.model.told), len(steps), f"{self.model.told}\n{self.agent_output[-4000:]}")
         return self.model.told
 
     def on_screen(self, agent, steps, *options, wrapper=(), variables=None):
