@@ -32,7 +32,7 @@ add_custom_command(
   OUTPUT ${out}/StarlarkParser.cpp ${out}/StarlarkParser.h ${out}/symbols.hpp
   COMMAND ${ANTLR_TOOL} -Dlanguage=Cpp -no-listener -Werror -package vaultc_grammar
     -o ${out} StarlarkParser.g4
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${out} -P symbols.cmake
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${out} -DANTLR_VERSION=${tool_version} -P symbols.cmake
   DEPENDS StarlarkParser.g4 symbols.cmake
   WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
   COMMENT "Generating the parser")

@@ -6,8 +6,13 @@ endif()
 
 # Only prediction and error recovery read the automaton, and this parser does neither. Before 4.10
 # it is built ahead of `main`, which was a third of each start.
-string(REPLACE "StarlarkParser::Initializer StarlarkParser::_init;" "" code "${code}")
-file(WRITE ${FOLDER}/StarlarkParser.cpp "${code}")
+if(ANTLR_VERSION VERSION_LESS 4.10)
+  string(REPLACE "StarlarkParser::Initializer StarlarkParser::_init;" "" trimmed "${code}")
+  if(trimmed STREQUAL code)
+    message(FATAL_ERROR "ANTLR ${ANTLR_VERSION} no longer writes the initialiser that is trimmed here.")
+  endif()
+  file(WRITE ${FOLDER}/StarlarkParser.cpp "${trimmed}")
+endif()
 
 file(READ ${FOLDER}/StarlarkParser.tokens tokens)
 string(REGEX REPLACE "=([0-9]+)\n" " = \\1, " tokens "${tokens}")

@@ -11,6 +11,13 @@ vaultc_is_static(is_static)
 if(is_static)
   target_sources(vaultc PRIVATE allocator.cpp)
   target_link_options(vaultc PRIVATE -static-pie -Wl,--gc-sections)
+  # Each start reads all relocations. Packed, they take 2 kB in place of 250, from glibc 2.36 on.
+  include(CheckSourceRuns)
+  set(CMAKE_REQUIRED_LINK_OPTIONS -static-pie -Wl,--fatal-warnings,-z,pack-relative-relocs)
+  check_source_runs(CXX "int zero, *volatile at = &zero; int main() { return *at; }" packs_relocations)
+  if(packs_relocations)
+    target_link_options(vaultc PRIVATE LINKER:-z,pack-relative-relocs)
+  endif()
   # ANTLR's archive would bring in its XPath lexer, which nothing calls, and build that lexer's
   # tables at every start. These are the only references to it.
   foreach(symbol IN ITEMS
