@@ -87,6 +87,9 @@ class Diagnostics(World):
     def test_bad_event(self):
         self.says("bad-event", "hook", "claude", stdin="[]")
 
+    def test_bad_ticket(self):
+        self.says("bad-ticket", "judged", "ls", "--ticket", "0" * 16)
+
     def test_bad_settings(self):
         self.write(".claude/settings.json", "[]")
         self.says("bad-settings", "init", "--agent", "claude")
