@@ -21,7 +21,7 @@ _AGENTS = {
     "codex": {
         "state": "~/.codex",
         "caches": "",
-        "protected": "~/.codex/auth.json ~/.codex/.credentials.json",
+        "protected": "~/.codex/auth.json ~/.codex/.credentials.json ~/.codex/config.toml",
         "shared": "~/.codex/AGENTS.md ~/.codex/memories ~/.codex/plugins ~/.codex/skills",
         "keys": "OPENAI_API_KEY CODEX_API_KEY CODEX_ACCESS_TOKEN",
         "hosts": "api.openai.com auth.openai.com chatgpt.com",
