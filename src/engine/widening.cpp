@@ -230,6 +230,7 @@ bool widen_session(const Engine& engine, const std::string& session,
   const supervisor::SessionName name = session_name(session, engine.project());
   const std::string& home = engine.context().home;
   supervisor::SessionLink link(name, home, exec::hoped_for_abilities({}));
+  const bool has_started_it = link.bring_no_command();
   if (agent_process) link.serve(*agent_process);
 
   // A server that is running already can be reached at once, and a port that is taken is an error.
@@ -250,7 +251,7 @@ bool widen_session(const Engine& engine, const std::string& session,
   for (const Allowance& allowance : allowances)
     audit.record(Noted{.kind = EventKind::grant, .subject = allowance.text()});
   supervisor::add_allowances(name, home, allowances);
-  return link.is_first();
+  return has_started_it;
 }
 
 std::string text_of(std::span<const Allowance> allowances) {

@@ -67,6 +67,14 @@ class Lifting(AllowWorld):
         self.allow("--publish", "8080", status=USAGE)  # a mock has it
         self.assertEqual(self.works("true"), [True])
 
+    def test_a_session_that_it_starts_still_gets_its_checkpoint(self):
+        rules = 'prefix_rule(["rm"], "prompt", undoable = True)'
+        self.assertIn("started the session", self.allow("--publish", "8304", rules=rules).stderr)
+        self.assertEqual(self.allow("--host", "web.test:80", rules=rules).stderr, "")
+        for _ in range(2):
+            self.works("echo more >> README", rules=rules)
+        self.assertEqual(len(self.json("undo", "--list")["checkpoints"]), 1)
+
     def test_it_goes_with_a_keeper_that_is_killed(self):
         self.allow("--write", "~/outside")
         os.kill(self.json("session", "list")["sessions"][0]["supervisor"], signal.SIGKILL)

@@ -36,6 +36,12 @@ int widen(const Arguments& arguments) {
 
   if (engine::widen_session(engine, *session, allowances))
     notify(format_text("started the session `{}` in {}", *session, engine.project()));
+  for (const engine::Allowance& allowance : allowances) {
+    if (allowance.kind == engine::Allowance::Kind::write &&
+        host::locate(allowance.subject).kind == FileKind::missing)
+      notify(format_text("{} is missing; if it is to be a file, make it before the next command",
+                         allowance.subject));
+  }
   if (arguments.wants_json()) {
     print_json({{"session", *session}, {"allowed", true}});
   } else {

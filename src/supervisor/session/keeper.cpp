@@ -30,6 +30,7 @@ constexpr std::size_t most_connections = 2000;
 struct Connection {
   exec::Channel channel;
   std::optional<std::string> command;  // once it has entered
+  bool is_for_a_command = true;
   Descriptor identity;
   std::size_t scope_count = 0;
   std::vector<std::uint16_t> own_ports;
@@ -119,7 +120,7 @@ class Keeper {
   }
 
   void welcome(exec::Channel channel) {
-    const bool is_first = last_client_ == 0;
+    const bool is_first = last_client_ == 0 || awaits_first_command_;
     do {
       last_client_ = last_client_ % launch_mask + 1;
     } while (connections_.contains(last_client_));
@@ -156,6 +157,10 @@ class Keeper {
         pass_on_events(connection);
         return connection.channel.send(Talk::catch_up);
       case Talk::leave: connection.identity.reset(); return false;
+      case Talk::no_command:
+        connection.is_for_a_command = false;
+        awaits_first_command_ = !has_had_a_command_;
+        return true;
       case Talk::serve: agents_.add(message.fields().at("process")); return true;
       case Talk::describe: send_description(connection.channel, describe()); return true;
       case Talk::end: is_ending_ = true; return true;
@@ -164,6 +169,10 @@ class Keeper {
   }
 
   void admit(ClientId id, Connection& connection, Entry entry) {
+    if (connection.is_for_a_command) {
+      has_had_a_command_ = true;
+      awaits_first_command_ = false;
+    }
     connection.command = entry.command;
     connection.identity = std::move(entry.identity);
     if (has_namespaces()) {
@@ -264,6 +273,8 @@ class Keeper {
   ServedAgents agents_;
   ClientId last_client_ = 0;
   std::chrono::steady_clock::time_point last_used_ = std::chrono::steady_clock::now();
+  bool has_had_a_command_ = false;
+  bool awaits_first_command_ = false;  // after `vaultc allow` has started the session
   bool is_ending_ = false;
 };
 

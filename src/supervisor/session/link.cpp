@@ -95,6 +95,12 @@ void SessionLink::serve(pid_t agent) const {
   channel_.send(Talk::serve, exec::encode_fields({{"process", agent}}));
 }
 
+bool SessionLink::bring_no_command() {
+  channel_.send(Talk::no_command);
+  if (channel_.send(Talk::catch_up)) await(Talk::catch_up);
+  return welcome_.client == 1;
+}
+
 void SessionLink::enter(const plan::Plan& plan, std::string command,
                         exec::NetworkAccess own_network, int identity,
                         gateway::InspectorDoor inspector) {

@@ -24,6 +24,8 @@ class SessionLink final : public Network {
 
   // The session ends when every agent that it serves has exited.
   void serve(pid_t agent) const;
+  // Leaves being the first to a later link. True if this one started the session.
+  bool bring_no_command();
   // Before the command starts. The Plan must outlive this. Throws if a port cannot be published.
   void enter(const plan::Plan& plan, std::string command, exec::NetworkAccess own_network,
              int identity, gateway::InspectorDoor inspector);

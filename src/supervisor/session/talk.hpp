@@ -16,7 +16,7 @@
 
 namespace vaultc::supervisor {
 
-inline constexpr int talk_version = 2;
+inline constexpr int talk_version = 3;
 
 enum class Talk : std::int32_t {
   welcome = 0,  // the keeper's first word: `version`, `name`, `workspace`, and a `Welcome`
@@ -34,7 +34,8 @@ enum class Talk : std::int32_t {
   catch_up,       // is echoed after the events so far
   leave,          // the command has no process left
   host_reached,
-  serve,  // `process`: an agent, with whose exit the session ends
+  no_command,  // the sender only widens the session, whose first command may still be to come
+  serve,       // `process`: an agent, with whose exit the session ends
 };
 
 struct SessionName {
