@@ -17,12 +17,12 @@ def log_file(name: str, events: int) -> str:
             shared = {"version": 1, "time": "2026-01-02T03:04:05Z", "process": number,
                       "session": f"claude-{number // 1000:036}", "source": "run"}
             place = {"workspace": "/home/me/project", "command": f"npm test -- case{number}"}
-            for event, fields in [
-                    ("decision", {"decision": "allow", "rules": "rules.star:4"}),
-                    ("connection", {"host": "registry.example.com:443"}),
-                    ("refused-write", {"path": f"/home/me/.tool/{number}",
-                                       "reason": "no rule grants it"}),
-                    ("exit", {"status": 0})]:
+            details: dict[str, dict[str, object]] = {
+                "decision": {"decision": "allow", "rules": "rules.star:4"},
+                "connection": {"host": "registry.example.com:443"},
+                "refused-write": {"path": f"/home/me/.tool/{number}", "reason": "no rule grants it"},
+                "exit": {"status": 0}}
+            for event, fields in details.items():
                 line = {**shared, "event": event, **place, **fields}
                 log.write(json.dumps(line, separators=(",", ":")) + "\n")
     return name

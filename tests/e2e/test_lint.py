@@ -77,7 +77,8 @@ class Lint(Review):
             'path_rule("~/.ssh/config", "read")',
             'path_rule("/", "read")',
             'path_rule("/dev/kvm", "read")',
-            'prefix_rule(["find"])  # vaultc: ignore[broad-allow]'])
+            'prefix_rule(["find"])  # vaultc: ignore[broad-allow]'],
+            (10, "dangerous-grant"), (12, "dangerous-grant"))  # sound, and still worth a note
 
     def test_findings_are_the_same_among_many_rules(self):
         many = [f'prefix_rule(["git", "s{number}"], "prompt")' for number in range(150)]
