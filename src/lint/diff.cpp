@@ -54,6 +54,8 @@ using policy::CommandRule;
 using policy::Decision;
 using policy::Policy;
 
+constexpr const char* unruled_command = "any-other-command";
+
 // What a policy decides where a rule that it lacks would match.
 //
 // A rule that only repeats this policy's default can make a difference only where a milder rule
@@ -102,7 +104,7 @@ class CommandComparer {
       return CommandMeaning{&rule};
     };
     const auto changed = both_.changed(&Policy::commands, meaning);
-    const bool has_new_default = differs({"any-other-command"});
+    const bool has_new_default = differs({unruled_command});
     compare_executables();
     if (changed.empty()) return;
     for (const Policy* side : {&both_.before, &both_.after}) {
@@ -132,7 +134,8 @@ class CommandComparer {
     for (const Command& form : typed_forms(command, rule)) {
       if (decisions_on(form) == decisions) return differs(form);
     }
-    return differs(command);
+    // The change of the default says as much.
+    return decisions == decisions_on({unruled_command}) || differs(command);
   }
 
   void examine(const CommandRule& rule, const Background& other_side, bool has_new_default) {

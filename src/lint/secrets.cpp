@@ -27,7 +27,7 @@ constexpr Shape shapes[] = {
      .lead = R"(\b)",
      .secret = R"((?:gh[pousr]_|github_pat_|glpat-|npm_|xox[abprs]-|sk-|[sr]k_live_|AIza|hf_))"
                R"([\w-]{16,})"},
-    {.markers = "akia asia", .lead = R"(\b)", .secret = "A[KS]IA[A-Z0-9]{16}"},
+    {.markers = "akia asia", .lead = R"(\b)", .secret = "A[KS]IA[A-Z0-9]{16}", .rest = R"(\w*)"},
     {.markers = "eyj", .lead = R"(\b)", .secret = R"(eyJ[\w-]{10,}\.eyJ)", .rest = R"([\w.-]*)"},
     {.markers = "bearer", .lead = "(?i:bearer) ", .secret = R"([\w.~+/-]{16,})", .rest = "=*"},
     {.markers = "token secret password key",

@@ -1,6 +1,7 @@
 """What the log costs: to summarise, and to keep."""
 
 import json
+import os
 from dataclasses import replace
 
 from timing import Bench, Benchmark, Figure, peak_mib, write
@@ -14,16 +15,18 @@ def log_file(name: str, events: int) -> str:
     """Each command is a different one, and so is each path that is refused."""
     with open(name, "w") as log:
         for number in range(events // 4):
-            shared = {"version": 1, "time": "2026-01-02T03:04:05Z", "process": number,
-                      "session": f"claude-{number // 1000:036}", "source": "run"}
-            place = {"workspace": "/home/me/project", "command": f"npm test -- case{number}"}
+            shared: dict[str, object] = {
+                "version": 1, "time": "2026-01-02T03:04:05Z", "process": number,
+                "session": f"claude-{number // 1000:036}", "source": "run"}
+            place: dict[str, object] = {"workspace": "/home/me/project",
+                                        "command": f"npm test -- case{number}"}
             details: dict[str, dict[str, object]] = {
                 "decision": {"decision": "allow", "rules": "rules.star:4"},
                 "connection": {"host": "registry.example.com:443"},
                 "refused-write": {"path": f"/home/me/.tool/{number}", "reason": "no rule grants it"},
                 "exit": {"status": 0}}
             for event, fields in details.items():
-                line = {**shared, "event": event, **place, **fields}
+                line = shared | {"event": event} | place | fields
                 log.write(json.dumps(line, separators=(",", ":")) + "\n")
     return name
 
@@ -39,7 +42,8 @@ def summarising(bench: Bench) -> list[Figure]:
 
 
 def keeping(bench: Bench) -> list[Figure]:
-    event = {"cwd": ".", "tool_name": "Bash", "tool_input": {"command": "git status --short"}}
+    event = {"cwd": os.getcwd(), "tool_name": "Bash",
+             "tool_input": {"command": "git status --short"}}
     plain = write("plain.json", json.dumps(event))
     logged = write("logged.json", json.dumps({**event, "session_id": "bench"}))
     hook = bench.job("hook", "claude", stdin=plain)

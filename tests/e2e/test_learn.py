@@ -214,7 +214,9 @@ class Limits(Learning):
         self.assertEqual(self.runs_clean(policy, "sh", "-c", script), "done\n")
 
     def test_names_stay_text_and_secrets_stay_out(self):
-        tool = self.script("""mkdir -p ~/'.a"*\nfail()#/b'; touch ~/.a*/b/c""")
+        tool = self.script("""mkdir -p ~/'.a"*\nfail()#/b' """)
+        self.assertIn("once it exists", self.learn(*tool))
+        self.call("mkdir", self.home / '.a"*\nfail()#')
         policy = self.learn(*tool, "--token=made0up1made2up3", SECRET, "\nfail()")
         self.assertNotIn("made", policy)
         self.runs_clean(policy, "./tool")

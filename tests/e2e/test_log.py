@@ -8,6 +8,7 @@ import time
 import unittest
 
 from network_mocks import NetworkWorld, fetch
+from support.hooks import HookWorld
 from support.world import REFUSED, ROOT, SECRET, World, also_as_ordinary_user, eventually
 
 TOKEN = "ghp_" + "made0up1" * 4
@@ -48,7 +49,7 @@ class Logging(NetworkWorld):
         subjects = {event["event"]: event.get("host") or event.get("path") or event.get("call")
                     for event in events}
         self.assertEqual(subjects, {
-            "decision": None, "connection": "web.test:80", "refused-connection": "other.test:80",
+            "decision": None, "connection": "web.test:80", "refused-connection": "other.test",
             "refused-write": f"{self.home}/outside/new", "refused-call": "getpriority",
             "refused-socket": f"{self.home}/outside/service", "exit": None})
         shown = self.vaultc("log").stdout
@@ -122,6 +123,35 @@ class Logging(NetworkWorld):
 
 
 also_as_ordinary_user(globals())
+
+
+class AnAgentsDay(HookWorld):
+    def test_all_that_it_did_and_all_that_was_stopped(self):
+        self.adopt("""
+            prefix_rule(["deploy"], "forbidden", children = True)
+            prefix_rule(["touch"], "prompt")
+            unconfined_rule(["id", "-u"])
+            network_rule("web.test")
+            request_rule("web.test", "DELETE", port = 80)
+            limits(seconds = 1, when = ["sleep"])""", posture="autonomous")
+        self.write("Makefile", "all:\n\t./deploy now\n")
+        self.write("deploy", "#!/bin/sh\n").chmod(0o755)
+        self.send("deploy")
+        self.use("claude", "Read", {"file_path": str(self.home / ".ssh/key")})
+        for script in ("touch new", "make", "id -u", "mkdir old && rm -r old", "sleep 20",
+                       "curl -s -X DELETE http://web.test/a", "vaultc allow --write ~/outside"):
+            self.do(script, status=None)
+        shown = self.vaultc("log").stdout
+        for pattern in [r"session claude-one\n", r"forbidden +deploy\n", r"forbidden +read /.*/key\n",
+                        r"prompt +touch new\n.*\n.* approved +in the agent\n",
+                        r"refused +starting .*deploy now: it is forbidden by rules.star",
+                        r"approved +running unconfined: in the agent\n.* unconfined +it ran outside",
+                        r"checkpoint +\d", r"approved +checkpoint\n", r"stopped +at its limit on seconds",
+                        r"refused +the request DELETE web.test:80/a", r"granted +--write /.*/outside\n",
+                        r"\n9 decisions: ", r"Answers: 3 approved"]:
+            self.assertRegex(shown, pattern)
+        events = self.vaultc("log", "--format", "json").stdout.splitlines()
+        self.assertEqual({json.loads(event)["session"] for event in events}, {"claude-one"})
 
 
 class Reading(World):

@@ -1,11 +1,16 @@
 #include "engine/learn/folders.hpp"
 
+#include "base/glob.hpp"
 #include "engine/path_kinds.hpp"
 
 namespace vaultc::engine {
 namespace {
 
 using access::Access;
+
+// A grant makes a missing path as a folder, and only if it has no wildcard in it.
+constexpr std::string_view make_it_first =
+    "a rule can name this only once it exists; make it, and learn again";
 
 class FolderFinder {
  public:
@@ -63,14 +68,14 @@ class FolderFinder {
     if (need.access != Access::write || need.is_as_granted) return {};
     if (kinds_.is_the_systems(need.path)) return "it belongs to the system";
     if (kinds_.runs_later(need.path)) return "what is there runs outside the sandbox";
+    const bool is_missing = context_.disk->status(target).kind == FileKind::missing;
+    if (is_missing && has_wildcard(target)) return make_it_first;
     if (target != need.path) return {};
     // Its folder is wide, so the rule would have to name it alone.
     if (is_passing_name(base_name(target)))
       return "its name does not last, and the folder that holds it is too wide to grant";
-    const bool is_new_file = context_.disk->status(target).kind == FileKind::missing &&
-                             need.kind != FileKind::folder && need.kind != FileKind::missing;
-    return is_new_file ? "a rule can name this file only once it exists; make it, and learn again"
-                       : "";
+    const bool is_file = need.kind != FileKind::folder && need.kind != FileKind::missing;
+    return is_missing && is_file ? make_it_first : "";
   }
 
   const compile::ProjectContext& context_;

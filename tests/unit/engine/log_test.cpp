@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include <fstream>
 #include <random>
 
 #include "base/text.hpp"
@@ -56,8 +57,9 @@ TEST_CASE("a log that is followed gives each line once, however it is cut") {
   LogReader reader({}, {.files = {folder.write("log")}, .follows = true});
   std::vector<std::string> seen;
   for (std::size_t size = 0; size < whole.size();) {
-    size += random() % 400'000;
-    folder.write("log", whole.substr(0, size));
+    const std::string piece = whole.substr(size, random() % 300'000);
+    size += piece.size();
+    std::ofstream(folder / "log", std::ios::app) << piece;
     reader.read([&](const LogRecord& record) { seen.push_back(record.command); });
   }
   CHECK(seen == commands);
