@@ -34,7 +34,7 @@ constexpr Shape shapes[] = {
      .lead = "(?i:token|secret|password|api[_-]?key)[=:] ?",
      .secret = R"([\w+/-]{12,})",
      .rest = R"([^\s'"&;|]*)"},
-    {.markers = "@", .lead = "://[^/:@ $]+:", .secret = "[^/@ $]{6,}", .end = "@"}};
+    {.markers = "://", .lead = "://[^/:@ $]+:", .secret = "[^/@ $]{6,}", .end = "@"}};
 
 enum class Use : std::uint8_t { finding, masking };
 
@@ -57,7 +57,8 @@ std::vector<std::size_t> likely_shapes(std::string_view text) {
   if (text.size() < shortest_secret || std::ranges::none_of(text, is_digit)) return likely;
   const std::string lower = ascii_lower(text);
   for (std::size_t index = 0; index < std::size(shapes); ++index) {
-    if (std::ranges::any_of(split_words(shapes[index].markers),
+    if (has_text(text, shapes[index].end) &&
+        std::ranges::any_of(split_words(shapes[index].markers),
                             [&](std::string_view marker) { return has_text(lower, marker); }))
       likely.push_back(index);
   }
