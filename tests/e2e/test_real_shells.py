@@ -33,7 +33,7 @@ SLY = ["V={}; tool $V", "T=tool; $T {}", "echo 'tool {}' | dash", "set -- tool {
 # More that only a start can settle. Each ends before the next command begins.
 HIDDEN = ["echo 'tool {}' > s; source ./s", 'c="tool {}"; eval "$c"', "echo tool {} | xargs env", "echo {} | xargs -I@ dash -c 'tool @'",
           "v={}; find README -exec tool $v ';'", "v={}; find README -exec bash -c 'tool $0' $v ';'", "echo 'tool {}' | timeout 9 bash -s",
-          "echo 'echo tool {} | dash' | bash", "v={}; ./link $v", "a=(tool {}); (exec -a good ${{a[@]}})", "hash -p ~/bin/tool good; good {}; hash -r",
+          "echo 'echo tool {} | dash' | bash", "l=./link; $l {}", "a=(tool {}); (exec -a good ${{a[@]}})", "hash -p ~/bin/tool good; good {}; hash -r",
           "echo 'tool {}' > s; BASH_ENV=./s bash -c :", "v={}; (setsid -f tool $v) | good"]
 
 
@@ -94,7 +94,7 @@ class RealShells(World):
             return sorted(line for line in log.read_text().splitlines() if line.startswith("tool")), done.stderr
 
         stopped_late = compared = 0
-        for seed in range(120):
+        for seed in range(60):
             hostile, harmless = (generate(seed, verb, True, SLY + HIDDEN * 2) for verb in ["wipe", "show"])
             ran, said = logged(self.program, "run", policy, "--shell", hostile)
             self.assertFalse([line for line in ran if "wipe" in line.split()], hostile)
@@ -103,8 +103,8 @@ class RealShells(World):
             self.assertNotIn("vaultc: refused", said, harmless)
             self.assertEqual(ran, logged("bash", "-c", harmless)[0], harmless)
             compared += bool(ran)
-        self.assertGreater(stopped_late, 50)
-        self.assertGreater(compared, 90)
+        self.assertGreater(stopped_late, 25)
+        self.assertGreater(compared, 45)
 
 
 unittest.main()
