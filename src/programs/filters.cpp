@@ -11,7 +11,7 @@ constexpr std::string_view opening_nothing =
     ": echo printf true false test pwd sleep seq tr basename dirname type which kill umask expr "
     "uname whoami nproc";
 constexpr std::string_view opening_their_words =
-    "cat head tail wc sort uniq cut nl tac rev tee column fold fmt paste expand comm od base64 ls "
+    "cat head tail wc sort uniq cut nl tac rev tee column fold fmt paste expand comm od base64 "
     "date md5sum sha1sum sha256sum";
 // Their first operand is a pattern or a script, unless an option gave that.
 constexpr std::string_view taking_a_script = "grep egrep fgrep sed awk gawk mawk jq";
@@ -41,7 +41,6 @@ bool reaches_further(std::string_view key, const Word& word) {
   if (key.ends_with("grep"))
     return has_letter_option(word, "rRd") ||
            is_one_of("--recursive --dereference-recursive --directories");
-  if (key == "ls") return has_letter_option(word, "R") || is_one_of("--recursive");
   if (key.ends_with("sum")) return has_letter_option(word, "c") || is_one_of("--check");
   if (key.ends_with("awk")) return mentions("ENVIRON SYMTAB");
   if (key == "jq") return mentions("env ENV import include") || has_letter_option(word, "f");
@@ -94,7 +93,6 @@ std::optional<std::vector<Word>> files_of_plain_filter(const Invocation& invocat
     const bool is_attached = flag.value && (flag.is_known || contains(flag.word->text, '='));
     if (is_attached && !flag.needs_value && !is_count(*flag.value)) files.push_back(*flag.value);
   }
-  if (key == "ls") files.push_back({.text = "."});
   return files;
 }
 

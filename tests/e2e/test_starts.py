@@ -138,6 +138,15 @@ print(ctypes.get_errno())"""))
             self.assertNotIn("On branch", done.stdout)
             self.assertIn("forbidden by", done.stderr)
 
+    def test_an_autoconf_project_builds(self):
+        self.write("configure.ac", "AC_INIT([hi], [1])\nAC_PROG_CC\nAC_CONFIG_FILES([Makefile])\n"
+                                   "AC_OUTPUT\n")
+        self.write("Makefile.in", "hi: hi.c\n\t@CC@ -o hi hi.c\n")
+        self.write("hi.c", '#include <stdio.h>\nint main(void) { puts("built"); }\n')
+        rules = EVERYWHERE + 'prefix_rule(["rm", "-r"], "forbidden")'
+        done = self.script(rules, ". /dev/null; autoconf && ./configure -q && make -s && ./hi")
+        self.assertEqual((done.stdout, done.stderr), ("built\n", ""))
+
     def test_it_holds_for_what_a_session_keeps_running_and_is_logged(self):
         self.stub("later", "#!/bin/sh\nuntil [ -e go ]; do sleep 0.02; done; tool wipe; tool done\n")
         self.script(EVERYWHERE, "./later >/dev/null 2>&1 &", *self.session())
