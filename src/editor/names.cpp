@@ -97,7 +97,7 @@ std::optional<Meaning> Names::exported(const std::string& module_name, std::stri
 }
 
 Meaning Names::follow(const Definition& definition) {
-  const Meaning own{definition, &document_};
+  Meaning own{definition, &document_};
   if (definition.kind != Definition::Kind::loaded) return own;
   return exported(definition.module, definition.original).value_or(own);
 }

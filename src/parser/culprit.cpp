@@ -1,5 +1,7 @@
 #include "parser/culprit.hpp"
 
+#include <algorithm>
+
 namespace vaultc::parser {
 
 bool Culprit::lacks_block(std::uint32_t error) const {
