@@ -104,7 +104,7 @@ std::vector<std::string> paths_among(const Json& input) {
     for (const Json& path : *found) {  // a plain value is its own only item
       if (!path.is_string() || found->is_object())
         refuse_shape(format_text("the event's `{}` is not a path", key));
-      if (path != "") paths.push_back(path);
+      if (!path.get_ref<const std::string&>().empty()) paths.push_back(path);
     }
   }
   return paths;

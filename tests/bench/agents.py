@@ -29,6 +29,7 @@ def output_and_seconds(job: Job) -> tuple[bytes, float]:
 
 def hooked_command(bench: Bench) -> list[Figure]:
     """Neither side pays for the shell that an agent starts for each."""
+    os.environ["SHELL"] = "/bin/bash"  # as under an agent; without it, Bash looks the user up
     seconds(bench.job("init", "--agent", "claude"))
     seconds(bench.job("trust", "--yes"))
     hook = bench.job("hook", "claude", "--sandbox")

@@ -90,8 +90,8 @@ std::optional<std::string> await_request(const Descriptor& call, const std::stri
   const auto deadline = std::chrono::steady_clock::now() + longest_wait;
   std::string request;
   while (!request.ends_with(end_of_request)) {
-    const bool is_wanted =
-        ::access(ticket_path.c_str(), F_OK) == 0 && (!agent || kill(*agent, 0) == 0);
+    const bool is_wanted = ::access(ticket_path.c_str(), F_OK) == 0 &&
+                           (!agent || kill(*agent, 0) == 0 || errno == EPERM);
     if (!is_wanted || std::chrono::steady_clock::now() > deadline) return std::nullopt;
     pollfd waiting{.fd = call.get(), .events = POLLIN};
     if (poll(&waiting, 1, milliseconds_between_looks) <= 0) continue;
@@ -153,7 +153,6 @@ void start_relay(const Tickets& tickets, const Ticket& ticket, const std::string
               {program, "asked", ticket.rewriting.label, "--because", ticket.rewriting.because,
                "--ticket", ticket.id});
       pipes.remove();
-      tickets.spend(ticket.id);
     });
   }
   departure.write_end.reset();
