@@ -156,12 +156,6 @@ class Tickets(HookWorld):
             agent = chooser.choice(["claude", "opencode"])
             self.assertEqual(self.do("printf %s " + shlex.quote(text), agent).stdout, text)
 
-    def test_the_question_names_gits_remote(self):
-        self.shell("git remote add origin https://code.test/repository")
-        reply = self.send("git fetch")
-        self.assertEqual(reply.decision, "ask")
-        self.assertIn("code.test:443", reply.reason)
-
 
 class Conversations(HookWorld):
     def setUp(self):

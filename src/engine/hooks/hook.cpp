@@ -1,13 +1,11 @@
 #include "engine/hooks/hook.hpp"
 
+#include <array>
+
 #include "agents/asking.hpp"
-#include "agents/patches.hpp"
 #include "base/format.hpp"
-#include "base/hash.hpp"
-#include "base/json.hpp"
 #include "base/text.hpp"
 #include "engine/agent_commands.hpp"
-#include "engine/hooks/agent_settings.hpp"
 #include "engine/hooks/conversation.hpp"
 #include "engine/hooks/own_tools.hpp"
 #include "engine/hooks/questioning.hpp"
@@ -24,40 +22,6 @@ using access::Decision;
 using agents::Agent;
 using agents::Event;
 using agents::Reply;
-
-std::optional<std::string> session_of(const Event& event) {
-  constexpr std::size_t longest_id = 100;
-  const std::string& id = event.conversation;
-  if (id.empty()) return std::nullopt;
-  const bool is_plain = id.size() <= longest_id && shell_quote(id) == id && !contains(id, '/');
-  return format_text("{}-{}", name_of(event.sender),
-                     is_plain ? id : format_text("{:016x}", stable_hash(id)));
-}
-
-// The first line of Codex's transcript says where the conversation began.
-std::optional<std::string> origin_in_transcript(const std::string& transcript) {
-  constexpr std::size_t longest_line = std::size_t{1} << 20;
-  if (!is_absolute(transcript)) return std::nullopt;
-  const std::string start = host::real_disk().read_up_to(transcript, longest_line);
-  const Json folder = setting_at(Json::parse(start.substr(0, start.find('\n')), nullptr, false),
-                                 {"payload", "cwd"});
-  if (!folder.is_string() || !is_absolute(folder.get<std::string>())) return std::nullopt;
-  return folder.get<std::string>();
-}
-
-// Codex may name only the command's `workdir`, which must not choose the policy.
-void pin_project(Event& event, const Conversation& conversation) {
-  const std::optional<std::string> known = conversation.origin();
-  event.project =
-      known
-          ? *known
-          : conversation.set_origin(origin_in_transcript(event.transcript).value_or(event.project));
-}
-
-void follow_last_cd(Event& event, const Conversation& conversation) {
-  const std::optional<std::string> folder = conversation.folder(event.agents_folder);
-  if (folder && host::locate(*folder).kind == FileKind::folder) event.folder = *folder;
-}
 
 bool only_the_default_spoke(const judge::Verdict& verdict) {
   for (const judge::CommandVerdict& command : verdict.commands) {
@@ -104,7 +68,7 @@ class Answer {
     ToolVerdict verdict = judge_tool(engine_, event_);
     if (can_widen()) verdict.reply.reason += way_forward(verdict.lacked);
     const bool is_news = verdict.reply.decision && tickets_.is_first_to_answer(call_key());
-    const Reply reply = in_copilots_turn(if_it_can_ask(verdict.reply), is_news);
+    Reply reply = in_copilots_turn(if_it_can_ask(verdict.reply), is_news);
     if (is_news) {
       verdict.decided.decision = reply.decision;
       verdict.decided.reason = verdict.reply.reason;
@@ -191,7 +155,7 @@ class Answer {
   // bare name, where that finds this program and no command could plant another before it.
   std::string program_to_name() const {
     if (event_.sender != Agent::gemini || engine_.options().served_agent) return call_.program;
-    const std::string name(base_name(call_.program));
+    std::string name(base_name(call_.program));
     const std::string search_path = engine_.options().environment.value("PATH").value_or("");
     for (const std::string_view folder : split(search_path, ':')) {
       if (!is_absolute(folder)) break;
@@ -281,30 +245,6 @@ class Answer {
 };
 
 }  // namespace
-
-Options place_call(Options given, HookCall& call) {
-  Event& event = call.event;
-  if (event.sender == Agent::codex && event.can_rewrite) {
-    if (auto paths = agents::paths_in_patch_command(event.script)) {
-      event.kind = Event::Kind::write;
-      event.targets = std::move(*paths);
-      event.can_rewrite = false;
-    }
-  }
-  if (!given.session) given.session = session_of(event);
-  if (given.session) {
-    const Conversation conversation(given.environment, *given.session);
-    if (event.sender == Agent::codex && !given.served_agent) pin_project(event, conversation);
-    if (event.sender == Agent::claude && call.confines && event.can_rewrite && !event.is_subagents)
-      follow_last_cd(event, conversation);
-  }
-  given.working_folder = event.folder;
-  if (!given.served_agent && event.project != event.folder) given.project = event.project;
-  given.unconfined = !call.confines || !event.can_rewrite;
-  given.supervised = !given.unconfined;
-  given.is_hook = true;
-  return given;
-}
 
 Reply answer_call(const Engine& engine, const HookCall& call) {
   // An agent acts on this answer, so it may not rest on a guess.
