@@ -51,6 +51,10 @@ void apply_own_filter() {
                                                          only_if.begin()) == 0);
   };
   for (const std::string_view name : split_words(free_calls)) allow(name);
+#ifdef VAULTC_SANITIZE
+  // The sanitizers probe memory through a pipe, and look at the signal stack before each throw.
+  for (const std::string_view name : {"pipe", "pipe2", "sigaltstack", "sched_yield"}) allow(name);
+#endif
   for (const std::string_view name : {"mmap", "mprotect"})
     allow(name, {{.arg = 2, .op = SCMP_CMP_MASKED_EQ, .datum_a = PROT_EXEC, .datum_b = 0}});
   for (const scmp_datum_t request : {F_GETFL, F_SETFL, F_SETFD})

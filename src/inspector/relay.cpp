@@ -221,8 +221,11 @@ bool Relay::end_with_client() {
       stage == Stage::waiting || stage == Stage::sent || stage == Stage::websocket;
   if (is_closing_ || stage == Stage::over) {
     if (is_closing_ && !awaits_record_ && !client_->has_backlog()) close();
-  } else if (input == Input::broken || client_->is_deaf() || !is_due_an_answer) {
+  } else if (input == Input::broken || client_->is_deaf() || stage == Stage::body) {
     close();
+  } else if (!is_due_an_answer) {
+    begin_closing(true);  // the last answer may not have gone yet
+    return true;
   } else if (stage != Stage::waiting && !conversation_.has_unread_input() && server_) {
     server_->end_output(input == Input::ended);
     server_->flush();
@@ -251,20 +254,23 @@ void Relay::say_all_is_sent() {
 // client is heard out.
 void Relay::begin_closing(bool in_good_order) {
   is_closing_ = true;
+  part_from_server();
   conversation_.end();
-  server_.reset();
   client_->end_output(in_good_order);
   say_all_is_sent();
 }
 
+void Relay::part_from_server() {
+  const std::unique_ptr<Stream> server = std::move(server_);
+  if (!server) return;
+  if (conversation_.stage() == Stage::body) return server->reset();
+  server->end_output(conversation_.stage() == Stage::idle);
+  server->flush();
+}
+
 void Relay::close() {
   if (std::exchange(is_closed_, true)) return;
-  if (server_ && conversation_.stage() == Stage::body) {
-    server_->reset();
-  } else if (server_ && conversation_.stage() == Stage::idle) {
-    server_->end_output(true);
-    server_->flush();
-  }
+  part_from_server();
   closed_(this);
 }
 

@@ -70,6 +70,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
   bool wants_client_input() const;
   void say_all_is_sent();
   void begin_closing(bool in_good_order);
+  void part_from_server();
   void close();
 
   Wait what_is_awaited() const;

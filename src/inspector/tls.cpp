@@ -1,8 +1,5 @@
 #include "inspector/tls.hpp"
 
-#include <openssl/err.h>
-#include <openssl/pem.h>
-
 namespace vaultc::inspector {
 namespace {
 
@@ -28,15 +25,8 @@ Owned<SSL_CTX> new_context(const SSL_METHOD* method) {
   return context;
 }
 
-// One that cannot be read is passed over.
-void trust(X509_STORE& store, const std::string& certificates) {
-  const Owned<BIO> text =
-      own(BIO_new_mem_buf(certificates.data(), static_cast<int>(certificates.size())));
-  while (BIO_eof(text.get()) == 0) {
-    if (const Owned<X509> certificate{PEM_read_bio_X509(text.get(), nullptr, nullptr, nullptr)})
-      X509_STORE_add_cert(&store, certificate.get());
-  }
-  ERR_clear_error();
+int verify_by(X509_STORE_CTX* verification, void* authorities) {
+  return static_cast<TrustedAuthorities*>(authorities)->verify(*verification);
 }
 
 }  // namespace
@@ -58,10 +48,9 @@ void Tls::make_contexts() {
   Owned<SSL_CTX> context = new_context(TLS_client_method());
   require(SSL_CTX_set_alpn_protos(context.get(), our_protocols, newest_protocol_size) == 0);
   SSL_CTX_set_verify(context.get(), SSL_VERIFY_PEER, nullptr);
-  X509_STORE& store = *SSL_CTX_get_cert_store(context.get());
-  trust(store, users_authorities_);
+  SSL_CTX_set_cert_verify_callback(context.get(), verify_by, &trusted_.emplace(users_authorities_));
   // As for curl, an authority need not be a root.
-  X509_STORE_set_flags(&store, X509_V_FLAG_PARTIAL_CHAIN);
+  X509_STORE_set_flags(SSL_CTX_get_cert_store(context.get()), X509_V_FLAG_PARTIAL_CHAIN);
   connecting_ = std::move(context);
 }
 

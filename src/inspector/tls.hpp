@@ -4,6 +4,7 @@
 
 #include "gateway/inspection.hpp"
 #include "inspector/authority.hpp"
+#include "inspector/trusted_authorities.hpp"
 
 namespace vaultc::inspector {
 
@@ -23,6 +24,7 @@ class Tls {
 
   Authority authority_;
   std::string users_authorities_;
+  std::optional<TrustedAuthorities> trusted_;
   Owned<SSL_CTX> serving_;
   Owned<SSL_CTX> connecting_;
 };

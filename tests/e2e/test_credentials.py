@@ -233,6 +233,14 @@ class Http(TlsWorld):
         self.assertEqual(SEEN[2:], [("GET", path, SECRET) for path in ["/socket", "/1", "/2"]])
         self.assertIn("does not offer HTTP/1.1", done.stderr)
 
+    def test_a_client_that_has_finished_sending_still_gets_its_answer(self):
+        done = self.python(r"""
+            peer = socket.create_connection(("api.test", 80))
+            peer.sendall(b"GET / HTTP/1.1\r\nHost: api.test\r\n\r\n")
+            peer.shutdown(socket.SHUT_WR)
+            print(peer.makefile().read())""", NO_DELETING)
+        self.assertIn("served", done.stdout)
+
     def test_many_connections_beside_one_that_never_finishes(self):
         self.python(r"""
             import http.client, ssl
