@@ -15,6 +15,8 @@ using policy::Policy;
 using policy::RequestRule;
 
 constexpr std::size_t most_requests_tried = 20'000;  // for one rule
+// Each changed rule is held against all the others. Past this many pairs, the rest are unsure.
+constexpr std::size_t most_pairs_compared = 1'000'000;
 
 std::vector<access::RequestEntry> entries_for(const Policy& policy, const Fits& fits,
                                               const access::Endpoint& endpoint) {
@@ -120,7 +122,13 @@ void compare_requests(Comparison& both,
   if (changed.empty()) return;
   std::vector<Occasion> occasions = find_occasions();
   occasions.insert(occasions.begin(), Occasion{});
+  std::size_t pairs = 0;
   for (const auto& [rule, side] : changed) {
+    if (pairs > most_pairs_compared) {
+      both.doubt(*rule, summary(*rule, *side));
+      continue;
+    }
+    pairs += (both.before.requests.size() + both.after.requests.size()) * occasions.size();
     if (has_no_effect(*rule, *side, side == &both.before ? both.after : both.before)) continue;
     std::set<std::pair<Decision, Decision>> shown;
     bool differs = false;

@@ -13,7 +13,8 @@ from timing import Bench, Benchmark, Figure, Job, peak_mib, write
 
 ADDRESS = "127.0.0.2"
 BLOCK = bytes(1 << 20)
-TRANSFER_SIZE = 2000 * len(BLOCK)
+UPLOAD_SIZE = 2000 * len(BLOCK)
+DOWNLOAD_SIZE = 1000 * len(BLOCK)
 REQUESTS = 10_000
 
 POLICY = f"""defaults(command = "allow")
@@ -30,9 +31,9 @@ def converse(context: ssl.SSLContext, accepted: socket.socket) -> None:
         while line := incoming.readline():
             while incoming.readline().strip():
                 pass
-            for _ in range(TRANSFER_SIZE // len(BLOCK) if line.startswith(b"PUT") else 0):
+            for _ in range(UPLOAD_SIZE // len(BLOCK) if line.startswith(b"PUT") else 0):
                 incoming.read(len(BLOCK))
-            size = TRANSFER_SIZE if line.startswith(b"GET /large") else 0
+            size = DOWNLOAD_SIZE if line.startswith(b"GET /large") else 0
             peer.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: %d\r\n\r\n" % size)
             for _ in range(size // len(BLOCK)):
                 peer.sendall(BLOCK)
@@ -86,7 +87,7 @@ def requests(bench: Bench) -> list[Figure]:
 
 
 def upload(bench: Bench) -> list[Figure]:
-    os.truncate(write("large", ""), TRANSFER_SIZE)
+    os.truncate(write("large", ""), UPLOAD_SIZE)
     with server() as url:
         peak = peak_mib(both_ways(bench, "-T", "large", url)[1])
     return [Figure("2 GB upload: MiB of the largest process", peak, 32)]

@@ -128,6 +128,8 @@ class Credentials(TlsWorld):
         self.sandboxed(f"{CURL} https://api.test/ & {CURL} https://api.test/; wait", rules)
         self.assertEqual((self.home / "outside/runs").read_text(), "/\n")
         self.assertEqual(self.authorizations(), [None, SENT, SENT])
+        self.sandboxed(f"{CURL} -f https://api.test/", 'path_rule("token", decision = "forbidden")\n'
+                       + sourced(f'from_command = ["cat", "{self.write("token", SECRET)}"]'))
         done = self.sandboxed(f"{CURL} https://api.test/", rules + 'path_rule("~/bin", when = ["make"])')
         self.assertIn("is in no folder on PATH that commands cannot write", done.stderr)
 

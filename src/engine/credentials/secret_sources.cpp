@@ -48,11 +48,11 @@ class WritablePaths {
 
  private:
   bool has_real(const std::string& path) const {
-    // Another policy may let commands write the workspace.
-    if (context_.workspace_is_writable && is_within(path, context_.workspace)) return true;
-    return !plan::is_private(widest_, path) &&
-           widest_.files.decide(path, access::Access::write).decision !=
-               access::Decision::forbidden;
+    const access::Ruling ruling = widest_.files.decide(path, access::Access::write);
+    if (ruling.decision != access::Decision::forbidden) return !plan::is_private(widest_, path);
+    // If it is only not granted, another policy may let commands write the workspace.
+    return ruling.rules.empty() && context_.workspace_is_writable &&
+           is_within(path, context_.workspace);
   }
 
   const compile::ProjectContext& context_;
