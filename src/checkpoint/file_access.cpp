@@ -103,7 +103,8 @@ Descriptor open_file_in(int folder, const std::string& name) {
   if (file || !lend_rights(folder, name, S_IRUSR, before)) return file;
   file.reset(openat(folder, name.c_str(), flags));
   const int cause = errno;
-  fchmodat(folder, name.c_str(), before.st_mode & ALLPERMS, AT_SYMLINK_NOFOLLOW);
+  if (fchmodat(folder, name.c_str(), before.st_mode & ALLPERMS, AT_SYMLINK_NOFOLLOW) != 0)
+    return {};
   errno = cause;
   return file;
 }
