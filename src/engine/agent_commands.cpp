@@ -146,8 +146,11 @@ void add_hosts_to_ask(const Engine& engine, std::string_view script, AgentVerdic
     const bool is_by_default = ruling.rules.empty() || contains(hosts.catch_alls, ruling.rules[0]);
     const bool is_own_loopback = is_by_default && access::is_localhost(shown.endpoint.host);
     if (ruling.decision != Decision::prompt || is_own_loopback) continue;
-    if (judged.hosts.size() == most_hosts_asked) break;
+    if (questions.size() == most_hosts_asked) break;
     judged.hosts.push_back(shown.endpoint);
+    // The gateway asks about these addresses under that name.
+    if (access::is_localhost(shown.endpoint.host))
+      judged.hosts.push_back({.host = "localhost", .port = shown.endpoint.port});
     questions.push_back(one_reason(
         shown.command, {.kind = Reason::Kind::host,
                         .decision = Decision::prompt,

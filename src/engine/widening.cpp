@@ -56,7 +56,11 @@ class Widener {
   void add(const Allowance& allowance, const Span& line) {
     line_ = line;
     if (allowance.kind == Kind::host) {
-      add_host(access::Endpoint::parse(allowance.subject).value());
+      const access::Endpoint endpoint = access::Endpoint::parse(allowance.subject).value();
+      add_host(endpoint);
+      // A prompt on the name holds for its addresses too.
+      if (access::is_localhost(endpoint.host) && endpoint.host != "localhost")
+        add_host({.host = "localhost", .port = endpoint.port});
     } else if (allowance.kind == Kind::publish) {
       policy_.ports.push_back({new_rule(), access::parse_port(allowance.subject).value()});
     } else {
@@ -73,23 +77,25 @@ class Widener {
 
   void add_host(const access::Endpoint& endpoint) {
     const access::HostPattern host = access::HostPattern::parse(endpoint.host).value();
-    std::vector<policy::HostRule> added;
+    std::vector<policy::HostRule> rules;
     for (policy::HostRule& rule : policy_.hosts) {
       const access::HostEntry entry{.host = rule.host, .ports = rule.ports, .unless = rule.unless};
-      if (rule.decision != Decision::prompt || rule.is_catch_all() || !entry.matches(endpoint))
-        continue;
-      // An exception is for a whole host, so its other ports get a prompt of their own.
-      policy::HostRule other_ports = rule;
-      other_ports.id = new_id();
-      other_ports.host = host;
-      other_ports.ports = without_port(rule.ports, endpoint.port);
-      if (!other_ports.ports.ranges.empty()) added.push_back(std::move(other_ports));
-      rule.unless.push_back(host);
+      if (rule.decision == Decision::prompt && !rule.is_catch_all() && entry.matches(endpoint)) {
+        // An exception is for a whole host, so its other ports get a prompt of their own.
+        policy::HostRule other_ports = rule;
+        other_ports.id = new_id();
+        other_ports.host = host;
+        other_ports.ports = without_port(rule.ports, endpoint.port);
+        if (!other_ports.ports.ranges.empty()) rules.push_back(std::move(other_ports));
+        if (rule.host == host) continue;
+        rule.unless.push_back(host);
+      }
+      rules.push_back(std::move(rule));
     }
     policy::HostRule grant{new_rule(), host};
     grant.ports.ranges = {{.first = endpoint.port, .last = endpoint.port}};
-    added.push_back(std::move(grant));
-    std::ranges::move(added, std::back_inserter(policy_.hosts));
+    rules.push_back(std::move(grant));
+    policy_.hosts = std::move(rules);
   }
 
   void add_path(const Allowance& allowance) {

@@ -44,11 +44,27 @@ class Hosts(HookWorld):
             shown = [word.rstrip(",.") for word in reply.reason.split() if ".test:" in word]
             self.assertEqual((reply.decision, shown), ("ask" if hosts else "allow", hosts), script)
 
+    def test_a_name_that_leads_to_a_private_address_is_refused_with_the_way_forward(self):
+        self.adopt('network_rule("inner.test", decision = "prompt")')
+        script = "curl -fsS http://inner.test/"
+        self.assertIn("`vaultc allow --host 127.0.0.2:80`", self.do(script, status=None).stderr)
+        self.do("vaultc allow --host 127.0.0.2:80")
+        self.assertEqual(self.do(script).stdout, "hello")
+
     def test_a_host_in_the_text(self):
         self.adopt('network_rule("*.test", decision = "prompt")')
         reply = self.send("curl -fsS http://web.test/")
         self.assertEqual((reply.decision, reply.reason.count("web.test:80")), ("ask", 1))
         self.assertEqual(self.bash(reply.command).stdout, "hello")
+
+    def test_the_hosts_loopback_under_either_spelling(self):
+        self.adopt('network_rule("localhost", port = 8080, decision = "prompt")')
+        for host in "localhost", "127.0.0.1":
+            self.assertEqual(self.do(f"curl -fsS http://{host}:8080/").stdout, "hello")
+            self.write("get", f"curl -fsS http://{host}:8080/")
+            self.assertEqual(self.do("sh get", status=None, conversation=host).stdout, "")
+            self.do(f"vaultc allow --host {host}:8080", conversation=host)
+            self.assertEqual(self.do("sh get", conversation=host).stdout, "hello")
 
 
 class Allow(HookWorld):
