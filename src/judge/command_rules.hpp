@@ -34,8 +34,6 @@ class CommandRules {
   std::vector<RuleMatch> spelling(std::span<const shell::Assignment> assignments,
                                   programs::Words words, bool is_tainted) const;
 
-  // False only if no restriction names the program with this `program_key`.
-  bool may_restrict(std::string_view key) const { return index_.may_restrict(key); }
   // Whether a `checkout` can make a difference.
   bool ask_about_pushes() const { return ask_about_pushes_; }
 

@@ -40,8 +40,7 @@ bool needs_its_second_word(const Pattern& pattern, const std::string& key) {
     const auto mentions_it = [&](const programs::Rewrite& rewrite) {
       return is_listed(rewrite.to, word);
     };
-    return program->has_subcommands() && program->kinds.empty() &&
-           program->command(word) == nullptr &&
+    return program->kinds.empty() && program->command(word) == nullptr &&
            std::ranges::none_of(program->also_runs, mentions_it);
   };
   return std::ranges::all_of(pattern.elements[1].literals, is_bare);
@@ -94,11 +93,6 @@ RuleIndex::RuleIndex(const std::vector<CommandRule>& rules) {
   }
   for (Entries* entries : {&by_hash_, &needing_a_word_, &by_needed_word_})
     std::ranges::sort(*entries);
-}
-
-bool RuleIndex::may_restrict(std::string_view key) const {
-  return !for_any_program_.empty() || !rules_under(by_hash_, hash_pair(key)).empty() ||
-         !rules_under(needing_a_word_, hash_pair(key)).empty();
 }
 
 void RuleIndex::add_restrictions_by_word(const Invocation& invocation,

@@ -20,8 +20,6 @@ class RuleIndex {
   std::vector<std::uint32_t> candidates(std::string_view key,
                                         std::initializer_list<std::string_view> next_words) const;
 
-  bool may_restrict(std::string_view key) const;
-
  private:
   using Entries = std::vector<std::pair<std::uint32_t, std::uint32_t>>;  // sorted: a hash, a rule
 

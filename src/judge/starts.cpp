@@ -46,11 +46,15 @@ void add_command(std::vector<Command>& commands, std::string_view path,
 }
 
 // The file as commands, one for each name. A false `argv[0]` is no name, unless it is believed.
-std::vector<Command> commands_of(const StartedFile& file) {
+std::vector<Command> commands_of(const StartedFile& file, bool folders_count) {
   const auto arguments = std::span(file.arguments).subspan(file.arguments.empty() ? 0 : 1);
   const std::string called = file.arguments.empty() ? "" : programs::program_key(file.arguments[0]);
   std::vector<Command> commands;
   for (const std::string& name : file.names) {
+    const auto has_this_name = [&](const Command& other) {
+      return base_name(other[0]) == base_name(name) && other.size() == arguments.size() + 1;
+    };
+    if (!folders_count && std::ranges::any_of(commands, has_this_name)) continue;
     add_command(commands, name, arguments);
     const std::string key = programs::program_key(name);
     if (is_listed(many_in_one, key) || (key == "git" && called.starts_with("git-")))
@@ -124,15 +128,17 @@ class StartJudge::Hearing {
         start_(start),
         applies_all_(start.lineage.is_scripts && judge.terms_.settles_doubt) {
     verdict_.lineage = start.lineage;
+    verdict_.is_scripts_own = applies_all_;
   }
 
   StartVerdict run() && {
     bool continues = false;
     for (const StartedFile& file : start_.files) {
       const bool is_program = &file == start_.files.data();
-      const std::vector<Command> commands = commands_of(file);
+      const std::vector<Command> commands =
+          commands_of(file, judge_.names_for(start_.lineage).cares_for_folders());
       for (const Command& command : commands) {
-        if (!is_worth_tracing(command[0])) continue;
+        if (!judge_.may_matter(command[0], start_.lineage)) continue;
         const Trace trace =
             trace_command(command, {.working_folder = "/", .home = judge_.home_}, executables());
         const bool goes_on = is_program && !trace.commands[0].layers.empty() &&
@@ -148,14 +154,6 @@ class StartJudge::Hearing {
 
  private:
   const policy::Executables& executables() const { return judge_.policy_.executables; }
-
-  // Most of what a build starts is named by no rule, and wraps nothing.
-  bool is_worth_tracing(const std::string& path) const {
-    const std::string key = programs::program_key(path);
-    return start_.lineage.is_scripts || judge_.rules_.may_restrict(key) ||
-           programs::find_program(key) != nullptr ||
-           programs::find_program(key.substr(0, key.find('-'))) != nullptr;
-  }
 
   void hear(const Trace& trace, bool goes_on, bool is_as_given) {
     // A script that it is handed, as by `git rebase -x`, gets no turn of its own if the line ends.
@@ -262,7 +260,29 @@ class StartJudge::Hearing {
 };
 
 StartJudge::StartJudge(const policy::Policy& policy, std::string home, StartTerms terms)
-    : policy_(policy), home_(std::move(home)), terms_(std::move(terms)), rules_(policy, home_) {}
+    : policy_(policy), home_(std::move(home)), terms_(std::move(terms)), rules_(policy, home_) {
+  for (const CommandRule& rule : policy.commands) {
+    if (rule.children) names_everywhere_.add(rule);
+    if (terms_.settles_doubt && rule.decision != Decision::allow) names_on_the_line_.add(rule);
+  }
+}
+
+const WatchedNames& StartJudge::names_for(const Lineage& lineage) const {
+  return lineage.is_scripts && terms_.settles_doubt ? names_on_the_line_ : names_everywhere_;
+}
+
+bool StartJudge::may_matter(std::string_view path, const Lineage& lineage) const {
+  if (lineage.is_scripts && !terms_.host_scopes.empty()) return true;
+  const std::string key = programs::program_key(path);
+  const auto is_entry_point = [&](const auto& entry) { return entry.first == key; };
+  return names_for(lineage).has(path, key) || programs::may_launch_others(key) ||
+         is_listed(many_in_one, key) || is_listed(interpreters, programs::without_version(key)) ||
+         std::ranges::any_of(entry_points, is_entry_point);
+}
+
+bool StartJudge::needs_lineage() const {
+  return terms_.settles_doubt || !terms_.host_scopes.empty() || !terms_.asked.empty();
+}
 
 StartVerdict StartJudge::judge(const Start& start) const { return Hearing(*this, start).run(); }
 
@@ -282,7 +302,7 @@ StartVerdict judge_child(const policy::Policy& policy, std::span<const std::stri
                          const Surroundings& surroundings) {
   return StartJudge(policy, surroundings.home)
       .judge({.files = {{.names = {words[0]}, .arguments = {words.begin(), words.end()}}},
-              .lineage = {.is_scripts = false, .is_shown = false},
+              .lineage = Lineage{}.off_the_line(),
               .folder = surroundings.working_folder,
               .disk = surroundings.disk});
 }

@@ -14,6 +14,7 @@
 #include "judge/start_terms.hpp"
 #include "judge/surroundings.hpp"
 #include "judge/verdict.hpp"
+#include "judge/watched_names.hpp"
 
 namespace vaultc::judge {
 
@@ -24,6 +25,10 @@ struct Lineage {
   bool is_shown = true;      // and each step of that way is in the text
   bool is_approved = false;  // it is part of a command that a person approved
   std::size_t scope = neighbours_scope;
+
+  Lineage off_the_line() const {
+    return {.is_scripts = false, .is_shown = false, .is_approved = is_approved, .scope = scope};
+  }
 
   bool operator==(const Lineage&) const = default;
 };
@@ -48,6 +53,7 @@ struct StartVerdict {
   const CommandRule* rule = nullptr;  // the strictest, unless it is allowed
   std::string reading;                // such as "reads as `git push`"
   std::vector<AskedCommand> asked;    // what an approval covers
+  bool is_scripts_own = false;        // it is what the text left in doubt
   Lineage lineage;                    // from here on, if it runs
 };
 
@@ -57,6 +63,10 @@ class StartJudge {
   StartJudge(const policy::Policy& policy, std::string home, StartTerms terms = {});
 
   StartVerdict judge(const Start& start) const;
+  // If not, a plain binary that is started by this path is allowed, and ends the script's line.
+  bool may_matter(std::string_view path, const Lineage& lineage) const;
+  // If not, every process may be taken for one that is off the script's line.
+  bool needs_lineage() const;
   // Afterwards these are not asked about again.
   void approve(std::span<const AskedCommand> commands);
 
@@ -67,10 +77,14 @@ class StartJudge {
  private:
   class Hearing;
 
+  const WatchedNames& names_for(const Lineage& lineage) const;
+
   const policy::Policy& policy_;
   std::string home_;
   StartTerms terms_;
   CommandRules rules_;
+  WatchedNames names_everywhere_;
+  WatchedNames names_on_the_line_;  // only where there is doubt to settle
 };
 
 // Whether a launch on these terms has restrictions to apply as its programs start.

@@ -40,6 +40,13 @@ bool may_launch(const Program& program) {
          !program.script_settings.empty() || !program.run_options.empty();
 }
 
+// `git-push` is `git push`.
+bool is_part_of_a_suite(const std::string& key) {
+  const std::size_t dash = key.find('-');
+  const Program* suite = dash == std::string::npos ? nullptr : find_program(key.substr(0, dash));
+  return suite != nullptr && suite->is(Trait::dashed);
+}
+
 class Unwrapper {
  public:
   Unwrapper(const Invocation& invocation, const Reading& reading, const Program& program,
@@ -285,6 +292,12 @@ std::vector<Launched> launched_through(std::span<const shell::Assignment> assign
   return launched;
 }
 
+bool may_launch_others(const std::string& key) {
+  const Program* program = find_program(key);
+  return (program != nullptr && (may_launch(*program) || !program->commands.empty())) ||
+         is_part_of_a_suite(key);
+}
+
 std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input) {
   std::vector<Launched> launched;
   for (const Reading& reading : invocation.readings()) {
@@ -292,11 +305,8 @@ std::vector<Launched> launched_by(const Invocation& invocation, const std::optio
       if (may_launch(*program)) Unwrapper(invocation, reading, *program, launched).run(input);
     }
   }
-  // `git-push` is `git push`.
-  const std::string& key = invocation.key();
-  const std::size_t dash = key.find('-');
-  const Program* suite = dash == std::string::npos ? nullptr : find_program(key.substr(0, dash));
-  if (suite != nullptr && suite->is(Trait::dashed)) {
+  if (const std::string& key = invocation.key(); is_part_of_a_suite(key)) {
+    const std::size_t dash = key.find('-');
     std::vector<Word> words = {{.text = key.substr(0, dash)}, {.text = key.substr(dash + 1)}};
     words.insert(words.end(), invocation.words().begin() + 1, invocation.words().end());
     launched.push_back({.words = std::move(words)});

@@ -31,6 +31,9 @@ struct Launched {
   shell::Dialect dialect = shell::Dialect::posix;
 };
 
+// False only if `launched_by` gives nothing for any command with this `program_key`.
+bool may_launch_others(const std::string& key);
+
 // `input` is a here-document or here-string, which a shell would run.
 std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input);
 

@@ -85,7 +85,21 @@ bool Starts::answer_call(const exec::Call& call) {
   return !judging_.explains_refusals;
 }
 
+bool Starts::goes_on_as(const exec::Call& call, const Lineage& before, const Lineage& after) {
+  if (after == before || listener_.set_tag(call, tag_for(after))) return true;
+  refuse(call, {.cause = Cause::unreadable, .command = call.path_as_given});
+  return false;
+}
+
 bool Starts::permits(const exec::Call& call) {
+  const Lineage lineage = judging_.judge->needs_lineage() ? lineage_in(listener_.tag_of(call))
+                                                          : Lineage{}.off_the_line();
+  if (!judging_.begins_with_our_shell && !judging_.judge->may_matter(call.path_as_given, lineage)) {
+    const exec::Glance glance = listener_.glance(call);
+    if (glance == exec::Glance::missing) return true;
+    if (glance == exec::Glance::binary) return goes_on_as(call, lineage, lineage.off_the_line());
+  }
+
   const exec::Starting starting = listener_.starting(call);
   if (starting.outlook == Outlook::too_long) {
     listener_.conclude(call, E2BIG);
@@ -102,14 +116,9 @@ bool Starts::permits(const exec::Call& call) {
   }
 
   // One that should fail is judged too, since its file could appear before the kernel looks.
-  const Lineage lineage = lineage_in(listener_.tag_of(call));
   judge::StartVerdict verdict = judge(call, starting, lineage);
-  if (verdict.decision == access::Decision::allow) {
-    if (!runs || verdict.lineage == lineage || listener_.set_tag(call, tag_for(verdict.lineage)))
-      return true;
-    refuse(call, {.cause = Cause::unreadable, .command = command_in(starting.files[0])});
-    return false;
-  }
+  if (verdict.decision == access::Decision::allow)
+    return !runs || goes_on_as(call, lineage, verdict.lineage);
   if (!runs) {
     listener_.conclude(call, starting.outlook == Outlook::missing ? ENOENT : EACCES);
     return false;
@@ -118,7 +127,7 @@ bool Starts::permits(const exec::Call& call) {
   plan::ProgramQuestion question{.command = command_in(starting.files[0]),
                                  .reading = verdict.reading,
                                  .rule = describe(*verdict.rule, summary(*verdict.rule)),
-                                 .is_scripts_own = lineage.is_scripts};
+                                 .is_scripts_own = verdict.is_scripts_own};
   question.is_undoable = std::ranges::all_of(
       verdict.asked, [](const judge::AskedCommand& asked) { return asked.rule->is_undoable; });
   ask(call, std::move(question), std::move(verdict));

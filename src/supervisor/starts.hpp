@@ -47,6 +47,9 @@ class Starts {
 
   // If not, the call has been refused, or waits for a person.
   bool permits(const exec::Call& call);
+  // False if the call has been refused, since its process could not be tagged.
+  bool goes_on_as(const exec::Call& call, const judge::Lineage& before,
+                  const judge::Lineage& after);
   judge::StartVerdict judge(const exec::Call& call, exec::Starting starting,
                             const judge::Lineage& lineage) const;
   void ask(const exec::Call& call, plan::ProgramQuestion question, judge::StartVerdict verdict);

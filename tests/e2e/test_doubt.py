@@ -125,10 +125,11 @@ prefix_rule(["tool", ["wipe", "erase"]], "forbidden")
 prefix_rule(["git", "own", "-x"], "forbidden")
 prefix_rule(["docker", "images"], "forbidden")
 prefix_rule(["yarn", "install"], "forbidden")
+prefix_rule(["cp", "vault"], "forbidden")
 """
         scripts = [*everyday_scripts(), "tool -v a wipe", "tool ./erase/", "tool $x", "tool wiped",
                    "git -C a own b -x", "git -c alias.a=own a", "docker image ls", "yarn",
-                   "git filter-repo", "npm pu", "gem push x", "git send-pack -f a b"]
+                   "cp -v a ./vault", "cp a b", "git filter-repo", "npm pu", "gem push x", "git send-pack -f a b"]
         def decisions():
             return {script: verdict["decision"]
                     for script, verdict in self.verdicts(scripts, flags=()).items()}

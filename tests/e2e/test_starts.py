@@ -88,6 +88,19 @@ class Children(Starting):
         self.stops(EVERYWHERE, "./first wipe", "cd sub; ../sub/../first wipe", "./by-line",
                    "./by-two-lines", "./by-env", "(exec -a other ./first wipe)")
 
+    def test_a_binary_that_becomes_a_script_or_is_reached_through_proc(self):
+        self.shell("cp /bin/true changing; ln -s ~/bin/tool first; ln -s /proc/self/cwd here")
+        self.write("script", f"#!{self.home}/bin/tool wipe\n")
+        self.stops(EVERYWHERE, "cat /bin/true > changing; ./changing; sleep 0.02;"
+                               "cat script > changing; ./changing",
+                   "/proc/self/cwd/first wipe", "./here/first wipe")
+
+    def test_a_glob_on_the_folder_meets_the_real_one(self):
+        self.shell("cp /bin/echo ~/bin/other; ln -s ~/bin folder")
+        rules = f'prefix_rule([glob("{self.home}/bin/*")], "forbidden", children = True)'
+        done = self.script(rules, "./folder/other hello")
+        self.assertEqual((done.stdout, "forbidden by" in done.stderr), ("", True))
+
     def test_every_way_to_start(self):
         tool = f"'{self.home}/bin/tool'"
         at = "ctypes.CDLL(None).execveat(%s, (ctypes.c_char_p * 3)(b'x', b'wipe'), None, 0)"
@@ -113,7 +126,7 @@ class Children(Starting):
 try: subprocess.run(["tool", "wipe"])
 except OSError as error: print(error.errno)
 libc = ctypes.CDLL(None, use_errno=True)
-libc.execv(b"/bin/true", ctypes.c_void_p(8))
+libc.execv(b"/bin/sh", ctypes.c_void_p(8))
 print(ctypes.get_errno())"""))
         self.assertEqual(done.stdout.split(), ["13", "13"])
         self.assertIn("cannot be read", done.stderr)

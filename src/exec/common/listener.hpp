@@ -115,6 +115,7 @@ class Listener {
   // False if the caller has gone.
   virtual bool is_waiting(const Call& /*call*/) const { return true; }
   // For a call of the kind `execute`.
+  virtual Glance glance(const Call& /*call*/) { return Glance::other; }
   virtual Starting starting(const Call& /*call*/) const { return {}; }
   // The caller's current folder, or nothing, and its view of the files.
   virtual std::string folder_of(const Call& /*call*/) const { return {}; }

@@ -11,6 +11,13 @@ namespace vaultc::exec {
 // A process's tag is a number below this, which its children inherit and only we can change.
 inline constexpr std::uint32_t tag_limit = 4096;
 
+// What a quick look at the path shows.
+enum class Glance : std::uint8_t {
+  binary,  // with no other name: its path does not end in a link, and it has no `#!` line
+  missing,
+  other,
+};
+
 struct Starting {
   enum class Outlook : std::uint8_t {
     runs,

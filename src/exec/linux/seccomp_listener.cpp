@@ -116,6 +116,8 @@ class SeccompListener final : public Listener {
     return ioctl(notices_.get(), SECCOMP_IOCTL_NOTIF_ID_VALID, &call.id) == 0;
   }
 
+  Glance glance(const Call& call) override { return glancer_.at(root_, call); }
+
   Starting starting(const Call& call) const override { return read_starting(root_, call); }
 
   std::string folder_of(const Call& call) const override {
@@ -141,6 +143,7 @@ class SeccompListener final : public Listener {
 
   Descriptor notices_;
   int root_;
+  Glancer glancer_;
   seccomp::Code plain_filter_;
   std::vector<std::string_view> names_ = call_names_by_number();
 };

@@ -9,10 +9,15 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <array>
+#include <cerrno>
+#include <utility>
+
 #include "base/descriptor.hpp"
 #include "base/text.hpp"
 #include "exec/linux/call_arguments.hpp"
 #include "exec/linux/command_files.hpp"
+#include "exec/linux/mounting.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -24,6 +29,7 @@ constexpr int most_links = 40;
 constexpr std::size_t most_files = 6;
 constexpr std::size_t first_line_size = 256;
 
+constexpr mode_t anyone_executes = S_IXUSR | S_IXGRP | S_IXOTH;
 constexpr std::string_view deleted_mark = " (deleted)";
 
 // `path` holds no link, and was a regular file a moment ago.
@@ -40,7 +46,7 @@ std::string read_regular_file(int root, const std::string& path, std::size_t lim
 bool is_executable(int root, const std::string& path) {
   struct stat status {};
   return fstatat(root, path.c_str() + 1, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-         (status.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) != 0;
+         (status.st_mode & anyone_executes) != 0;
 }
 
 class ReadableDisk final : public CommandDisk {
@@ -103,6 +109,42 @@ Outlook outlook_for(int root, const Found& found) {
 }
 
 }  // namespace
+
+Glance Glancer::at(int root, const Call& call) {
+  constexpr std::size_t most_remembered = 10'000;
+  const auto open_it = [&](std::uint64_t flags) {
+    const open_how how{.flags = flags | O_NOFOLLOW | O_CLOEXEC,
+                       .resolve = RESOLVE_IN_ROOT | RESOLVE_NO_MAGICLINKS};
+    return Descriptor(
+        static_cast<int>(syscall(SYS_openat2, root, call.path.c_str(), &how, sizeof how)));
+  };
+  if (call.path_as_given.empty() || call.path.empty()) return Glance::other;
+  const Descriptor handle = open_it(O_PATH);
+  if (!handle) {
+    // `/proc/self` leads nowhere for us, and any link may lead to it.
+    const bool is_missing =
+        errno == ENOENT && open_without_links(root, child_path(parent_path(call.path), "."));
+    return is_missing && !has_text(call.path, "/..") && !is_within(call.path, "/proc")
+               ? Glance::missing
+               : Glance::other;
+  }
+  struct stat found {};
+  if (fstat(handle.get(), &found) != 0 || !S_ISREG(found.st_mode) ||
+      (found.st_mode & anyone_executes) == 0)
+    return Glance::other;
+  const host::FileStatus status = host::status_of(found);
+  const std::tuple identity(status.device, status.inode, status.changed);
+  if (binaries_.contains(identity)) return Glance::binary;
+
+  constexpr std::string_view elf_mark = "\177ELF";
+  std::array<char, elf_mark.size()> start{};
+  if (pread(open_it(O_RDONLY | O_NONBLOCK | O_NOCTTY).get(), start.data(), start.size(), 0) < 0 ||
+      std::string_view(start.data(), start.size()) != elf_mark)
+    return Glance::other;
+  if (binaries_.size() == most_remembered) binaries_.clear();
+  binaries_.insert(identity);
+  return Glance::binary;
+}
 
 Starting read_starting(int root, const Call& call) {
   if (call.path.empty()) return {};
