@@ -32,6 +32,7 @@ foreach(folder IN LISTS folders)
   cmake_path(GET folder PARENT_PATH folder)
   add_subdirectory(${folder})
 endforeach()
+include(cmake/Startup.cmake)
 
 if(VAULTC_TESTS)
   add_subdirectory(tests)
