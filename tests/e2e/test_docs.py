@@ -18,6 +18,13 @@ EXAMPLE = re.compile(r"^\$ (.*)\n((?:[^$].*\n)*)", re.M)
 LINT_ROW = re.compile(r"^\| `([a-z-]+)` \| `(.*?)`(?: with `(.*?)`)? \|", re.M)
 
 
+def anchors(page):
+    """The names that GitHub gives to a page's headings."""
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-")
+            for heading in re.findall(r"^#+ (.*)", prose, re.M)]
+
+
 class Docs(TlsWorld):
     def log_in_to_github(self):
         """The mock plays it, and takes a push only with this token."""
@@ -54,11 +61,14 @@ class Docs(TlsWorld):
             self.assertGreater(counts[name], 0, name)
 
     def test_links_lead_somewhere(self):
-        links = [(page, target) for page in PAGES
-                 for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text())]
+        links = [(page, *link) for page in PAGES
+                 for link in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)", page.read_text())]
         self.assertTrue(links)
-        for page, target in links:
-            self.assertTrue((page.parent / target).exists(), f"{page.name}: {target}")
+        for page, file, anchor in links:
+            target = page.parent / file if file else page
+            self.assertTrue(target.exists(), f"{page.name}: {file}")
+            if anchor:
+                self.assertIn(anchor, anchors(target), f"{page.name}: {file}")
 
     def test_each_lint_code_is_listed_with_an_example_that_produces_it(self):
         rows = LINT_ROW.findall((ROOT / "docs/lint.md").read_text())
