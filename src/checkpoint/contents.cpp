@@ -99,16 +99,31 @@ bool Contents::copy_clone(const Entry& entry, int file) {
   return true;
 }
 
-std::optional<Entry> Contents::find(Entry folder, std::string_view path) {
-  for (const std::string_view name : split(path, '/')) {
+std::string Contents::read_file(const Entry& entry) {
+  std::string text;
+  if (entry.form == Form::clone) {
+    if (!read_at(clones_.open(entry.content).get(), 0, entry.size, text))
+      throw Damage("stored content cannot be read");
+    return text;
+  }
+  for (const Digest& piece : pieces_of(entry)) text += packs_.get(piece);
+  return text;
+}
+
+std::optional<Entry> Contents::find(std::span<const Root> roots, std::string_view path) {
+  const auto root =
+      std::ranges::find_if(roots, [&](const Root& each) { return is_within(path, each.path); });
+  if (root == roots.end()) return std::nullopt;
+  std::optional<Entry> found = root->entry;
+  for (const std::string_view name : split(path.substr(root->path.size()), '/')) {
     if (name.empty()) continue;
-    if (folder.kind != Kind::folder) return std::nullopt;
-    Listing listing(packs_.get(folder.content));
+    if (!found || found->kind != Kind::folder) return std::nullopt;
+    Listing listing(packs_.get(found->content));
     const Entry* inner = listing.seek(name);
     if (inner == nullptr) return std::nullopt;
-    folder = *inner;
+    found = *inner;
   }
-  return folder;
+  return found;
 }
 
 void Contents::commit() {

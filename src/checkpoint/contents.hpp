@@ -6,12 +6,13 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "checkpoint/checkpoint.hpp"
 #include "checkpoint/clones.hpp"
-#include "checkpoint/entry.hpp"
 #include "checkpoint/packs.hpp"
 
 namespace vaultc::checkpoint {
@@ -32,12 +33,13 @@ class Contents {
   void verify_file(const Entry& entry);
   // Into an empty file. False, with `errno` set, if that cannot be written.
   bool write_file(const Entry& entry, int file);
+  // Throws Damage.
+  std::string read_file(const Entry& entry);
   // Of a file that lies in packs. Throws Damage.
   std::vector<Digest> pieces_of(const Entry& entry);
 
-  // What lies at `path` beneath the entry `folder`, which for an empty path is that entry. Throws
-  // Damage.
-  std::optional<Entry> find(Entry folder, std::string_view path);
+  // What these roots hold at the absolute `path`. Throws Damage.
+  std::optional<Entry> find(std::span<const Root> roots, std::string_view path);
 
   // Puts all that was stored on disk.
   void commit();

@@ -107,7 +107,9 @@ std::vector<OtherWorkTree> other_work_trees(const std::string& workspace,
     if (pointer.empty() || folder == layout.git_folder) return;
     const std::string dot_git = normal_path(trim(pointer), folder);
     if (!is_within(dot_git, workspace) && disk.status(dot_git).kind == FileKind::file)
-      others.push_back({.git_folder = folder, .branch = branch_of(folder)});
+      others.push_back({.git_folder = folder,
+                        .branch = branch_of(folder),
+                        .folder = std::string(parent_path(dot_git))});
   });
   return others;
 }

@@ -24,6 +24,7 @@ std::vector<std::string> names_in_index(const std::string& work_tree);
 struct OtherWorkTree {
   std::string git_folder;  // the common one, for the main work tree
   std::string branch;      // such as "refs/heads/main"; empty if it is on none
+  std::string folder;      // of its files; empty for the main work tree
 };
 
 std::vector<OtherWorkTree> other_work_trees(const std::string& workspace,

@@ -20,9 +20,17 @@ bool has_store(const Subject& subject) {
   return host::real_disk().status(store_folder(subject)).kind != FileKind::missing;
 }
 
+// Outside a repository the workspace is the current folder, and the user may have gone further in.
 [[noreturn]] void throw_none_taken(const Subject& subject) {
-  throw Error(ErrorCode::checkpoint, "there is no checkpoint of " + subject.workspace,
-              "`vaultc run --checkpoint` takes one");
+  const std::string message = "there is no checkpoint of " + subject.workspace;
+  for (Subject outer = subject; outer.workspace != "/";) {
+    outer.workspace.resize(parent_path(outer.workspace).size());
+    if (!list(outer).empty())
+      throw Error(ErrorCode::checkpoint, message,
+                  format_text("a folder above it has some: give `--workspace {}`",
+                              shell_quote(outer.workspace)));
+  }
+  throw Error(ErrorCode::checkpoint, message, "`vaultc run --checkpoint` takes one");
 }
 
 [[noreturn]] void throw_damaged(Id id, const std::string& what) {
@@ -95,11 +103,23 @@ class Preparation {
     try {
       preview_.differences =
           compare(store_.contents(), preview_.checkpoint, present_, preview_.paths);
+      if (first_damage(&Change::now)) return false;
+      if (preview_.paths.empty()) spare_what_is_gits();
     } catch (const Damage& damage) {
       throw_damaged(preview_.checkpoint.id, damage.what());
     }
-    if (preview_.paths.empty()) spare_other_work_trees(preview_.differences, subject_.workspace);
-    return !first_damage(&Change::now);
+    return true;
+  }
+
+  void spare_what_is_gits() {
+    Contents& contents = store_.contents();
+    const Checkpoint& then = preview_.checkpoint;
+    // An editor's `git status` may have held the lock just then. Put back, it would stop Git.
+    std::erase_if(preview_.differences.changes, [&](const Change& change) {
+      return !change.now && !change.was_folder() && base_name(change.path) == "index.lock" &&
+             contents.find(then.roots, child_path(parent_path(change.path), "HEAD"));
+    });
+    spare_other_work_trees(preview_.differences, contents, then, subject_.workspace);
   }
 
   std::optional<std::string> first_damage(std::optional<Entry> Change::*side) {
@@ -119,17 +139,11 @@ class Preparation {
     return std::nullopt;
   }
 
-  bool has(const Checkpoint& checkpoint, const std::string& path) {
-    return std::ranges::any_of(checkpoint.roots, [&](const Root& root) {
-      return root.entry && is_within(path, root.path) &&
-             store_.contents().find(*root.entry, std::string_view(path).substr(root.path.size()));
-    });
-  }
-
   void require_known_paths() {
     if (preview_.resumes) return;  // it may have removed them
     for (const std::string& path : preview_.paths) {
-      if (!has(preview_.checkpoint, path) && !has(present_, path))
+      if (!store_.contents().find(preview_.checkpoint.roots, path) &&
+          !store_.contents().find(present_.roots, path))
         throw file_error(path, ErrorCode::checkpoint,
                          format_text("neither checkpoint {} nor one taken now would hold this",
                                      preview_.checkpoint.id));

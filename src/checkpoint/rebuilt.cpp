@@ -45,10 +45,8 @@ bool RebuiltFolders::must_hold(const std::string& path, const Entry* before,
 bool RebuiltFolders::was_ever_held(const std::string& path) {
   if (!earlier_roots_) earlier_roots_ = distinct_roots(store_);
   return std::ranges::any_of(*earlier_roots_, [&](const Root& root) {
-    if (!root.entry || !is_within(path, root.path)) return false;
     try {
-      const std::optional<Entry> found =
-          store_.contents().find(*root.entry, std::string_view(path).substr(root.path.size()));
+      const std::optional<Entry> found = store_.contents().find({&root, 1}, path);
       return found && is_held(found->kind);
     } catch (const Damage&) {
       return false;  // that part of it cannot be restored
@@ -60,7 +58,7 @@ bool RebuiltFolders::has_tracked_files(const std::string& path, const std::strin
   const auto [known, is_new] = tracked_by_work_tree_.try_emplace(work_tree);
   if (is_new) known->second = names_in_index(work_tree);
   const std::vector<std::string>& tracked = known->second;
-  const std::string name = path.substr(work_tree.size() + 1);
+  const std::string name = path.substr(work_tree == "/" ? 1 : work_tree.size() + 1);
   const auto inside = std::ranges::lower_bound(tracked, name + '/');
   const bool is_submodule = std::ranges::binary_search(tracked, name);
   return is_submodule || (inside != tracked.end() && inside->starts_with(name + '/'));

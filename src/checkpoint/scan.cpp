@@ -11,6 +11,7 @@
 #include "base/path.hpp"
 #include "checkpoint/file_access.hpp"
 #include "checkpoint/rebuilt.hpp"
+#include "host/git.hpp"
 
 namespace vaultc::checkpoint {
 namespace {
@@ -57,6 +58,10 @@ class Scanner {
     Root& root = scan_.checkpoint.roots.emplace_back(Root{.path = path});
     folder_ = parent_path(path);
     is_in_git_folder_ = !is_within(subject_.workspace, path);
+    // The workspace may be only a part of a work tree.
+    work_trees_.clear();
+    if (std::optional<std::string> outer = host::find_work_tree(host::real_disk(), folder_))
+      work_trees_.push_back(std::move(*outer));
     const Descriptor parent = open_real_folder(folder_);
     if (parent) root.entry = look_at(parent.get(), std::string(base_name(path)), before);
     if (!parent && !has_been_swapped()) throw_failure(folder_, "open");
@@ -92,7 +97,8 @@ class Scanner {
   std::optional<Entry> record(int parent, const std::string& name, const struct stat& status,
                               const Entry* before) {
     if (++names_ > subject_.quota.files)
-      refuse(format_text("more than {} files and folders", subject_.quota.files));
+      refuse(format_text("more than {} files and folders", subject_.quota.files),
+             "remove some, or put a CACHEDIR.TAG in new folders that can be rebuilt");
     if (S_ISREG(status.st_mode)) return record_file(parent, name, status, before);
     if (S_ISDIR(status.st_mode)) return record_folder(parent, name, before);
     if (S_ISLNK(status.st_mode)) return record_link(parent, name, status);
@@ -204,7 +210,9 @@ class Scanner {
     if (scan_.checkpoint.bytes > subject_.quota.bytes)
       refuse(format_text("more than {}; the largest file so far is {}, with {}",
                          rounded_size(subject_.quota.bytes), largest_file_,
-                         rounded_size(largest_size_)));
+                         rounded_size(largest_size_)),
+             "move large files out, put a CACHEDIR.TAG in new folders that can be rebuilt, or "
+             "set VAULTC_CHECKPOINT_SIZE to more");
   }
 
   void count_bytes(std::uint64_t size) {
@@ -212,10 +220,9 @@ class Scanner {
     subject_.report({.files = scan_.checkpoint.files, .bytes = bytes_done_});
   }
 
-  [[noreturn]] static void refuse(const std::string& excess) {
+  [[noreturn]] static void refuse(const std::string& excess, const std::string& fix) {
     throw Error(ErrorCode::limit, "the workspace is too large for a checkpoint: it holds " + excess,
-                "move large files out, put a CACHEDIR.TAG in new folders that can be rebuilt, or "
-                "set VAULTC_CHECKPOINT_SIZE to more");
+                fix);
   }
 
   Contents& contents_;

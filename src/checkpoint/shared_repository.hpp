@@ -4,8 +4,9 @@
 // checkpoint holds all of it. But restoring all of it would take back what was committed in the
 // others meanwhile.
 //
-// So where another work tree's index or reflog was written since the checkpoint, its own files and
-// its branch stay as they are, and so do all new objects. What has gone is still put back.
+// So where another work tree's index or reflog was written since the checkpoint, these stay as they
+// are: its own files, the branches that it has been on, new stashes, and all new objects. What has
+// gone is still put back.
 
 #include <string>
 
@@ -13,6 +14,8 @@
 
 namespace vaultc::checkpoint {
 
-void spare_other_work_trees(Differences& differences, const std::string& workspace);
+// `differences` are those from `then`. Throws Damage.
+void spare_other_work_trees(Differences& differences, Contents& contents, const Checkpoint& then,
+                            const std::string& workspace);
 
 }  // namespace vaultc::checkpoint

@@ -58,9 +58,16 @@ class Restoring(UndoWorld):
 
     def test_outside_a_repository(self):
         self.shell("rm -rf .git")
-        self.checkpointed("rm README")
+        self.checkpointed("rm README; mkdir inner")
+        self.assertIn(f"--workspace {self.work}`", self.undo(cwd=self.work / "inner", status=2).stderr)
         self.undo()
         self.assertEqual(self.shell("cat README"), "readme\n")
+
+    def test_a_workspace_that_was_closed(self):
+        before = self.picture()
+        self.checkpointed("rm README; chmod 0 .git .")
+        self.undo("--workspace", self.work, cwd=self.home)
+        self.assertEqual(self.picture(), before)
 
     def test_the_store_is_hidden_and_undo_fails_inside(self):
         self.checkpointed()
@@ -193,6 +200,59 @@ class Repositories(UndoWorld):
             self.assertEqual(self.call("git", "log", **here).stdout, log)
             self.assertEqual(self.shell(f"cd {there}; git fsck >&2; git status -s; git log -1 --format=%s"),
                              "kept\n")
+
+    def test_another_work_trees_branches_and_stash_stay_even_if_they_were_packed(self):
+        self.linked()
+        self.shell("git branch old; git tag -am tag tag")
+        for packing in "true", "git gc -q", "git gc -q":
+            own = self.shell("git show-ref -d main tag")
+            self.checkpointed("git commit -q --allow-empty -m mistake")
+            others = self.shell(f"""cd ~/side; git switch -q old; git commit -q --allow-empty -m kept
+                git switch -q side; echo more >> README; git commit -qam kept
+                echo draft >> README; git stash -q; {packing}; git show-ref old side stash""")
+            self.undo()
+            self.assertEqual(self.shell("git fsck >&2; git show-ref old side stash"), others)
+            self.assertEqual(self.shell("git show-ref -d main tag"), own)
+        self.assertIn("Nothing to restore", self.undo("5").stdout)
+
+    def test_another_work_tree_is_spared_though_this_one_has_lost_its_way_to_the_repository(self):
+        side = self.linked()
+        self.checkpointed("rm README $(git rev-parse --git-dir)/HEAD", **side)
+        self.shell("git commit -q --allow-empty -m kept")
+        self.undo(**side)
+        self.assertEqual(self.shell("git log -1 --format=%s; git -C ~/side status -s"), "kept\n")
+
+    def test_the_main_work_trees_submodules_and_split_index_stay(self):
+        side = self.linked()
+        self.shell("git clone -q . ~/lib; git -c protocol.file.allow=always submodule -q add ~/lib")
+        for work in ["git -C lib -c user.name=a -c user.email=a@b.test commit -q --allow-empty -m kept",
+                     "git update-index --split-index"]:
+            self.checkpointed("rm README", **side)
+            self.shell("echo more >> lib/README; git -C lib add README; " + work)
+            state = self.shell("git -C lib log; git status -s")
+            self.undo(**side)
+            self.assertEqual(self.shell("git -C lib log; git status -s"), state)
+
+    def test_work_trees_that_lie_inside_their_bare_repository(self):
+        self.shell("git clone -q --bare . ~/bare; cd ~/bare; git worktree add -q one; git worktree add -q two")
+        one = {"cwd": self.home / "bare/one"}
+        self.checkpointed("rm README ../two/README", **one)
+        self.shell("echo draft > ~/bare/two/draft")
+        self.assertIn("two: another work tree", self.undo(**one).stdout)
+        self.assertEqual(self.shell("cd ~/bare; cat one/* two/README two/draft"), "readme\nreadme\ndraft\n")
+
+    def test_a_lock_that_git_held_is_not_put_back(self):
+        self.shell("touch .git/index.lock index.lock")
+        self.checkpointed("rm .git/index.lock index.lock")
+        self.undo()
+        self.shell("git add index.lock")
+
+    def test_tracked_files_are_held_in_a_workspace_that_is_part_of_a_work_tree(self):
+        patched = self.write("part/node_modules/patched", "first")
+        self.shell("git add -f part")
+        self.sandboxed("rm -r node_modules", flags=["--checkpoint", "--workspace", "part"])
+        self.undo("--workspace", "part")
+        self.assertEqual(patched.read_text(), "first")
 
     def test_a_git_link_is_not_followed(self):
         self.shell("mv .git ~/elsewhere; ln -s ~/elsewhere .git")
