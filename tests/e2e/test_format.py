@@ -44,6 +44,9 @@ class Format(World):
 
     def test_with_no_file_and_no_input_it_takes_the_projects_policy(self):
         paths = [self.write(name, UNTIDY) for name in ("rules.star", ".vault/a.rules", "other.star")]
+        self.assertIn("rules.star", self.vaultc("fmt", "--check", stdin="", status=UNFORMATTED).stdout)
+        self.vaultc("fmt", stdin="")
+        self.assertEqual(paths[0].read_text(), UNTIDY)
         subprocess.run([self.program, "fmt"], stdin=subprocess.DEVNULL, check=True, **self.process_options())
         self.assertEqual([path.read_text() for path in paths], [TIDY, TIDY, UNTIDY])
 

@@ -16,6 +16,7 @@ namespace {
 enum class Tidiness : std::uint8_t { formatted, unformatted, broken };
 
 constexpr std::string_view standard_input = "-";
+constexpr const char* input_name = "<stdin>";
 
 // A terminal is not, and neither is the /dev/null of a script or of CI.
 bool is_input_given() {
@@ -23,9 +24,14 @@ bool is_input_given() {
   return fstat(STDIN_FILENO, &status) == 0 && !S_ISCHR(status.st_mode);
 }
 
+std::string read_standard_input() {
+  std::optional<std::string> text = read_all(STDIN_FILENO, load::source_size_limit);
+  if (!text) throw Error(ErrorCode::limit, "standard input is larger than 32 MiB");
+  return std::move(*text);
+}
+
 std::vector<std::string> files_to_format(const Arguments& arguments) {
   if (!arguments.operands.empty()) return load::policy_files(arguments.operands);
-  if (is_input_given()) return {std::string(standard_input)};
   std::vector<std::string> files = engine::vetted_project_files(engine_options(arguments));
   if (files.empty())
     throw_usage("this project has no policy to format", "name a file, or run `vaultc init`");
@@ -33,11 +39,7 @@ std::vector<std::string> files_to_format(const Arguments& arguments) {
 }
 
 Source read_to_format(const std::string& name, const Arguments& arguments) {
-  if (name == standard_input) {
-    std::optional<std::string> text = read_all(STDIN_FILENO, load::source_size_limit);
-    if (!text) throw Error(ErrorCode::limit, "standard input is larger than 32 MiB");
-    return {"<stdin>", std::move(*text)};
-  }
+  if (name == standard_input) return {input_name, read_standard_input()};
   // Only another name for a file can lead to what is hidden, since nothing here follows a `load`.
   const host::Resolved found = host::locate(name);
   if (!found.links.empty() || host::real_disk().status(found.path).names > 1)
@@ -45,8 +47,7 @@ Source read_to_format(const std::string& name, const Arguments& arguments) {
   return {name, load::Reader::read_named(name)};
 }
 
-Tidiness format_file(const std::string& name, const Arguments& arguments) {
-  const Source source = read_to_format(name, arguments);
+Tidiness format_source(const std::string& name, const Source& source, const Arguments& arguments) {
   const editor::Formatted formatted = editor::format(source);
   for (const Diagnostic& error : formatted.errors) report(lint::without_secrets(error));
   if (!formatted.text) return Tidiness::broken;
@@ -64,10 +65,16 @@ Tidiness format_file(const std::string& name, const Arguments& arguments) {
 }
 
 int format_files(const Arguments& arguments) {
+  if (arguments.operands.empty() && is_input_given()) {
+    const Source input(input_name, read_standard_input());
+    // Some CI runners give each step an empty pipe, and a check of that would always pass.
+    if (!input.text().empty() || !arguments.has("check"))
+      return static_cast<int>(format_source(std::string(standard_input), input, arguments));
+  }
   Tidiness worst = Tidiness::formatted;
   for (const std::string& name : files_to_format(arguments)) {
     try {
-      worst = std::max(worst, format_file(name, arguments));
+      worst = std::max(worst, format_source(name, read_to_format(name, arguments), arguments));
     } catch (const Error& error) {
       report(error.diagnostic());
       worst = Tidiness::broken;
