@@ -20,6 +20,9 @@ struct Shape {
   std::string_view secret;
   std::string_view rest;  // is masked with it
   std::string_view end;   // is kept
+  // Otherwise the text must have one somewhere, since names often have the rest of the shape.
+  bool is_masked_without_digit = false;
+  bool is_only_masked = false;  // a new finding would fail a `lint` that has passed so far
 };
 
 constexpr Shape shapes[] = {
@@ -34,7 +37,30 @@ constexpr Shape shapes[] = {
      .lead = "(?i:token|secret|password|api[_-]?key)[=:] ?",
      .secret = R"([\w+/-]{12,})",
      .rest = R"([^\s'"&;|]*)"},
-    {.markers = "://", .lead = "://[^/:@ $]+:", .secret = "[^/@ $]{6,}", .end = "@"}};
+    {.markers = "://",
+     .lead = "://[^/:@ $]+:",
+     .secret = "[^/@ $]{6,}",
+     .end = "@",
+     .is_masked_without_digit = true},
+    {.markers = "ghp_ gho_ ghu_ ghs_ ghr_ hf_ akia asia",
+     .lead = R"(\b)",
+     .secret = "(?:(?:gh[pousr]_|hf_)[A-Za-z]{34,}|A[KS]IA[A-Z]{16})",
+     .rest = R"(\b)",
+     .is_masked_without_digit = true,
+     .is_only_masked = true},
+    {.markers = "authorization:",
+     .lead = "(?i:authorization: ?(?:basic|token|bearer)) ",
+     .secret = R"([\w.~+/-]{8,})",
+     .rest = "=*",
+     .is_masked_without_digit = true,
+     .is_only_masked = true},
+    // As an option's own word, and in JSON.
+    {.markers = "-token -secret -password -api-key token\" secret\" password\" key\" \\\":",
+     .lead =
+         R"((?i:--(?:token|secret|password|api-key) |(?:token|secret|password|api[_-]?key)\\?": ?))",
+     .secret = R"([\w+/-]{12,})",
+     .rest = R"([^\s'"&;|\\]*)",
+     .is_only_masked = true}};
 
 enum class Use : std::uint8_t { finding, masking };
 
@@ -51,14 +77,18 @@ const re2::RE2& expression_of(std::size_t index, Use use) {
 }
 
 // The indices of the shapes that `text` may have.
-std::vector<std::size_t> likely_shapes(std::string_view text) {
+std::vector<std::size_t> likely_shapes(std::string_view text, Use use) {
   constexpr std::size_t shortest_secret = 16;
   std::vector<std::size_t> likely;
-  if (text.size() < shortest_secret || std::ranges::none_of(text, is_digit)) return likely;
+  if (text.size() < shortest_secret) return likely;
+  const bool has_digit = std::ranges::any_of(text, is_digit);
   const std::string lower = ascii_lower(text);
   for (std::size_t index = 0; index < std::size(shapes); ++index) {
-    if (has_text(text, shapes[index].end) &&
-        std::ranges::any_of(split_words(shapes[index].markers),
+    const Shape& shape = shapes[index];
+    const bool applies = use == Use::masking ? has_digit || shape.is_masked_without_digit
+                                             : has_digit && !shape.is_only_masked;
+    if (applies && has_text(text, shape.end) &&
+        std::ranges::any_of(split_words(shape.markers),
                             [&](std::string_view marker) { return has_text(lower, marker); }))
       likely.push_back(index);
   }
@@ -68,14 +98,14 @@ std::vector<std::size_t> likely_shapes(std::string_view text) {
 }  // namespace
 
 bool looks_secret(std::string_view word) {
-  return std::ranges::any_of(likely_shapes(word), [&](std::size_t index) {
+  return std::ranges::any_of(likely_shapes(word, Use::finding), [&](std::size_t index) {
     // RE2's type for text differs between its releases, and not all take a std::string_view.
     return re2::RE2::PartialMatch({word.data(), word.size()}, expression_of(index, Use::finding));
   });
 }
 
 std::string with_secrets_masked(std::string text) {
-  for (const std::size_t index : likely_shapes(text))
+  for (const std::size_t index : likely_shapes(text, Use::masking))
     re2::RE2::GlobalReplace(&text, expression_of(index, Use::masking),
                             format_text(R"(\1{}\2)", mask));
   return text;

@@ -11,7 +11,8 @@ inline constexpr std::string_view mask = "[hidden]";
 
 bool looks_secret(std::string_view word);
 
-// With `mask` in the place of each. It also sees a secret that follows a quotation mark.
+// With `mask` in the place of each. It masks more than `looks_secret` finds, such as a secret that
+// follows a quotation mark or an option.
 std::string with_secrets_masked(std::string text);
 
 }  // namespace vaultc::lint

@@ -92,6 +92,13 @@ class Logging(NetworkWorld):
         self.assertNotRegex(file.read_text(), "made.?up")
         self.assertIn("unknown [hidden] [hidden] https://me:[hidden]@web.test/", file.read_text())
 
+    def test_secrets_with_no_digit_or_in_a_word_of_their_own(self):
+        for text in ["hf_" + "madeup" * 6, "https://me:madeup@web.test/", "Authorization: Basic madeupmadeup",
+                     "--token madeupmadeup1", '{"password": "madeupmadeup1"}', r'"{\"api_key\":\"madeupmadeup1\"}"']:
+            self.vaultc("run", *self.session(), "--", "unknown", text, status=REFUSED)
+        [file] = self.files()
+        self.assertNotIn("madeup", file.read_text())
+
     def test_old_files_go_when_a_new_one_is_begun(self):
         self.vaultc("run", *self.session("old"), "--", "ls")
         [old] = self.files()
