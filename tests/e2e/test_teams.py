@@ -225,6 +225,7 @@ class Notes(Machine):
                      'path_rule("/run", "connect")', 'path_rule("~")', 'path_rule("~/**")',
                      'path_rule("/")', 'path_rule("~/.bashrc", "write")', 'path_rule("~/.config")',
                      'path_rule("~/.local/bin/tool", when = ["make"])', 'path_rule(".git/hooks")',
+                     'path_rule("~/.vimrc")', 'path_rule("~/.config/nvim")',
                      'network_rule("*")', 'network_rule("*", port = 443)',
                      'network_rule("0.0.0.0/0")', 'unconfined_rule(["docker", "ps"], "allow")']
         harmless = ['path_rule("~/.aws", decision = "forbidden")', 'path_rule("~", scratch = True)',
