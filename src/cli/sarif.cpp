@@ -1,8 +1,8 @@
 #include "cli/sarif.hpp"
 
-#include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/uri.hpp"
 #include "host/environment.hpp"
 #include "lint/descriptions.hpp"
 
@@ -11,22 +11,12 @@ namespace {
 
 constexpr const char* root_name = "%SRCROOT%";
 
-std::string uri_path(std::string_view path) {
-  std::string uri;
-  for (const char c : path) {
-    uri += is_name_character(c) || contains(std::string_view("/.-~"), c)
-               ? std::string(1, c)
-               : format_text("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return uri;
-}
-
 Json artifact_location(const std::string& file, const std::string& root) {
   const std::string whole = normal_path(file, host::current_folder());
   const std::string path =
       child_path(host::locate(std::string(parent_path(whole))).path, base_name(whole));
-  if (!is_within(parent_path(path), root)) return {{"uri", "file://" + uri_path(whole)}};
-  return {{"uri", uri_path(path.substr(child_path(root, "x").size() - 1))},
+  if (!is_within(parent_path(path), root)) return {{"uri", file_uri(whole)}};
+  return {{"uri", percent_encoded(path.substr(child_path(root, "x").size() - 1))},
           {"uriBaseId", root_name}};
 }
 
@@ -66,7 +56,7 @@ std::string to_sarif(std::span<const lint::Finding> findings, const std::string&
     results.push_back(
         sarif_result(found, std::ranges::find(codes, found.code) - codes.begin(), root));
   }
-  const std::string root_uri = "file://" + uri_path(root) + (root.ends_with('/') ? "" : "/");
+  const std::string root_uri = file_uri(root) + (root.ends_with('/') ? "" : "/");
   const Json run = {
       {"tool", {{"driver", {{"name", "vaultc"}, {"version", VAULTC_VERSION}, {"rules", rules}}}}},
       {"originalUriBaseIds", {{root_name, {{"uri", root_uri}}}}},

@@ -58,6 +58,30 @@ class Diagnostics(Editing):
         self.assertEqual(found["range"]["start"], {"line": 1, "character": 0})
         self.assertIn("lib/team.star:2: ", found["message"])
 
+    def test_a_loaded_file_is_watched_if_the_editor_offers(self):
+        client = self.client = Client(self, initialize=False)
+        offer = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
+        client.request("initialize", {"capabilities": offer})
+        client.notify("initialized", {})
+        asked = client.wait_for(lambda message: message.get("method") == "client/registerCapability")
+        client.send(id=asked["id"], result=None)
+        self.assertTrue(self.problems('load("team.star", "A")\nprint(A)\n'))
+        self.write("team.star", "A = 1\n")
+        client.notify(asked["params"]["registrations"][0]["method"], {"changes": []})
+        self.assertEqual(client.diagnostics(), [])
+
+    def test_a_broken_character_is_an_error_and_loses_no_edit(self):
+        self.assertEqual(self.client.capabilities["textDocumentSync"]["change"], 1)
+        client = self.open("len=1")
+        for text, is_broken in (b"\xe9", True), (rb"\ud83d", True), (rb"\ude00\ud83d", True), (rb"\\ud83d \ud83d\ude00", False):
+            client.version += 1
+            params = {"textDocument": {"uri": client.uri, "version": client.version},
+                      "contentChanges": [{"text": "# HERE"}]}
+            message = json.dumps({"method": "textDocument/didChange", "params": params}).encode()
+            client.send_bytes(framed(message.replace(b"HERE", text)))
+            self.assertEqual([found["code"] for found in client.diagnostics()][:1], ["encoding"] * is_broken)
+            self.assertEqual(client.about("formatting") is None, is_broken)
+
     def test_a_document_need_not_be_a_file(self):
         self.client.open("untitled:Untitled-1", "oops")
         self.assertEqual([found["code"] for found in self.client.diagnostics()], ["unknown-name"])

@@ -1,8 +1,9 @@
 #include "editor/lsp/positions.hpp"
 
-#include "base/format.hpp"
+#include "access/requests.hpp"
 #include "base/path.hpp"
 #include "base/text.hpp"
+#include "base/uri.hpp"
 
 namespace vaultc::editor {
 namespace {
@@ -12,28 +13,6 @@ constexpr std::string_view file_scheme = "file:";
 int utf16_units(const Character& character) {
   constexpr char32_t last_single_unit = 0xFFFF;
   return character.code > last_single_unit ? 2 : 1;
-}
-
-std::string percent_encoded(std::string_view text, std::string_view kept) {
-  std::string encoded;
-  for (const char c : text) {
-    encoded += is_name_character(c) || contains(kept, c)
-                   ? std::string(1, c)
-                   : format_text("%{:02X}", static_cast<unsigned char>(c));
-  }
-  return encoded;
-}
-
-std::string percent_decoded(std::string_view text) {
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = text[at] == '%' && at + 2 < text.size()
-                          ? parse_number<unsigned char>(text.substr(at + 1, 2), 16)
-                          : std::nullopt;
-    decoded += byte ? static_cast<char>(*byte) : text[at];
-    if (byte) at += 2;
-  }
-  return decoded;
 }
 
 }  // namespace
@@ -76,13 +55,11 @@ std::size_t count_utf16_units(std::string_view text) {
   return units;
 }
 
-std::string uri_of(std::string_view path) { return "file://" + percent_encoded(path, "/.-~"); }
-
 std::string path_of(std::string_view uri, std::string_view folder) {
   if (uri.starts_with(file_scheme)) {
     std::string_view rest = uri.substr(file_scheme.size());
     if (rest.starts_with("//")) rest.remove_prefix(std::min(rest.find('/', 2), rest.size()));
-    const std::string path = percent_decoded(rest);
+    const std::string path = access::percent_decoded(rest);
     if (is_absolute(path) && !contains(path, '\0')) return normal_path(path, "/");
   }
   return child_path(folder, percent_encoded(uri, ":-"));

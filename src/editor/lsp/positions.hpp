@@ -32,7 +32,6 @@ class Lines {
 
 std::size_t count_utf16_units(std::string_view text);
 
-std::string uri_of(std::string_view path);
 // A document that is no file, such as `untitled:1`, gets a name in `folder`.
 std::string path_of(std::string_view uri, std::string_view folder);
 

@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/uri.hpp"
 #include "editor/completion.hpp"
 #include "editor/format/format.hpp"
 #include "editor/lsp/messages.hpp"
@@ -89,8 +90,8 @@ Json on_definition(Request& request) {
   const std::string uri =
       name == request.scene.document.path
           ? request.scene.document.uri
-          : uri_of(is_absolute(name) ? name
-                                     : copy_of_built_in(*target.source, request.scene.options));
+          : file_uri(is_absolute(name) ? name
+                                       : copy_of_built_in(*target.source, request.scene.options));
   return {{"uri", uri},
           {"range", range_json(Lines(target.source->text()), target.begin, target.end)}};
 }
@@ -268,9 +269,11 @@ Handler handler_for(std::string_view method) {
 }  // namespace
 
 Json server_capabilities() {
-  constexpr int incremental = 2;
+  // After one lost edit, the server's text would differ from the editor's for good, and formatting
+  // would then garble the file. So it asks for the whole text each time.
+  constexpr int whole_text = 1;
   return {{"positionEncoding", "utf-16"},
-          {"textDocumentSync", {{"openClose", true}, {"change", incremental}, {"save", true}}},
+          {"textDocumentSync", {{"openClose", true}, {"change", whole_text}, {"save", true}}},
           {"hoverProvider", true},
           {"definitionProvider", true},
           {"completionProvider", {{"triggerCharacters", Json::array({".", "\"", "/"})}}},

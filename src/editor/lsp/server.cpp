@@ -47,8 +47,9 @@ struct RunningJob {
   Job job;
 };
 
+// A range is not asked for, but is taken.
 void apply_change(std::string& text, const Json& change) {
-  const auto& inserted = change.at("text").get_ref<const std::string&>();
+  const std::string inserted = text_in(change);
   if (!change.contains("range") || change["range"].is_null()) {
     text = inserted;
     return;
@@ -97,11 +98,11 @@ class Server {
   void take_message(const std::string& body) {
     Json id;
     try {
-      const Json message = parse_json(body, "message");
+      const Json message = parse_message(body);
       if (message.contains("id") && (message["id"].is_number() || message["id"].is_string()))
         id = message["id"];
       if (!message.contains("method") || !message["method"].is_string()) {
-        if (message.contains("result") || message.contains("error")) return;  // nothing was asked
+        if (message.contains("result") || message.contains("error")) return;  // none is awaited
         return send(refusal(id, Refusal::invalid_request, "a message needs a method"));
       }
       id.is_null() ? take_notification(message) : take_request(message);
@@ -123,6 +124,7 @@ class Server {
     const std::string method = message["method"];
     if (stage_ == Stage::starting && method == "initialize") {
       stage_ = Stage::serving;
+      can_watch_files_ = offers_to_watch_files(message);
       send(response(id, {{"capabilities", server_capabilities()},
                          {"serverInfo", {{"name", "vaultc"}, {"version", VAULTC_VERSION}}}}));
     } else if (stage_ == Stage::starting) {
@@ -144,6 +146,8 @@ class Server {
     const std::string method = message["method"];
     has_exited_ = method == "exit";
     if (stage_ != Stage::serving) return;
+    if (method == "initialized" && std::exchange(can_watch_files_, false))
+      return send(request_to_watch_files());
     if (method == "$/cancelRequest") return cancel(message.at("params").at("id"));
     if (method == "workspace/didChangeWatchedFiles") return check_loaders_again();
     if (!is_listed("textDocument/didOpen textDocument/didChange textDocument/didSave "
@@ -154,7 +158,7 @@ class Server {
     const Json& named = params.at("textDocument");
     const std::string uri = named.at("uri");
     if (method == "textDocument/didOpen") {
-      Document opened{.uri = uri, .path = path_of(uri, folder_), .text = named.at("text")};
+      Document opened{.uri = uri, .path = path_of(uri, folder_), .text = text_in(named)};
       documents_.insert_or_assign(uri, std::move(opened));
     }
     if (!documents_.contains(uri)) return;
@@ -278,6 +282,7 @@ class Server {
   const engine::Options& options_;
   std::string folder_ = host::current_folder();
   Stage stage_ = Stage::starting;
+  bool can_watch_files_ = false;
   bool has_exited_ = false;
   bool is_input_over_ = false;
   MessageReader reader_;

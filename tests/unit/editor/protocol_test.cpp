@@ -1,5 +1,6 @@
 #include <doctest/doctest.h>
 
+#include "base/uri.hpp"
 #include "editor/lsp/framing.hpp"
 #include "editor/lsp/positions.hpp"
 #include "support/dice.hpp"
@@ -37,7 +38,7 @@ TEST_CASE("a position outside the text, or inside a character, moves back") {
 }
 
 TEST_CASE("URIs") {
-  CHECK(uri_of("/a b/é#.star") == "file:///a%20b/%C3%A9%23.star");
+  CHECK(file_uri("/a b/é#.star") == "file:///a%20b/%C3%A9%23.star");
   CHECK(path_of("file:///a%20b/%c3%A9%23", "/here") == "/a b/é#");
   CHECK(path_of("file://localhost/a/../b%", "/here") == "/b%");
   CHECK(path_of("untitled:../x", "/here") == "/here/untitled:%2E%2E%2Fx");
