@@ -19,7 +19,7 @@ namespace {
 
 // An architecture that lacks one of these has another of them in its place.
 constexpr std::string_view free_calls =
-    "read write readv writev recvmsg sendmsg shutdown close "
+    "read write readv writev recvmsg shutdown close "
     "epoll_ctl epoll_wait epoll_pwait timerfd_settime "
     "brk munmap mremap madvise futex "
     "clock_gettime gettimeofday time getrandom getpid gettid "
@@ -59,6 +59,8 @@ void apply_own_filter() {
     allow(name, {{.arg = 2, .op = SCMP_CMP_MASKED_EQ, .datum_a = PROT_EXEC, .datum_b = 0}});
   for (const scmp_datum_t request : {F_GETFL, F_SETFL, F_SETFD})
     allow("fcntl", {{.arg = 1, .op = SCMP_CMP_EQ, .datum_a = request}});
+  // With this flag, sending connects.
+  allow("sendmsg", {{.arg = 2, .op = SCMP_CMP_MASKED_EQ, .datum_a = MSG_FASTOPEN, .datum_b = 0}});
   allow("ioctl", {{.arg = 1, .op = SCMP_CMP_EQ, .datum_a = FIONBIO}});
   allow("setsockopt", {{.arg = 1, .op = SCMP_CMP_EQ, .datum_a = SOL_SOCKET},
                        {.arg = 2, .op = SCMP_CMP_EQ, .datum_a = SO_LINGER}});

@@ -2,6 +2,7 @@
 
 // Ownership of OpenSSL's objects.
 
+#include <openssl/err.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
@@ -25,7 +26,9 @@ using Owned = std::unique_ptr<Object, Release>;
 
 // For the calls that fail only for want of memory, or on a system whose settings forbid them.
 inline void require(bool has_worked) {
-  if (!has_worked) throw Error(ErrorCode::system, "OpenSSL could not make a key or a connection");
+  if (has_worked) return;
+  ERR_clear_error();  // or `SSL_get_error` would blame the next connection that reads
+  throw Error(ErrorCode::system, "OpenSSL could not make a key or a connection");
 }
 
 template <typename Object>

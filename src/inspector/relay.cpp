@@ -153,7 +153,7 @@ bool Relay::is_server_ready() {
 bool Relay::send_request() {
   if (conversation_.stage() != Stage::waiting) return false;
   const Request& request = conversation_.request();
-  if (!is_approved(request) || !is_server_ready() || awaits_secret_)
+  if (!is_approved(request) || awaits_secret_ || !is_server_ready())
     return conversation_.stage() == Stage::over;
 
   std::vector<std::string> secrets;
@@ -166,7 +166,10 @@ bool Relay::send_request() {
           self->guarded(&Relay::turn);
         });
     awaits_secret_ = secret == nullptr;
-    if (awaits_secret_) return false;
+    if (awaits_secret_) {
+      has_dialled_again_ = false;  // the server may tire of this wait too
+      return false;
+    }
     if (secret->text.empty()) {
       refuse({.cause = Cause::no_credential,
               .rule = gateway::cite(*credential->rule),

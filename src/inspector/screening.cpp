@@ -74,8 +74,10 @@ std::string_view ambiguity_of(const Request& request) {
   return {};
 }
 
-access::Ruling ruling_on(const Context& context, const RequestHead& head,
-                         const access::RequestPath& path) {
+// The method that a server might act on and that the rules are strictest about, with their ruling.
+std::pair<std::string, access::Ruling> ruling_on(const Context& context, const RequestHead& head,
+                                                 const access::RequestPath& path) {
+  std::string strictest = head.method;
   access::Ruling ruling = access::decide_request(context.terms.requests, head.method, path);
   for (const std::string_view name : method_fields) {
     const std::string list = join(head.values_of(name), ",");
@@ -85,10 +87,13 @@ access::Ruling ruling_on(const Context& context, const RequestHead& head,
       std::ranges::transform(method, method.begin(),
                              [](unsigned char c) { return static_cast<char>(std::toupper(c)); });
       access::Ruling other = access::decide_request(context.terms.requests, method, path);
-      if (other.decision > ruling.decision) ruling = std::move(other);
+      // Of two that ask, it is the header's that a yes must be given to.
+      if (other.decision == access::Decision::allow || other.decision < ruling.decision) continue;
+      ruling = std::move(other);
+      strictest = shorten(printable(method));
     }
   }
-  return ruling;
+  return {std::move(strictest), std::move(ruling)};
 }
 
 // Nothing if it may go on.
@@ -102,9 +107,9 @@ std::optional<plan::RequestRefused> judge(const Context& context, Request& reque
   if (const std::string_view why = ambiguity_of(request); !why.empty())
     return malformed(context, std::string(why));
   target.replace(0, query, path->normal);
-  request.text = request.head.method + " " + path->normal;
 
-  const access::Ruling ruling = ruling_on(context, request.head, *path);
+  const auto [method, ruling] = ruling_on(context, request.head, *path);
+  request.text = method + " " + path->normal;
   if (ruling.decision == access::Decision::prompt) request.prompt = ruling.rules.at(0);
   if (ruling.decision != access::Decision::forbidden) return std::nullopt;
   return plan::RequestRefused{.host = context.terms.host,

@@ -73,7 +73,8 @@ class Clients(TlsWorld):
         self.run_under(rules.format(", read_only = True"), "git", "clone", "https://me@api.test/team/app.git", "copy")
         self.assertEqual(SEEN[-1][::2], ("POST", basic("me")))
 
-        done = self.run_under(rules.format(""), "git", "push", "origin", "topic")
+        for_packages = 'credential_rule("api.test", from_env = "OTHER_TOKEN")\n'
+        done = self.run_under(for_packages + rules.format(""), "git", "push", "origin", "topic")
         self.assertRegex(done.stdout + done.stderr, r"password=vaultc_[0-9a-f]{32}\n")
         self.assertEqual(self.shell(f"git -C {hosted} rev-parse topic"), self.shell("git rev-parse HEAD"))
         self.assertEqual(SEEN[-1][::2], ("POST", basic("x-access-token")))

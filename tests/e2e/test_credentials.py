@@ -9,8 +9,8 @@ import unittest
 from pathlib import Path
 
 from support.world import (NOBODY, IS_ROOT, SECRET, VAULTC_FAILED, Terminal, eventually)
-from tls_mocks import (ADDRESS, EXPIRED_PORT, FOLDER, GO_ON, HUNG_UP, PROXY_PORT, SEEN, STRANGER_PORT,
-                       TUNNELS, WRONG_NAME_PORT, TlsWorld)
+from tls_mocks import (ADDRESS, EXPIRED_PORT, FOLDER, GO_ON, HASTY_PORT, HUNG_UP, PROXY_PORT, SEEN,
+                       STRANGER_PORT, TUNNELS, WRONG_NAME_PORT, TlsWorld)
 
 HOSTS = 'network_rule("*.test")\n'
 TOKEN = HOSTS + 'credential_rule("api.test", from_env = "MADEUP_TOKEN", port = "*")\n'
@@ -132,6 +132,13 @@ class Credentials(TlsWorld):
                        + sourced(f'from_command = ["cat", "{self.write("token", SECRET)}"]'))
         done = self.sandboxed(f"{CURL} https://api.test/", rules + 'path_rule("~/bin", when = ["make"])')
         self.assertIn("is in no folder on PATH that commands cannot write", done.stderr)
+
+    def test_a_source_may_be_slower_than_the_server_and_is_shared_by_its_rules(self):
+        source = f'from_command = ["sh", "-c", "echo >> ~/outside/runs; sleep 1; cat ~/.ssh/key"], port = {HASTY_PORT}'
+        self.sandboxed(f"{CURL} https://api.test:{HASTY_PORT}/ https://other.test:{HASTY_PORT}/",
+                       sourced(source) + sourced(source).replace("api.test", "other.test"))
+        self.assertEqual(self.authorizations(), [SENT] * 2)
+        self.assertEqual((self.home / "outside/runs").read_text(), "\n")
 
     def test_a_missing_secret_names_its_rule(self):
         self.write("~/two", f"{SECRET}\nInjected: yes\n")

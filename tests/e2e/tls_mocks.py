@@ -23,6 +23,7 @@ own_network(f"ip address add {ADDRESS}/32 dev lo", "mount -n -t tmpfs -o mode=75
             "echo 0 > /proc/sys/net/ipv4/ip_unprivileged_port_start")
 
 PLAIN_PORT, WRONG_NAME_PORT, EXPIRED_PORT, STRANGER_PORT, PROXY_PORT = 80, 444, 445, 446, 3128
+HASTY_PORT = 447  # hangs up on a client that is slow to begin
 SEEN = []  # (method, path, authorization)
 TUNNELS = []
 PAGES = {}  # what else a path gives, as (content type, bytes)
@@ -153,6 +154,8 @@ class Server(ThreadingHTTPServer):
 
     def finish_request(self, request, address):
         with self.context.wrap_socket(request, server_side=True) if self.context else request as peer:
+            if self.server_address[1] == HASTY_PORT:
+                peer.settimeout(0.3)
             super().finish_request(peer, address)
 
     def handle_error(self, *_):
@@ -160,7 +163,7 @@ class Server(ThreadingHTTPServer):
 
 
 GOOD = certified("good", [*NAMES, "localhost", ADDRESS])
-for port, context in {443: GOOD, PLAIN_PORT: None, PROXY_PORT: None,
+for port, context in {443: GOOD, HASTY_PORT: GOOD, PLAIN_PORT: None, PROXY_PORT: None,
                       WRONG_NAME_PORT: certified("wrong", ["other.test"]),
                       EXPIRED_PORT: certified("expired", NAMES, days=-1),
                       STRANGER_PORT: certified("strange", NAMES, "stranger")}.items():

@@ -3,7 +3,9 @@
 #include <sys/random.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
+#include <map>
 #include <set>
 
 #include "base/diagnostic.hpp"
@@ -21,6 +23,21 @@ std::string new_stand_in() {
   std::array<std::uint64_t, 2> bits{};
   if (getentropy(bits.data(), sizeof bits) != 0) throw_system_error("make a stand-in");
   return format_text("vaultc_{:016x}{:016x}", bits[0], bits[1]);
+}
+
+// A host may have several tokens, as one for Git and one for its packages. Git gets the one that is
+// for Git, or else one that is for every command.
+std::vector<access::CredentialEntry> best_for_git_first(
+    std::vector<access::CredentialEntry> credentials, const policy::Policy& policy) {
+  enum class Use : std::uint8_t { git, any_command, other_command };
+  std::ranges::stable_sort(credentials, {}, [&](const access::CredentialEntry& credential) {
+    const auto rule =
+        std::ranges::find(policy.credentials, credential.rule->id, &policy::CredentialRule::id);
+    const policy::When when = rule == policy.credentials.end() ? policy::When{} : rule->when;
+    if (!when) return Use::any_command;
+    return policy.conditions[*when].elements[0].matches("git") ? Use::git : Use::other_command;
+  });
+  return credentials;
 }
 
 // Git reads no token from a variable, so it gets a credential helper that gives the stand-in. The
@@ -76,17 +93,24 @@ std::unique_ptr<supervisor::Inspector> begin_inspection(const plan::Plan& plan,
 
   const Authorities authorities(context);
   set_up.users_authorities = authorities.users();
+  // Several rules may share a command, which may ask for a fingerprint. Only the reader fills this.
+  std::map<std::vector<std::string>, std::string> known;
   const supervisor::SecretReader read = [&](std::uint32_t rule) {
     for (const access::CredentialEntry& credential : plan.hosts.credentials) {
-      if (credential.rule->id.number == rule)
-        return read_secret(credential.source, plan, policy, context);
+      if (credential.rule->id.number != rule) continue;
+      const access::SecretSource& source = credential.source;
+      if (source.kind != access::SecretSource::Kind::command)
+        return read_secret(source, plan, policy, context);
+      std::string& secret = known[source.words];
+      if (secret.empty()) secret = read_secret(source, plan, policy, context);
+      return secret;
     }
     throw Error(ErrorCode::internal, "this launch has no such rule");
   };
   auto inspector = std::make_unique<supervisor::Inspector>(
       inspector_program(), set_up, plan.hosts.credentials.empty() ? nullptr : read);
   authorities.make_clients_trust(inspector->certificate(), plan, wishes);
-  tell_git(plan.hosts.credentials, wishes);
+  tell_git(best_for_git_first(plan.hosts.credentials, policy), wishes);
   return inspector;
 }
 

@@ -119,6 +119,13 @@ TEST_CASE("a forbidden request is refused by whatever name, and after the answer
         head("DELETE /a%2Fb?x=/../"));
 }
 
+TEST_CASE("a question names the method that a header puts in the request's own place") {
+  Scene scene;
+  scene.conversation.from_client(head("POST /a", "X-HTTP-Method-Override: put\r\n"));
+  CHECK(scene.conversation.request().prompt != nullptr);
+  CHECK(scene.conversation.request().text == "PUT /a");
+}
+
 TEST_CASE("each kind of response ends where it should, however it is cut up") {
   const std::pair<const char*, const char*> exchanges[] = {
       {"GET /", fine},

@@ -6,6 +6,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <thread>
 
@@ -73,10 +74,11 @@ TEST_CASE("a client that never finishes is cut off") {
   CHECK(has_text(heard.by_client, "never finished"));
 }
 
-TEST_CASE("once confined, it can open, make and signal nothing") {
+TEST_CASE("once confined, it can open, make, connect and signal nothing") {
   const std::function<bool()> attempts[] = {
       [] { return open("/dev/null", O_RDONLY) >= 0; },
       [] { return socket(AF_UNIX, SOCK_STREAM, 0) >= 0; }, [] { return kill(getpid(), 0) == 0; },
+      [] { return sendmsg(-1, nullptr, MSG_FASTOPEN) < 0 && errno != EPERM; },
       [] { return mmap(nullptr, 1, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED; }};
   for (const auto& attempt : attempts) {
     for (const bool is_confined : {false, true}) {
