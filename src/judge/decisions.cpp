@@ -113,7 +113,7 @@ class Decider {
     if (*may_change_checkout_ || folders.may_be_elsewhere || folders.known.size() != 1 ||
         ++checkouts_read_ > checkouts_limit)
       return std::nullopt;
-    return checkout_for(invocation, trace_.folders.path(folders.known[0]), *surroundings_.disk,
+    return checkout_for(invocation, trace_.folders.path(folders.known[0]), {}, *surroundings_.disk,
                         prepared_.home);
   }
 

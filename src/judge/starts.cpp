@@ -23,7 +23,7 @@ using programs::Words;
 using shell::Word;
 
 // Each takes its job from the name that it is called by.
-constexpr std::string_view many_in_one = "busybox toybox coreutils uutils";
+constexpr std::string_view many_in_one = "busybox toybox coreutils uutils ccache rustup";
 // The script that one of these is given is a program too.
 constexpr std::string_view interpreters = "node nodejs python python3 perl ruby";
 // The files that package managers' commands are links to.
@@ -45,6 +45,23 @@ void add_command(std::vector<Command>& commands, std::string_view path,
   command.insert(command.end(), arguments.begin(), arguments.end());
 }
 
+// An interpreter's arguments from its script on. Empty if it is given code or a module instead.
+std::span<const std::string> from_the_script(std::span<const std::string> arguments) {
+  constexpr std::string_view with_a_value = "-W -X -r --require --import --loader";
+  while (!arguments.empty() && arguments[0].starts_with('-')) {
+    const std::string& option = arguments[0];
+    const bool is_cluster = !option.starts_with("--");
+    const bool gives_code = is_listed("- --eval --print", option.substr(0, option.find('='))) ||
+                            is_listed("-c -e -m", option.substr(0, 2)) ||
+                            (is_cluster && contains(std::string_view("cemp"), option.back()) &&
+                             !is_listed("-W -X -M -I", option.substr(0, 2)));
+    if (gives_code) return {};
+    const std::size_t taken = is_listed(with_a_value, option) ? 2 : 1;
+    arguments = arguments.subspan(std::min(taken, arguments.size()));
+  }
+  return arguments;
+}
+
 // The file as commands, one for each name. A false `argv[0]` is no name, unless it is believed.
 std::vector<Command> commands_of(const StartedFile& file, bool folders_count) {
   const auto arguments = std::span(file.arguments).subspan(file.arguments.empty() ? 0 : 1);
@@ -55,13 +72,16 @@ std::vector<Command> commands_of(const StartedFile& file, bool folders_count) {
       return base_name(other[0]) == base_name(name) && other.size() == arguments.size() + 1;
     };
     if (!folders_count && std::ranges::any_of(commands, has_this_name)) continue;
-    add_command(commands, name, arguments);
     const std::string key = programs::program_key(name);
-    if (is_listed(many_in_one, key) || (key == "git" && called.starts_with("git-")))
+    // Through a link to BusyBox, `which sudo` is `busybox which sudo`, and not `busybox sudo`.
+    const bool is_one_of_many =
+        is_listed(many_in_one, key) && !called.empty() && !called.starts_with(key);
+    add_command(commands, name, is_one_of_many ? std::span(file.arguments) : arguments);
+    if (is_one_of_many || (key == "git" && called.starts_with("git-")))
       add_command(commands, called, arguments);
-    if (is_listed(interpreters, programs::without_version(key)) && !arguments.empty() &&
-        !arguments[0].starts_with('-'))
-      add_command(commands, arguments[0], arguments.subspan(1));
+    if (!is_listed(interpreters, programs::without_version(key))) continue;
+    if (const auto script = from_the_script(arguments); !script.empty())
+      add_command(commands, script[0], script.subspan(1));
   }
   return commands;
 }
@@ -169,8 +189,9 @@ class StartJudge::Hearing {
   void hear(const Layer& layer, bool is_as_given) {
     const Invocation& invocation = layer.invocation.value();
     std::optional<programs::Checkout> checkout;
-    if (judge_.needs_folder() && is_git_push(invocation) && is_absolute(start_.folder))
-      checkout = checkout_for(invocation, start_.folder, *start_.disk, judge_.home_);
+    if (is_absolute(start_.folder) && judge_.reads_checkouts() && is_git_push(invocation))
+      checkout =
+          checkout_for(invocation, start_.folder, start_.variables, *start_.disk, judge_.home_);
     const bool is_whole = std::ranges::all_of(layer.words, &Word::is_known);
     for (const RuleMatch& found :
          judge_.rules_.restricting(invocation, !applies_all_, checkout ? &*checkout : nullptr)) {
@@ -197,9 +218,18 @@ class StartJudge::Hearing {
     return holds_as(base_name(words[0].text)) || holds_as(given) || holds_as(base_name(given));
   }
 
+  // One rule may name many programs, and a yes to `npm publish` is none to `cargo publish`.
   bool is_approved(const CommandRule& rule, Words words) const {
+    const auto is_this_program = [&](const Word& shown) {
+      const std::string key = programs::program_key(shown.text);
+      const std::vector<std::string>& names = start_.files[0].names;
+      return key == programs::program_key(words[0].text) ||
+             std::ranges::find(names, key, programs::program_key) != names.end();
+    };
     return std::ranges::any_of(judge_.terms_.asked, [&](const AskedCommand& asked) {
-      return asked.rule == &rule && (start_.lineage.is_approved || became(asked.words, words));
+      return asked.rule == &rule &&
+             (start_.lineage.is_approved ||
+              (is_this_program(asked.words[0]) && became(asked.words, words)));
     });
   }
 
@@ -272,7 +302,7 @@ const WatchedNames& StartJudge::names_for(const Lineage& lineage) const {
 }
 
 bool StartJudge::may_matter(std::string_view path, const Lineage& lineage) const {
-  if (lineage.is_scripts && !terms_.host_scopes.empty()) return true;
+  if ((lineage.is_scripts || lineage.is_shown) && !terms_.host_scopes.empty()) return true;
   const std::string key = programs::program_key(path);
   const auto is_entry_point = [&](const auto& entry) { return entry.first == key; };
   return names_for(lineage).has(path, key) || programs::may_launch_others(key) ||

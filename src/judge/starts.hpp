@@ -43,8 +43,9 @@ struct Start {
   std::vector<StartedFile> files;  // the program, and then the interpreter of each `#!` line
   Lineage lineage;
   bool may_be_planted = false;  // a command could have put it where the launch's PATH does not lead
-  // As the process sees them. They are needed only where `StartJudge::needs_folder` says so.
+  // As the process sees them. They are needed only where `StartJudge::reads_checkouts`.
   std::string folder;
+  std::vector<std::string> variables;  // each as NAME=VALUE
   const host::Disk* disk = &host::empty_disk();
 };
 
@@ -72,7 +73,7 @@ class StartJudge {
 
   // If not, it only tells the host scopes apart.
   bool restricts() const;
-  bool needs_folder() const { return rules_.ask_about_pushes(); }
+  bool reads_checkouts() const { return rules_.ask_about_pushes(); }
 
  private:
   class Hearing;

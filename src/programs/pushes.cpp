@@ -22,6 +22,15 @@ std::string_view without_plus(std::string_view refspec) {
   return refspec.substr(refspec.starts_with('+') ? 1 : 0);
 }
 
+std::optional<std::string_view> what_the_star_takes(std::string_view pattern,
+                                                    std::string_view name) {
+  const std::size_t star = pattern.find('*');
+  if (star == std::string_view::npos || name.size() + 1 < pattern.size() ||
+      !name.starts_with(pattern.substr(0, star)) || !name.ends_with(pattern.substr(star + 1)))
+    return std::nullopt;
+  return name.substr(star, name.size() + 1 - pattern.size());
+}
+
 Match certain_if(bool holds) { return holds ? Match::certain : Match::no; }
 
 class Push {
@@ -110,9 +119,13 @@ class Push {
         reading_.find("-d") != nullptr)
       return of_refspec(refspec);
     const std::string branch(without_heads(refspec));
+    const std::string full_name = "refs/heads/" + branch;  // Git looks up no shorter one
     for (const std::string_view configured : values_of("remote." + remote() + ".push")) {
       const std::string_view mapping = without_plus(configured);
-      if (without_heads(mapping.substr(0, mapping.find(':'))) == branch) return of_refspec(mapping);
+      const std::string_view source = mapping.substr(0, mapping.find(':'));
+      if (source == full_name) return of_refspec(mapping);
+      if (const std::optional<std::string_view> part = what_the_star_takes(source, full_name))
+        return of_refspec(replace_all(mapping, "*", *part));
     }
     const std::string upstream = setting("branch." + branch + ".merge");
     return of_destination(pushes_to_upstream() && !upstream.empty() ? upstream : refspec);

@@ -71,9 +71,10 @@ judge::StartVerdict Starts::judge(const exec::Call& call, exec::Starting startin
                            std::ranges::none_of(split(search_path_, ':'), leads_there);
   }
   std::unique_ptr<host::Disk> disk;
-  if (judging_.judge->needs_folder()) {
+  if (judging_.judge->reads_checkouts()) {
     disk = listener_.disk_of(call);
     start.disk = disk.get();
+    start.variables = listener_.variables_of(call);
     start.folder = listener_.folder_of(call);
   }
   return judging_.judge->judge(start);

@@ -12,7 +12,7 @@ network_rule("other.test", port = 80, when = ["fetcher"])
 FETCH = """#!/bin/sh
 curl -fsm 9 "http://$1/" >/dev/null && echo yes || echo no
 """
-CURL = "curl -fsm 9 -o /dev/null -w 'yes\\n' http://web.test/"
+CURL = "curl -fsm 9 -o /dev/null -w 'yes\\n%{onerror}but no\\n' http://web.test/"
 
 
 class Alone(NetworkWorld):
@@ -43,6 +43,10 @@ class Alone(NetworkWorld):
         script = (f"timeout 20 {CURL}; bash -c \"cd . && {CURL}\"; h=other.test;"
                   "fetcher $h | cat; echo other.test | xargs fetcher | cat; ./nosy web.test")
         self.assertEqual(self.reached(script), ["yes"] * 4 + ["no"])
+
+    def test_through_a_wrapper_that_is_a_script(self):
+        self.write("~/bin/nohup", '#!/bin/sh\nexec "$@"\n').chmod(0o755)
+        self.assertEqual(self.reached(f"nohup {CURL}; ./nosy web.test"), ["yes", "no"])
 
     def test_a_command_that_the_text_does_not_show_gets_nothing(self):
         self.write("setup", "fetcher other.test hidden\n")

@@ -91,7 +91,7 @@ class Children(Starting):
     def test_a_binary_that_becomes_a_script_or_is_reached_through_proc(self):
         self.shell("cp /bin/true changing; ln -s ~/bin/tool first; ln -s /proc/self/cwd here")
         self.write("script", f"#!{self.home}/bin/tool wipe\n")
-        self.stops(EVERYWHERE, "cat /bin/true > changing; ./changing; sleep 0.02;"
+        self.stops(EVERYWHERE, "cat /bin/true > changing; ./changing;"
                                "cat script > changing; ./changing",
                    "/proc/self/cwd/first wipe", "./here/first wipe")
 
@@ -150,6 +150,23 @@ print(ctypes.get_errno())"""))
                                "make " + target)
             self.assertNotIn("On branch", done.stdout)
             self.assertIn("forbidden by", done.stderr)
+
+    def test_a_script_behind_its_interpreters_options(self):
+        self.write("sub/tool", "import sys; open('ran', 'w').write(sys.argv[1])")
+        self.write("other.py", "open('ran', 'w').write('wipe')")
+        for options in "", "-u --", "-W ignore -Wignore":
+            self.write("Makefile", f"all:\n\tpython3 {options} sub/tool wipe\n")
+            self.stops(EVERYWHERE, "make -s")
+        self.lets_run(EVERYWHERE, *(f"python3 {start} tool wipe"
+                                    for start in ["-u other.py", "-um other", "-mother"]))
+
+    def test_a_program_of_many_names_is_the_one_that_it_is_called_by(self):
+        self.shell("cp /bin/echo busybox; mkdir applets; ln -s ../busybox applets/say")
+        self.assertEqual(self.script(EVERYWHERE, "applets/say tool wipe").stdout, "tool wipe\n")
+        for words, rules in [("'tool', 'wipe'", EVERYWHERE), ("'busybox.static', 'tool', 'wipe'", EVERYWHERE),
+                             ("'say', 'wipe'", EVERYWHERE.replace('"tool", "wipe"', '"busybox"'))]:
+            done = self.script(rules, self.python_script(f"os.execv('busybox', [{words}])"))
+            self.assertEqual((done.stdout, WHY in done.stderr), ("", True), words)
 
     def test_an_autoconf_project_builds(self):
         self.write("configure.ac", "AC_INIT([hi], [1])\nAC_PROG_CC\nAC_CONFIG_FILES([Makefile])\n"
@@ -227,7 +244,8 @@ class Doubt(Starting):
         self.write("Makefile", "all:\n\ttool wipe\n")
         self.lets_run(ASKS, "tool $(echo wipe)", flags=["--yes"])
         self.stops(WRITTEN, "tool $(echo wipe)", flags=["--yes"])
-        self.stops(ASKS_EVERYWHERE, "make -s", flags=["--yes"])
+        self.write("setup", "tool wipe\n")
+        self.stops(ASKS_EVERYWHERE, "make -s", "sh setup", flags=["--yes"])
 
     def test_an_approval_covers_what_was_shown_and_no_more(self):
         self.write("setup", "tool wipe other\n")
@@ -236,6 +254,14 @@ class Doubt(Starting):
         done = self.script(ASKS, ". ./setup; tool wipe a", "--approved")
         self.assertEqual(self.ran(), ["wipe"])
         self.assertIn("`tool wipe other`", done.stderr)
+
+    def test_an_approval_covers_the_programs_other_names_but_no_other_program(self):
+        self.shell("cp ~/bin/tool ~/bin/other; ln -s tool ~/bin/link")
+        self.write("Makefile", "all:\n\tother wipe\n")
+        rules = ASKS_EVERYWHERE.replace('"tool"', '["tool", "link", "other"]')
+        done = self.script(rules, "link wipe && make -s", "--approved")
+        self.assertEqual(self.ran(), ["wipe"])
+        self.assertIn("`other wipe`", done.stderr)
 
     def test_a_late_prompt_on_the_terminal_is_asked_once(self):
         script = "v=wipe; tool $v a; tool $v a; tool $v b; tool $v b; echo over"
@@ -315,9 +341,12 @@ class ProtectedBranches(World):
                   "origin tag v1", "origin fix:refs/tags/main", "-n origin main", "-o main origin fix"]
         settings = ["git config push.default matching", "git config remote.origin.push HEAD:main",
                     "git config push.default upstream; git branch -qu origin/main",
-                    "git config remote.origin.push refs/heads/fix:refs/heads/main"]
+                    "git config remote.origin.push refs/heads/fix:refs/heads/main",
+                    "git config remote.origin.push 'refs/heads/fix*:refs/heads/main*'",
+                    "git config -f ~/more remote.origin.push fix:main; git config include.path '~/more'"]
         before = self.protected_refs()
         for setup, words in [("true", pushes), ("git checkout -q fix", pushes[:4]),
+                             ("git config remote.origin.push main:fix", ["", "origin main"]),
                              *((f"git checkout -q fix; {setting}", ["", "origin fix"])
                                for setting in settings)]:
             for command in (f"git push {rest}" for rest in words):
@@ -327,6 +356,27 @@ class ProtectedBranches(World):
                     self.call("sh", "-c", command, status=None)
                     is_changed = self.protected_refs() != before
                     self.assertEqual(verdict["decision"], "forbidden" if is_changed else "allow")
+
+    def test_variables_and_conditional_includes_count_at_the_start(self):
+        self.shell("""git clone -q . copy; git -C copy remote set-url origin $PWD/.git/far
+            git checkout -q fix; git config alias.ship push; mkdir -p other/git
+            git config -f other/git/config remote.origin.push HEAD:main; cp other/git/config other/.gitconfig
+            git config -f ~/work user.name Worker; git config --global includeIf.gitdir:/.path work""")
+        before = self.protected_refs()
+        for command in ["GIT_DIR=copy/.git git push", "GIT_CONFIG_GLOBAL=$PWD/other/git/config git push",
+                        "XDG_CONFIG_HOME=$PWD/other git push", "HOME=$PWD/other git push",
+                        "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.origin.push GIT_CONFIG_VALUE_0=@:main git push",
+                        "git -c remote.origin.push=HEAD:main ship"]:
+            with self.subTest(command):
+                with self.disposable_home():
+                    self.shell(command)
+                    self.assertNotEqual(self.protected_refs(), before)
+                done = self.vaultc("run", self.policy, "--", "sh", self.write("job", command), status=None)
+                self.assertIn("This branch is protected", done.stderr)
+        self.vaultc("run", self.policy, "--shell", "git -c user.name=A ship")
+        self.shell("cp other/git/config ~/work")
+        self.assertIn("may update", self.vaultc("run", self.policy, "--", "git", "ship", status=None).stderr)
+        self.assertEqual(self.protected_refs(), before)
 
     def test_the_branch_is_the_one_at_the_start(self):
         before = self.protected_refs()

@@ -53,8 +53,9 @@ struct Call {
   std::string source;              // of a rename or a hard link
   std::uint64_t path_address = 0;  // in the command's memory
   std::string path_as_given;
-  std::uint64_t arguments_address = 0;  // of a program
-  bool swaps = false;                   // the rename exchanges the two
+  std::uint64_t arguments_address = 0;  // of a program, as is the next
+  std::uint64_t variables_address = 0;
+  bool swaps = false;  // the rename exchanges the two
 
   int socket = -1;  // the command's descriptor
   access::Address address;
@@ -117,6 +118,8 @@ class Listener {
   // For a call of the kind `execute`.
   virtual Glance glance(const Call& /*call*/) { return Glance::other; }
   virtual Starting starting(const Call& /*call*/) const { return {}; }
+  // Those that the program is to get. Where some cannot be read, the kernel will not start it.
+  virtual std::vector<std::string> variables_of(const Call& /*call*/) const { return {}; }
   // The caller's current folder, or nothing, and its view of the files.
   virtual std::string folder_of(const Call& /*call*/) const { return {}; }
   virtual std::unique_ptr<host::Disk> disk_of(const Call& /*call*/) const { return nullptr; }

@@ -136,6 +136,7 @@ CallKind kind_of_opening(const Call& call, std::uint64_t after_path) {
 void read_start(Call& call, const Registers& arguments, PathArguments where) {
   constexpr std::size_t flags = 4;
   call.arguments_address = arguments[where.path + 1];
+  call.variables_address = arguments[where.path + 2];
   if (!where.folder || (arguments[flags] & AT_EMPTY_PATH) == 0) return;
   char first = 1;
   read_memory(call.thread, call.path_address, &first, 1);
@@ -185,18 +186,19 @@ void read_arguments(Call& call, const Registers& arguments) {
   call.swaps = call.name == "renameat2" && (arguments[rename_flags] & RENAME_EXCHANGE) != 0;
 }
 
-Starting::Outlook read_argument_vector(const Call& call, std::vector<std::string>& arguments) {
+Starting::Outlook read_strings(pid_t thread, std::uint64_t list,
+                               std::vector<std::string>& strings) {
   using Outlook = Starting::Outlook;
   constexpr std::size_t most_that_linux_takes = std::size_t{6} << 20;  // with their pointers
-  if (call.arguments_address == 0) return Outlook::runs;
-  PagedMemory pointers(call.thread);
-  PagedMemory texts(call.thread);
+  if (list == 0) return Outlook::runs;
+  PagedMemory pointers(thread);
+  PagedMemory texts(thread);
   std::size_t size = 0;
-  for (std::uint64_t slot = call.arguments_address;; slot += sizeof slot) {
+  for (std::uint64_t slot = list;; slot += sizeof slot) {
     const std::optional<std::uint64_t> address = pointers.pointer_at(slot);
     if (!address) return Outlook::unreadable;
     if (*address == 0) return Outlook::runs;
-    std::string& argument = arguments.emplace_back();
+    std::string& argument = strings.emplace_back();
     for (bool has_ended = false; !has_ended;) {
       const std::string_view rest = texts.at(*address + argument.size());
       if (rest.empty()) return Outlook::unreadable;

@@ -10,8 +10,8 @@ namespace vaultc::exec {
 // Fills in the call's kind and what it names, from its registers and its thread's memory.
 void read_arguments(Call& call, const std::array<std::uint64_t, 6>& arguments);
 
-// The arguments of an `execute` call. Gives `runs` if they could all be read.
-Starting::Outlook read_argument_vector(const Call& call, std::vector<std::string>& arguments);
+// The arguments or the variables of an `execute` call. Gives `runs` if they could all be read.
+Starting::Outlook read_strings(pid_t thread, std::uint64_t list, std::vector<std::string>& strings);
 
 // `path` from the thread's descriptor `folder`, or AT_FDCWD. Empty if that cannot be known.
 std::string made_absolute(pid_t thread, int folder, const std::string& path);

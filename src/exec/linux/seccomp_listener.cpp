@@ -120,6 +120,12 @@ class SeccompListener final : public Listener {
 
   Starting starting(const Call& call) const override { return read_starting(root_, call); }
 
+  std::vector<std::string> variables_of(const Call& call) const override {
+    std::vector<std::string> variables;
+    read_strings(call.thread, call.variables_address, variables);
+    return variables;
+  }
+
   std::string folder_of(const Call& call) const override {
     return made_absolute(call.thread, AT_FDCWD, ".");
   }

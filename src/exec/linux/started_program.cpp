@@ -141,8 +141,11 @@ Glance Glancer::at(int root, const Call& call) {
   if (pread(open_it(O_RDONLY | O_NONBLOCK | O_NOCTTY).get(), start.data(), start.size(), 0) < 0 ||
       std::string_view(start.data(), start.size()) != elf_mark)
     return Glance::other;
+  // Two changes within one tick of the file system's clock get the same time.
+  constexpr std::chrono::seconds longest_tick(2);
   if (binaries_.size() == most_remembered) binaries_.clear();
-  binaries_.insert(identity);
+  if (status.changed + longest_tick < std::chrono::system_clock::now().time_since_epoch())
+    binaries_.insert(identity);
   return Glance::binary;
 }
 
@@ -150,7 +153,7 @@ Starting read_starting(int root, const Call& call) {
   if (call.path.empty()) return {};
   Starting starting;
   Starting::File file{.names = {call.path_as_given.empty() ? call.path : call.path_as_given}};
-  starting.outlook = read_argument_vector(call, file.arguments);
+  starting.outlook = read_strings(call.thread, call.arguments_address, file.arguments);
   if (starting.outlook != Outlook::runs) return starting;
 
   for (std::string path = call.path; starting.files.size() < most_files;) {
