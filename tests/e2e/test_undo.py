@@ -392,6 +392,13 @@ class Undoable(UndoWorld):
         terminal = Terminal(self, self.program, "run", self.home / "policy.star", "--", "rm", "-r", "src")
         terminal.expect("run this?")
 
+    def test_it_asks_if_the_command_can_reach_a_socket_of_the_hosts(self):
+        self.assertIn("may also connect", self.asks("rm -r src", AUTONOMOUS + 'path_rule("~/outside", "connect")'))
+
+    def test_it_asks_if_the_checkpoint_lacks_something(self):
+        self.write("src/" + "d/" * 201 + "file", "deep")
+        self.assertIn("it does not hold", self.asks("rm -r src"))
+
     def test_it_lets_nothing_by_that_an_allow_would_not(self):
         rule = 'prefix_rule(["rm", "-r"], "prompt", undoable = True)\n'
         self.write("rm", "#!/bin/sh\n").chmod(0o755)

@@ -122,6 +122,26 @@ TEST_CASE("a file that changes after it was recorded is not replaced") {
   CHECK(content_of(bench / "file") == "first");
 }
 
+TEST_CASE("a new file that changes after it was recorded is not removed") {
+  const Workbench bench;
+  bench.take();
+  fill(bench / "new", "first");
+  const auto edit = [&](const checkpoint::Checkpoint&) { fill(bench / "new", "just typed"); };
+  CHECK(checkpoint::undo(bench.subject, {}, {.recorded = edit}).restored.failures.size() == 1);
+  CHECK(content_of(bench / "new") == "just typed");
+}
+
+TEST_CASE("a store that lies in the workspace is neither recorded nor restored") {
+  Workbench bench;
+  bench.subject.state_folder = bench / "state";
+  fill(bench / "file", "first");
+  bench.take();
+  fill(bench / "file", "second");
+  CHECK(checkpoint::take(bench.subject, "again").checkpoint.files == 1);
+  bench.undo(1);
+  CHECK(checkpoint::list(bench.subject).size() == 3);
+}
+
 TEST_CASE("a later format is refused, and left alone") {
   const Workbench bench;
   bench.take();
