@@ -31,10 +31,19 @@ class ScratchFinder {
       if (!is_covered(place.path) || !plan_.files.writes_to_scratch(place.path)) continue;
       place.backing = plan::Backing::scratch;
       place.allowed.add(access::Access::write);
+      // It is made on the way to that one. A layer that came later would cover the real grant.
+      if (place.kind == FileKind::missing && holds_place_to_create(place.path))
+        place.kind = FileKind::folder;
     }
   }
 
  private:
+  bool holds_place_to_create(std::string_view folder) const {
+    return std::ranges::any_of(plan_.places, [&](const plan::Place& place) {
+      return place.backing == plan::Backing::created && is_within(place.path, folder);
+    });
+  }
+
   bool is_covered(std::string_view path) const {
     return std::ranges::any_of(folders_,
                                [&](const std::string& folder) { return is_within(path, folder); });

@@ -57,6 +57,12 @@ class Lone(World):
         self.assertFalse((self.home / ".gradle").exists())
         self.holds(fails=["touch ~/go/new", "mkdir ~/.cargo/bin -p"], rules=PERMISSIVE)
 
+    def test_a_real_grant_inside_a_missing_folder_stays_real(self):
+        self.shell("rm -r ~/.cache")
+        self.sandboxed("mkdir -p ~/.cache/tool/a ~/.cache/lost; echo kept > ~/.cache/tool/entry",
+                       CACHE + 'path_rule("~/.cache/tool")')
+        self.assertEqual(self.on_host(), ["./tool", "./tool/a", "./tool/entry", "kept"])
+
     def test_the_postures_follow_the_tools_variables(self):
         places = {name: f"outside/{name}" for name in
                   ["XDG_CACHE_HOME", "GOMODCACHE", "GOCACHE", "npm_config_cache", "CARGO_HOME"]}
