@@ -2,7 +2,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/registries.hpp"
 #include "engine/toolchain_caches.hpp"
+#include "host/disk.hpp"
 #include "programs/remotes.hpp"
 
 namespace vaultc::engine {
@@ -201,6 +203,9 @@ Advice Adviser::on_ungranted(const plan::PathRefused& refused) const {
     advice.remedy = grant_of(path, refused.access);
     return advice;
   }
+  if (kinds_.is_the_systems(path) && base_name(path).starts_with(".s.PGSQL."))
+    return without_remedy(
+        "Postgres can do without: start it with `-k /tmp`, and its clients with PGHOST=/tmp");
   if (kinds_.is_the_systems(path)) return without_remedy("it belongs to the system");
   if (kinds_.runs_later(path)) return without_remedy("what is there runs outside the sandbox");
 
@@ -307,6 +312,19 @@ bool Adviser::is_in_passing(const std::string& host) const {
           host.ends_with(".gvt1.com") || host.ends_with(".gstatic.com"));
 }
 
+// A hidden `~/.npmrc` reads as empty, so the manager turns to its default registry instead.
+std::vector<std::string> Adviser::registries_missed_for(const std::string& name) const {
+  constexpr std::size_t size_limit = std::size_t{1} << 16;
+  if (!name.starts_with("registry.") || !runs("npm npx pnpm yarn bun")) return {};
+  const std::string settings = host::locate(child_path(plan_.home, ".npmrc")).path;
+  const plan::Place* place = plan_.place_of(settings);
+  if (place == nullptr || !place->reads_as_empty) return {};
+  std::vector<std::string> registries =
+      registries_in(host::real_disk().read_up_to(settings, size_limit), true);
+  if (contains(registries, name)) registries.clear();
+  return registries;
+}
+
 Advice Adviser::on(const plan::HostRefused& refused) const {
   // A plain `*` only sets the default, so a rule on the host overrides it.
   plan::HostRefused by_default = refused;
@@ -321,7 +339,13 @@ Advice Adviser::on(const plan::HostRefused& refused) const {
     advice.remedy = library_call("git", "git_over_ssh", starlark_quote(refused.subject.host));
   if (is_in_passing(refused.subject.host)) advice.weight = Weight::doubtful;
   advice.group = subject_of(refused) + advice.reason;
-  advice.allowance = allowance_for(refused);
+  const std::vector<std::string> missed = registries_missed_for(refused.subject.host);
+  if (advice.remedy.empty() || missed.empty()) {
+    advice.allowance = allowance_for(refused);
+  } else {
+    advice.reason = "~/.npmrc names another registry, but is hidden, since it may hold a token";
+    advice.remedy = library_call("node", "node", "registries = " + starlark_list(missed));
+  }
   return advice;
 }
 

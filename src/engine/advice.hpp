@@ -52,6 +52,8 @@ class Adviser {
   std::uint16_t likely_port(const access::Endpoint& subject) const;
   bool is_git_over_ssh(const access::Endpoint& subject) const;
   bool is_in_passing(const std::string& host) const;
+  // Those that the user's settings name, if the command tried this host for want of them.
+  std::vector<std::string> registries_missed_for(const std::string& name) const;
   // The path as a rule would name it, quoted.
   std::string quoted(const std::string& path) const;
   std::string grant_of(const std::string& path, access::Access access) const;

@@ -5,10 +5,10 @@
 #include "base/text.hpp"
 #include "engine/needed_tools.hpp"
 #include "engine/path_kinds.hpp"
+#include "engine/registries.hpp"
 #include "host/files.hpp"
 #include "host/git_index.hpp"
 #include "host/process.hpp"
-#include "programs/remotes.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -51,24 +51,6 @@ std::string ask_tool(const Toolchain& toolchain, const compile::ProjectContext& 
   if (words[0] == "env") command[0] = "/usr/bin/env";
   const host::Captured answer = host::capture(command);
   return answer.status == 0 ? answer.output : "";
-}
-
-// Only hosts and ports: a URL may hold a password.
-std::vector<std::string> registries_in(std::string_view answer, bool is_settings) {
-  std::vector<std::string> hosts;
-  for (const std::string_view line : split(answer, '\n')) {
-    const std::size_t start = line.find("http");
-    const bool names_registry = trim(line).starts_with("registry") ||
-                                trim(line).starts_with("index") || trim(line).starts_with("<url>");
-    if (start == std::string_view::npos || (is_settings && !names_registry)) continue;
-    const auto endpoint = programs::endpoint_of_url(
-        {.text = std::string(line.substr(start, line.find_first_of("\"'<,| \r", start) - start))});
-    if (!endpoint) continue;
-    constexpr std::uint16_t https_port = 443;
-    const std::string host = endpoint->port == https_port ? endpoint->host : endpoint->text();
-    if (!host.empty() && !contains(hosts, host)) hosts.push_back(host);
-  }
-  return hosts;
 }
 
 // Hiding a file that is in the history keeps no secret, and Git could not check it out.

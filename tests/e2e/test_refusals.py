@@ -99,6 +99,15 @@ class Refusals(World):
         self.mended_by("npm install --offline --no-update-notifier ./part/part-1.0.0.tgz",
                        call("node", "node", ""))
 
+    def test_npm_is_offered_the_registry_that_it_could_not_see(self):
+        def offered(settings):
+            self.write("~/.npmrc", settings)
+            return remedies(self.run_words("npm view --fetch-retries 0 pad", PERMISSIVE, status=1))
+
+        self.assertEqual(offered("registry=https://me:word@packages.test/npm/"), [
+            'load("@std//node.star", "node"); node(registries = ["packages.test"])'])
+        self.assertIn("network_rule(", offered("fund=false")[0])
+
     def test_system_calls(self):
         self.write("~/script", "unshare --user true")
         self.mended_by("sh ../script", 'syscall_rule("unshare")')

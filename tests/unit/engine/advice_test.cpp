@@ -45,6 +45,12 @@ TEST_CASE("nothing wide, passing or the system's is offered") {
   }
 }
 
+TEST_CASE("Postgres is sent to another folder for its socket") {
+  const Advice advice = advice_for({.path = "/run/postgresql/.s.PGSQL.5432.lock"});
+  CHECK(advice.reason.find("-k /tmp") != std::string::npos);
+  CHECK(advice.remedy.empty());
+}
+
 TEST_CASE("a probe is one unless the command names it") {
   for (const char* path : {"/run/nscd/socket", "/run/systemd/journal/dev-log", "/run/user/7/bus"})
     CHECK(advice_for(connecting_to(path)).weight == Weight::probe);
