@@ -3,8 +3,10 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/advice.hpp"
+#include "engine/agent/shown_hosts.hpp"
 #include "host/git.hpp"
 #include "host/git_folders.hpp"
+#include "host/git_remotes.hpp"
 #include "host/git_sources.hpp"
 
 namespace vaultc::engine {
@@ -76,19 +78,43 @@ std::string in_force(std::string_view why, std::string_view function) {
                      replace_all(library_call("tools", function), "; ", "\n\n"));
 }
 
-std::string on_offer(std::string_view why, std::string_view function,
-                     std::string_view arguments = {}) {
-  return format_text("\n# {}\n# {}\n", why, library_call("tools", function, arguments));
+std::string on_offer(std::string_view why, std::string_view call) {
+  return format_text("\n# {}\n# {}\n", why, call);
+}
+
+// The host comes into force. A login is only offered.
+std::string rules_for_git_remote(const compile::ProjectContext& context) {
+  const host::GitRemotes remotes(*context.disk, context.home, context.workspace);
+  const std::vector<std::string> urls =
+      remotes.urls(remotes.default_name(host::GitDirection::fetch), host::GitDirection::fetch);
+  const auto remote = urls.empty() ? std::nullopt : endpoint_of_git_url(urls[0]);
+  if (!remote || !access::normal_host(remote->host) || access::is_localhost(remote->host))
+    return {};
+  const std::string place =
+      format_text("{}, port = {}", starlark_quote(remote->host), remote->port);
+  if (!has_text(urls[0], "://") || urls[0].starts_with("ssh://"))
+    return on_offer("With this, Git may reach your remote, and log in with your SSH agent:",
+                    library_call("git", "git_over_ssh", place));
+  std::string rules = format_text(R"(
+# Git may fetch from and push to the host of your remote.
+network_rule({}, when = ["git", ["fetch", "pull", "push"]])
+)",
+                                  place);
+  if (urls[0].starts_with("https://"))
+    rules += on_offer("With this, it logs in there with a token that it cannot see:",
+                      library_call("git", "git_over_https", place + R"(, from_env = "GIT_TOKEN")"));
+  return rules;
 }
 
 }  // namespace
 
 std::string rules_for_needed_tools(const compile::ProjectContext& context) {
   const std::optional<host::GitLayout> layout = host::git_layout(*context.disk, context.workspace);
-  std::string rules;
-  if (has_one_of(context, ".gdbinit .lldbinit") ||
-      mentions_one_of(context, "Makefile CMakeLists.txt CMakePresets.json meson.build configure.ac",
-                      "-fsanitize b_sanitize"))
+  std::string rules = layout ? rules_for_git_remote(context) : "";
+  if (has_one_of(context,
+                 ".gdbinit .lldbinit CMakeLists.txt CMakePresets.json meson.build configure.ac "
+                 "Cargo.toml go.mod") ||
+      mentions_one_of(context, "Makefile", "(CC) (CXX) CFLAGS CXXFLAGS gcc g++ clang -fsanitize"))
     rules +=
         in_force("Debuggers and sanitizers may trace their own command's processes.", "debugging");
   if (mentions_one_of(context, "package.json pyproject.toml requirements.txt requirements-dev.txt",
@@ -96,14 +122,14 @@ std::string rules_for_needed_tools(const compile::ProjectContext& context) {
     rules += in_force("Headless Chromium, with a profile that is thrown away.", "browser");
   if (signs_commits(context, layout))
     rules += on_offer("You sign commits. With this, Git and its hooks may use your agent's keys:",
-                      "git_signing");
+                      library_call("tools", "git_signing"));
   if (has_one_of(context, ".husky .pre-commit-config.yaml") ||
       mentions_one_of(context, "package.json", "\"husky\""))
     rules += on_offer("With this, commands may install Git hooks, which run outside the sandbox:",
-                      "git_hooks_install");
+                      library_call("tools", "git_hooks_install"));
   if (const auto folder = layout ? folder_of_work_trees(context, *layout) : std::nullopt)
-    rules += on_offer("With this, commands may write your other work trees:", "worktrees",
-                      starlark_quote(*folder));
+    rules += on_offer("With this, commands may write your other work trees:",
+                      library_call("tools", "worktrees", starlark_quote(*folder)));
   return rules;
 }
 

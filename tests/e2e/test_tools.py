@@ -162,6 +162,27 @@ class Init(World):
         self.write("rules.star", text + "\n".join(offers))
         self.vaultc("test")
 
+    def test_a_compiled_project_may_be_debugged(self):
+        self.write("Makefile", "test:\n\tpytest")
+        self.assertNotIn("debugging", self.starter())
+        self.write("go.mod", "module app")
+        self.assertIn("\ndebugging()\n", self.starter())
+
+    def test_git_may_reach_the_remote_and_a_login_is_only_offered(self):
+        for url, rule, offer in [
+            ("https://me:word@git.test/r", True, 'git_over_https("git.test", port = 443, from_env'),
+            ("git@git.test:r", False, 'git_over_ssh("git.test", port = 22)'),
+            ("https://*/r", False, ""), ("../r", False, ""),
+        ]:
+            self.shell(f"git config remote.origin.url '{url}'")
+            text = self.starter()
+            self.assertEqual("\nnetwork_rule(" in text, rule, url)
+            self.assertNotIn("word", text)
+            offered = "".join(line[2:] for line in text.splitlines() if line.startswith("# load"))
+            self.assertIn(offer, offered)
+            self.write("rules.star", text + offered)
+            self.vaultc("test")
+
     def test_a_tracked_env_file_is_not_hidden(self):
         tracked = [".env", "app/[id]/.env", "~/.env"]
         self.shell(f"""

@@ -14,16 +14,6 @@ constexpr std::uint16_t port_of_scp_like_urls = 22;
 // Each costs a few files' reading.
 constexpr std::size_t most_repositories = 16;
 
-// Nothing for a path on this machine.
-std::optional<access::Endpoint> endpoint_of_git_url(const std::string& url) {
-  if (url.starts_with("file:")) return std::nullopt;
-  if (has_text(url, "://")) return programs::endpoint_of_url({.text = url});
-  const std::size_t colon = url.find(':', contains(url, '[') ? url.find(']') : 0);
-  if (colon >= url.find('/')) return std::nullopt;
-  const std::string_view authority = std::string_view(url).substr(0, colon);
-  return access::Endpoint::parse(authority.substr(authority.find('@') + 1), port_of_scp_like_urls);
-}
-
 std::vector<std::string> urls_used_by(const programs::Reading& git,
                                       const host::GitRemotes& remotes) {
   std::vector<std::string> words;  // the subcommands, then the operands
@@ -105,6 +95,15 @@ class HostFinder {
 };
 
 }  // namespace
+
+std::optional<access::Endpoint> endpoint_of_git_url(const std::string& url) {
+  if (url.starts_with("file:")) return std::nullopt;
+  if (has_text(url, "://")) return programs::endpoint_of_url({.text = url});
+  const std::size_t colon = url.find(':', contains(url, '[') ? url.find(']') : 0);
+  if (colon >= url.find('/')) return std::nullopt;
+  const std::string_view authority = std::string_view(url).substr(0, colon);
+  return access::Endpoint::parse(authority.substr(authority.find('@') + 1), port_of_scp_like_urls);
+}
 
 std::vector<ShownHost> shown_hosts(const judge::Trace& trace,
                                    const compile::ProjectContext& context) {

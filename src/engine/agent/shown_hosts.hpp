@@ -4,6 +4,7 @@
 // Git remotes that it names or implies. It is only a forecast, for asking a person in good time;
 // the gateway still judges each connection.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@
 #include "judge/trace.hpp"
 
 namespace vaultc::engine {
+
+// Nothing for a path on this machine.
+std::optional<access::Endpoint> endpoint_of_git_url(const std::string& url);
 
 struct ShownHost {
   access::Endpoint endpoint;
