@@ -21,12 +21,19 @@ struct HiddenInRepository {
   std::vector<std::string> names;  // from the top of the work tree
 };
 
-std::vector<HiddenInRepository> hidden_by_repository(const plan::Plan& plan,
-                                                     const host::Disk& disk) {
+bool is_protected_in_work_tree(const plan::Place& place) {
+  const auto is_protection = [](const access::RuleRef& rule) { return !rule->is_written(); };
+  return !place.can(access::Access::write) && !has_text(place.path + "/", "/.git/") &&
+         std::ranges::any_of(place.rules, is_protection);
+}
+
+std::vector<HiddenInRepository> hidden_by_repository(const plan::Plan& plan, const host::Disk& disk,
+                                                     bool with_protected = false) {
   std::map<std::string, std::vector<std::string>> by_work_tree;
   for (const plan::Place& place : plan.places) {
-    if (place.can(access::Access::read) || !is_within(parent_path(place.path), plan.workspace))
-      continue;
+    const bool counts =
+        !place.can(access::Access::read) || (with_protected && is_protected_in_work_tree(place));
+    if (!counts || !is_within(parent_path(place.path), plan.workspace)) continue;
     if (const auto tree = host::find_work_tree(disk, std::string(parent_path(place.path))))
       by_work_tree[*tree].push_back(place.path.substr(child_path(*tree, "").size()));
   }
@@ -70,9 +77,10 @@ std::string users_excludes(const plan::Plan& plan, const compile::ProjectContext
 }  // namespace
 
 void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::ProjectContext& context,
-                                  recipe::Wishes& wishes) {
+                                  bool with_protected, recipe::Wishes& wishes) {
   std::size_t number = 0;
-  for (const HiddenInRepository& repository : hidden_by_repository(plan, *context.disk)) {
+  for (const HiddenInRepository& repository :
+       hidden_by_repository(plan, *context.disk, with_protected)) {
     std::string excludes = users_excludes(plan, context, repository);
     for (const std::string& name : repository.names) excludes += "/" + as_git_pattern(name) + "\n";
 

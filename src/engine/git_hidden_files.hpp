@@ -3,6 +3,10 @@
 // Lets Git work beside hidden files. In the sandbox a hidden file is a device, at which `git add
 // -A` and `git stash -u` give up. So each repository that holds one is told to ignore it.
 //
+// `with_protected` adds the files that are only protected, such as the policy and an agent's
+// settings. If `git add -A` swept those into a commit, Git could not rebase it: it cannot remove
+// them.
+//
 // Git takes one file of excludes, so ours begins with the user's. It is named by an include, which
 // Git passes over where there are no mounts to provide it.
 
@@ -16,7 +20,7 @@
 namespace vaultc::engine {
 
 void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::ProjectContext& context,
-                                  recipe::Wishes& wishes);
+                                  bool with_protected, recipe::Wishes& wishes);
 
 // Ignoring does nothing for these.
 std::vector<plan::FileNews> hidden_tracked_files(const plan::Plan& plan,

@@ -42,6 +42,14 @@ bool may_stage_everything(const judge::CommandVerdict& command) {
   return contains(words, "git") && std::ranges::any_of(words, stages);
 }
 
+// Rather than files that it names.
+bool takes_every_new_file(const judge::CommandVerdict& command) {
+  const auto means_all = [](std::string_view word) {
+    return is_listed("-A --all . :/ -u --include-untracked", word);
+  };
+  return may_stage_everything(command) && std::ranges::any_of(split_words(command.text), means_all);
+}
+
 }  // namespace
 
 Launch::Launch(const Engine& engine, LaunchRequest request)
@@ -154,7 +162,9 @@ bool Launch::start() {
     copy_into_session(entrance(), request_.copied_files, served ? served->temporary_folder : -1);
   recipe::Wishes wishes = wishes_for(request_, verdict_);
   if (plan().platform == plan::Platform::gnu_linux) {
-    make_git_ignore_hidden_files(plan(), engine_.context(), wishes);
+    const bool with_protected =
+        request_.is_from_hook && std::ranges::any_of(verdict_.commands, takes_every_new_file);
+    make_git_ignore_hidden_files(plan(), engine_.context(), with_protected, wishes);
     if (std::ranges::any_of(verdict_.commands, may_stage_everything))
       early_news_ = hidden_tracked_files(plan(), engine_.context());
   }
