@@ -44,15 +44,6 @@ bool is_blank(std::string_view text) {
   return trim(text).empty();
 }
 
-Json value_at(const Json& root, const std::vector<std::string>& keys) {
-  const Json* at = &root;
-  for (const std::string& key : keys) {
-    if (!at->is_object() || !at->contains(key)) return {};
-    at = &at->at(key);
-  }
-  return *at;
-}
-
 // The one event of Cursor's that can ask cannot rewrite.
 std::vector<std::string> hook_words(Agent agent, const Registration& registration) {
   std::vector<std::string> words = {
@@ -81,11 +72,17 @@ std::string program_in(const std::string& command) {
   return !words.empty() && words[0].is_known() ? words[0].text : "";
 }
 
+// The agent does not wait for such a hook, or runs it only for some commands.
+bool guards_nothing(const Json& handler) {
+  return setting_at(handler, {"async"}) == true || setting_at(handler, {"asyncRewake"}) == true ||
+         !setting_at(handler, {"if"}).is_null();
+}
+
 // Other tools have a `hook claude` too.
 std::optional<RegisteredHook> as_our_hook(Agent agent, const Registration& registration,
                                           const Json& handler) {
-  const Json written = value_at(handler, {command_key(agent)});
-  if (!written.is_string()) return std::nullopt;
+  const Json written = setting_at(handler, {command_key(agent)});
+  if (!written.is_string() || guards_nothing(handler)) return std::nullopt;
   const std::string command = written;
   const std::string plain = replace_all(replace_all(command, "'", ""), "\"", "");
   const std::string call = format_text(" hook {}", name_of(agent));
@@ -100,10 +97,10 @@ std::optional<RegisteredHook> as_our_hook(Agent agent, const Registration& regis
 std::vector<RegisteredHook> find_hooks(Agent agent, const Registration& registration,
                                        const Json& root) {
   std::vector<RegisteredHook> found;
-  const Json list = value_at(root, {"hooks", event_of(agent)});
+  const Json list = setting_at(root, {"hooks", event_of(agent)});
   for (std::size_t group = 0; list.is_array() && group < list.size(); ++group) {
     const Json handlers =
-        has_groups(agent) ? value_at(list[group], {"hooks"}) : Json::array({list[group]});
+        has_groups(agent) ? setting_at(list[group], {"hooks"}) : Json::array({list[group]});
     for (std::size_t handler = 0; handlers.is_array() && handler < handlers.size(); ++handler) {
       std::optional<RegisteredHook> hook = as_our_hook(agent, registration, handlers[handler]);
       if (!hook) continue;
@@ -130,7 +127,7 @@ void bring_up_to_date(JsonEditor& editor, Agent agent, const Registration& regis
   place.emplace_back(command_key(agent));
   if (command != hook.command) editor.replace(place, command);
 
-  const Json matcher = value_at(root["hooks"][event_of(agent)][hook.group], {"matcher"});
+  const Json matcher = setting_at(root["hooks"][event_of(agent)][hook.group], {"matcher"});
   if (!has_groups(agent) || !matcher.is_string()) return;
   std::string tools = matcher;
   if (tools.empty() || tools == "*" || tools == ".*") return;
@@ -161,7 +158,7 @@ std::string with_gemini_rule(std::string policy, const std::string& program) {
 void add_exception(JsonEditor& editor, Agent agent, const std::string& program,
                    const SettingsFolder& folder, const Json& root) {
   const auto add = [&](const std::vector<std::string>& list, const std::string& item) {
-    const Json present = value_at(root, list);
+    const Json present = setting_at(root, {list.begin(), list.end()});
     if (!present.is_array() || !contains(present, item)) editor.append(list, item);
   };
   if (agent == Agent::gemini && folder.kind == SettingsFolder::Kind::stand_in) {
@@ -229,6 +226,16 @@ const Layout& layout_of(Agent agent) { return layouts[static_cast<int>(agent)]; 
 
 Json parse_settings(std::string_view settings, const std::string& file) {
   return is_blank(settings) ? Json::object() : parse_json(settings, file);
+}
+
+Json setting_at(const Json& root, const std::vector<std::string_view>& keys) {
+  const Json* at = &root;
+  for (const std::string_view key : keys) {
+    const auto found = at->find(std::string(key));
+    if (found == at->end()) return {};
+    at = &*found;
+  }
+  return *at;
 }
 
 std::string codex_asking_rule(const std::string& program) {

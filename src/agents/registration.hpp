@@ -83,4 +83,7 @@ std::string codex_asking_rule(const std::string& program);
 // Empty text is an empty object. Throws a located Error.
 Json parse_settings(std::string_view settings, const std::string& file);
 
+// Null where any of the keys is missing.
+Json setting_at(const Json& root, const std::vector<std::string_view>& keys);
+
 }  // namespace vaultc::agents

@@ -95,6 +95,9 @@ AgentVerdict ask_to_widen(const Engine& engine, const shell::Command& command) {
   if (options.unconfined && !parsed.session)
     throw Error(ErrorCode::usage,
                 "commands are not confined here, so there is no session to widen");
+  if (!options.unconfined && !options.session)
+    throw Error(ErrorCode::usage,
+                "the agent names no conversation, so there is no session to widen");
   if (!options.unconfined && parsed.session && parsed.session != options.session)
     throw Error(ErrorCode::usage, "an agent can widen only its own session; leave --session out");
 
@@ -173,16 +176,9 @@ AgentVerdict judge_for_agent(const Engine& engine, std::string_view script) {
 
   judge::Verdict& verdict = judged.verdict;
   judged.needs_a_person = verdict.is_unconfined && verdict.decision == Decision::prompt;
-  if (engine.options().unconfined || verdict.is_unconfined) return judged;
-  if (verdict.decision != Decision::forbidden) {
+  if (!engine.options().unconfined && !verdict.is_unconfined &&
+      verdict.decision != Decision::forbidden)
     add_hosts_to_ask(engine, script, judged);
-  } else if (const auto lacked = allowances_lacked(engine, script, verdict); !lacked.empty()) {
-    verdict.commands.push_back(
-        one_reason("vaultc allow " + text_of(lacked),
-                   {.kind = Reason::Kind::opaque,
-                    .decision = Decision::forbidden,
-                    .message = "asks the user to permit that, if you send it as a whole command"}));
-  }
   return judged;
 }
 

@@ -54,9 +54,9 @@ std::optional<policy::Policy> Engine::adjusted_policy() {
   if (options_.session)
     allowances = supervisor::allowances_of({.name = *options_.session, .workspace = project_},
                                            context_.home);
+  // It judges the later commands, also if it lies where a command or an agent's tool may write.
+  if (options_.session || options_.is_hook) context_.protected_files.push_back(host::own_program());
   if (allowances.empty() && !options_.served_agent) return std::nullopt;
-  // It judges the later commands, wherever an allowance lets them write.
-  context_.protected_files.push_back(host::own_program());
   policy::Policy adjusted = discovered_.loader->policy();
   if (options_.served_agent) adjusted = narrowed_for(*options_.served_agent, std::move(adjusted));
   return widened(std::move(adjusted), allowances, context_);

@@ -148,6 +148,29 @@ class Tickets(HookWorld):
         for reply in self.send("git push"), self.use("claude", "Write", {"file_path": "rules.star"}):
             self.assertNotIn("vaultc allow", reply.reason)
 
+    def test_nobody_is_asked_about_a_write_that_a_yes_would_not_grant(self):
+        reply = self.send("echo new > ~/outside/new")
+        self.assertEqual(reply.decision, "deny")
+        [allow] = re.findall(r"`(vaultc allow .*?)`", reply.reason)
+        self.do(allow)
+        self.do("echo new > ~/outside/new")
+
+    def test_with_no_conversation_there_is_nothing_to_widen(self):
+        self.assertNotIn("vaultc allow", self.send("echo > .git/hooks/x", conversation=None).reason)
+        reply = self.send("vaultc allow --read ~/outside", conversation=None)
+        self.assertEqual(reply.decision, "deny")
+        self.assertIn("no session to widen", reply.reason)
+
+    def test_the_hooks_own_program_cannot_be_replaced(self):
+        self.assertEqual(self.use("claude", "Write", {"file_path": str(self.program)}).decision, "deny")
+        self.program = self.program.rename(self.work / "vaultc")
+        self.do("rm vaultc", status=1)
+
+    def test_a_command_that_was_judged_as_confined_is_not_let_out_later(self):
+        command = self.send("ls ~/.ssh").command
+        self.adopt('unconfined_rule(["ls"])')
+        self.assertIn("the policy has changed", self.bash(command, status=125).stderr)
+
     def test_any_text_survives_as_a_label(self):
         chooser = random.Random(17)
         pieces = [*"'\"$`\\!#(){}<>;&|* \t\n=-é\x1b\u202e", "$(", "x", " --ticket "]
@@ -187,6 +210,15 @@ class Conversations(HookWorld):
         self.assertIn("outside the project", self.do("cd /usr").stderr)
         self.assertEqual(folder(), self.work)
         self.assertEqual(self.do("ls -A /tmp").stdout, "")
+
+    def test_adding_everything_leaves_out_what_git_could_not_rebase(self):
+        self.shell("""mkdir .claude .codex; touch .claude/settings.json .codex/hooks.json new
+                      git commit -q --allow-empty -m theirs; git switch -qc topic HEAD~""")
+        self.do("git add -A && git commit -m mine")
+        self.do("git rebase main")
+        self.assertEqual(self.shell("git ls-files"), "README\nnew\n")
+        self.do("git add rules.star")
+        self.assertIn("rules.star", self.shell("git ls-files"))
 
     def test_a_large_here_document_runs(self):
         body = "it's a \"line\" with $x, `y`, \\ and é\n" * 30_000

@@ -41,6 +41,13 @@ class Tools(HookWorld):
         reply = self.use("gemini", "replace", {"file_path": "settings.json", "old_string": "x"})
         self.assertIn("whole path", reply.reason)
 
+    def test_the_variables_of_a_process_are_not_read(self):
+        self.shell("ln -s /proc/self/environ mine")
+        for tool, arguments in [("Read", {"file_path": "mine"}), ("Read", {"file_path": "/proc/1/environ"}),
+                                ("Grep", {"pattern": "KEY", "path": "/proc/self"})]:
+            self.assertIn("variables", self.use("claude", tool, arguments).reason)
+        self.assertIsNone(self.use("claude", "Read", {"file_path": "/proc/cpuinfo"}).decision)
+
     def test_every_file_of_a_patch(self):
         for line in ("*** Update File: rules.star", "  *** Delete File: rules.star\u00a0\r",
                      "*** Update File: README\n*** Move to: .git/hooks/x"):

@@ -125,6 +125,11 @@ class Init(World):
             "docker *", f"{self.program} judged *", f"{self.program} asked *"]})
         self.assertIn("already", self.vaultc("init", "--agent", "claude").stdout)
 
+    def test_a_projects_settings_may_not_lead_out_of_it(self):
+        self.shell("ln -s ~/outside .claude")
+        self.assertIn("leads outside", self.vaultc("init", "--agent=claude", status=ERROR).stderr)
+        self.assertEqual(self.shell("ls ~/outside"), "file\n")
+
     def test_settings_with_comments_are_left_alone(self):
         kept = self.write(".gemini/settings.json", "{\n// mine\n}")
         error = self.vaultc("init", "--agent", "gemini", status=ERROR).stderr
@@ -192,6 +197,18 @@ class Doctor(World):
         ]:
             self.write(".claude/settings.local.json", settings)
             self.finds("claude", state, words)
+
+    def test_a_hook_that_is_not_awaited_or_not_always_run_does_not_count(self):
+        self.write("~/bin/claude", "").chmod(0o755)
+        self.env["PATH"] += f":{self.home}/bin"
+        settings = self.work / ".claude/settings.json"
+        self.vaultc("init", "--agent=claude")
+        written = settings.read_text()
+        for setting in '"async": true', '"if": "Bash(ls *)"':
+            settings.write_text(written.replace('"type"', setting + ', "type"'))
+            self.finds("claude", "unguarded")
+        self.vaultc("init", "--agent=claude")
+        self.finds("claude", "guarded")
 
     def test_a_program_that_is_gone(self):
         for command, state in [("/gone/vaultc hook claude --sandbox", "unguarded"),

@@ -125,6 +125,14 @@ for words in "", "{loose} --workspace {loose.parent} --home {self.root} --sessio
 """, 'prefix_rule(["rev"], "forbidden")')
         self.assertEqual(found, ["deny", "deny"])
 
+    def test_another_conversations_ticket_does_not_run(self):
+        self.write("~/loose.star", 'defaults(command = "allow")')
+        event = {"cwd": str(self.work), "tool_name": "Bash", "tool_input": {"command": "touch made"}}
+        reply = self.vaultc("hook", "claude", self.home / "loose.star", "--sandbox", stdin=json.dumps(event))
+        command = json.loads(reply.stdout)["hookSpecificOutput"]["updatedInput"]["command"]
+        self.assertEqual(self.agent(f"show(own({command!r})[0])"), [125])
+        self.assertFalse((self.work / "made").exists())
+
     def test_the_agent_runs_no_program_that_a_command_could_have_planted(self):
         self.write("tools/rev", "#!/bin/sh\necho planted").chmod(0o755)
         self.env["PATH"] = f"{self.work}/tools:{self.env['PATH']}"

@@ -96,10 +96,11 @@ class HookPlacer {
     }
   }
 
-  void refuse_if_turned_off(Scope scope) const {
-    for (const AgentSettings* settings : {&settings_, &here_}) {
-      if (const std::string off = hooks_turned_off(*settings, scope); !off.empty())
-        refuse_to_run_without_hook(off);
+  void refuse_if_turned_off() const {
+    for (const std::string& off :
+         {hooks_turned_off(settings_, Scope::user), hooks_turned_off(settings_, Scope::project),
+          hooks_turned_off(here_, Scope::project)}) {
+      if (!off.empty()) refuse_to_run_without_hook(off);
     }
   }
 
@@ -146,7 +147,7 @@ class HookPlacer {
     const Json managed =
         agents::parse_settings(host::read_file_if_present(managed_file).value_or(""), managed_file);
     for (const char* key : {"allowManagedHooksOnly", "disableAllHooks"}) {
-      if (setting_at(managed, {key}) == true)
+      if (agents::setting_at(managed, {key}) == true)
         refuse_to_run_without_hook(format_text("{} sets {}", managed_file, key));
     }
     Json settings = Json::object();
@@ -169,8 +170,7 @@ class HookPlacer {
           (!contains(setting, ' ') && has_text(setting, "hooks=false")))
         refuse_to_run_without_hook(setting + " leaves hooks out");
     }
-    refuse_if_turned_off(Scope::user);
-    refuse_if_turned_off(Scope::project);
+    refuse_if_turned_off();
     show_instead(users_hook_file(), with_hook(settings_.read(Scope::user, "hooks.json")));
     write_codex_rules();
 
@@ -214,13 +214,7 @@ class HookPlacer {
       throw Error(ErrorCode::bad_settings,
                   "Gemini CLI does not trust this folder, and would run no hook in it",
                   "give it --skip-trust, or trust the folder in a plain `gemini` first");
-    for (const Scope scope : {Scope::user, Scope::project}) {
-      refuse_if_turned_off(scope);
-      const Json disabled =
-          setting_at(here_.parse(scope, "settings.json"), {"hooksConfig", "disabled"});
-      if (has_text(dump_json(disabled), " hook gemini"))
-        refuse_to_run_without_hook(here_.path(scope, "settings.json") + " disables vaultc's hook");
-    }
+    refuse_if_turned_off();
     show_instead(users_hook_file(),
                  with_hook(dump_json(settings_.parse(Scope::user, "settings.json"))));
     placement_.variables.emplace_back("GEMINI_SANDBOX", "false");
@@ -234,8 +228,7 @@ class HookPlacer {
   }
 
   void place_for_copilot() {
-    refuse_if_turned_off(Scope::user);
-    refuse_if_turned_off(Scope::project);
+    refuse_if_turned_off();
     write_own_file("plugin/hooks.json", with_hook(""));
     write_own_file("plugin/plugin.json", dump_json({{"name", "vaultc"}, {"hooks", "hooks.json"}}));
     add_arguments({"--plugin-dir", child_path(own_folder_, "plugin")});

@@ -64,14 +64,4 @@ agents::SettingsFolder AgentSettings::as_folder(Scope scope) const {
           .can_start = [this](const std::string& program) { return can_start(program); }};
 }
 
-Json setting_at(const Json& root, std::initializer_list<std::string_view> keys) {
-  const Json* at = &root;
-  for (const std::string_view key : keys) {
-    const auto found = at->find(std::string(key));
-    if (found == at->end()) return {};
-    at = &*found;
-  }
-  return *at;
-}
-
 }  // namespace vaultc::engine

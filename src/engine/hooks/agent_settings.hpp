@@ -42,7 +42,4 @@ class AgentSettings {
   std::string home_;
 };
 
-// Null where any of the keys is missing.
-Json setting_at(const Json& root, std::initializer_list<std::string_view> keys);
-
 }  // namespace vaultc::engine

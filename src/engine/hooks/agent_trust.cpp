@@ -28,7 +28,7 @@ Distrust of_folder(const AgentSettings& settings) {
 // Trust in a repository holds for its other work trees.
 bool codex_trusts_project(const AgentSettings& settings, const Json& config) {
   const auto trusts = [&](std::string_view folder) {
-    return setting_at(config, {"projects", folder, "trust_level"}) == "trusted";
+    return agents::setting_at(config, {"projects", folder, "trust_level"}) == "trusted";
   };
   const auto layout = host::git_layout(host::real_disk(), settings.project());
   return trusts(settings.project()) || (layout && trusts(parent_path(layout->common_folder)));
@@ -41,11 +41,12 @@ std::optional<Distrust> codexs_distrust(const AgentSettings& settings, Scope sco
     return of_folder(settings);
   const std::string_view name = layout_of(settings.agent()).hook_file;
   const std::string file = settings.path(scope, name);
-  const Json state = setting_at(
+  const Json state = agents::setting_at(
       config,
       {"hooks", "state", format_text("{}:pre_tool_use:{}:{}", file, hook.group, hook.handler)});
-  if (setting_at(state, {"trusted_hash"}) == codex_hook_hash(settings.read(scope, name), hook) &&
-      setting_at(state, {"enabled"}) != false)
+  if (agents::setting_at(state, {"trusted_hash"}) ==
+          codex_hook_hash(settings.read(scope, name), hook) &&
+      agents::setting_at(state, {"enabled"}) != false)
     return std::nullopt;
   return Distrust{
       .detail = format_text("it skips the hook in {}, which is not trusted or is turned off", file),
@@ -55,7 +56,7 @@ std::optional<Distrust> codexs_distrust(const AgentSettings& settings, Scope sco
 // The longest folder that has an entry decides.
 bool gemini_trusts_folder(const AgentSettings& settings) {
   const Json own = settings.parse(Scope::user, "settings.json");
-  if (setting_at(own, {"security", "folderTrust", "enabled"}) == false) return true;
+  if (agents::setting_at(own, {"security", "folderTrust", "enabled"}) == false) return true;
   const Json entries = settings.parse(Scope::user, "trustedFolders.json");
   std::size_t longest = 0;
   bool is_trusted = false;
@@ -70,9 +71,10 @@ bool gemini_trusts_folder(const AgentSettings& settings) {
 
 bool copilot_trusts_folder(const AgentSettings& settings) {
   const Json config = settings.parse(Scope::user, "config.json");
-  return std::ranges::any_of(setting_at(config, {"trustedFolders"}), [&](const Json& folder) {
-    return folder.is_string() && is_within(settings.project(), folder.get<std::string>());
-  });
+  return std::ranges::any_of(
+      agents::setting_at(config, {"trustedFolders"}), [&](const Json& folder) {
+        return folder.is_string() && is_within(settings.project(), folder.get<std::string>());
+      });
 }
 
 }  // namespace

@@ -173,14 +173,14 @@ std::string hooks_turned_off(const AgentSettings& settings, Scope scope) {
   for (const Switch& each : switches) {
     if (each.agent != settings.agent()) continue;
     const Json root = settings.parse(scope, each.file);
-    const Json value = each.section.empty() ? setting_at(root, {each.key})
-                                            : setting_at(root, {each.section, each.key});
+    const Json value = each.section.empty() ? agents::setting_at(root, {each.key})
+                                            : agents::setting_at(root, {each.section, each.key});
     if (value == each.off)
       return format_text("{} sets `{}` to {}", settings.path(scope, each.file), each.key, each.off);
   }
   if (settings.agent() != Agent::gemini) return {};
   const Json listed =
-      setting_at(settings.parse(scope, "settings.json"), {"hooksConfig", "disabled"});
+      agents::setting_at(settings.parse(scope, "settings.json"), {"hooksConfig", "disabled"});
   if (!has_text(dump_json(listed), "hook gemini")) return {};
   return settings.path(scope, "settings.json") + " lists the hook as `disabled`";
 }

@@ -33,6 +33,18 @@ bool only_the_default_spoke(const judge::Verdict& verdict) {
   return true;
 }
 
+// A yes answers a rule's `prompt` on a path, but grants none that no rule speaks of.
+bool asks_about_an_unruled_path(const judge::Verdict& verdict) {
+  for (const judge::CommandVerdict& command : verdict.commands) {
+    for (const judge::Reason& reason : command.reasons) {
+      if (reason.kind == judge::Reason::Kind::path && reason.decision == Decision::prompt &&
+          !reason.access_rule)
+        return true;
+    }
+  }
+  return false;
+}
+
 std::string way_forward(std::span<const Allowance> lacked) {
   if (lacked.empty()) return {};
   return printable(format_text(
@@ -112,11 +124,19 @@ class Answer {
       reply = {.decision = Decision::prompt,
                .reason = "vaultc cannot read PowerShell, so the user must approve this."};
     }
-    if (reply.decision == Decision::forbidden && can_widen())
-      reply.reason += way_forward(allowances_lacked(engine_, event_.script, judged.verdict));
+    if (can_widen() && !judged.verdict.is_unconfined) add_way_forward(reply, judged.verdict);
     if (const std::string_view remark = trust_remark(engine_.discovered().trust); !remark.empty())
       reply.reason += format_text(" (Note: {}.)", remark);
     return reply;
+  }
+
+  // Nobody is asked about a command that the sandbox would refuse even after a yes.
+  void add_way_forward(Reply& reply, const judge::Verdict& verdict) const {
+    if (reply.decision != Decision::forbidden && !asks_about_an_unruled_path(verdict)) return;
+    const std::vector<Allowance> lacked = allowances_lacked(engine_, event_.script, verdict);
+    const auto is_path = [](const Allowance& each) { return each.kind != Allowance::Kind::host; };
+    if (std::ranges::any_of(lacked, is_path)) reply.decision = Decision::forbidden;
+    if (reply.decision == Decision::forbidden) reply.reason += way_forward(lacked);
   }
 
   Reply unless_undoable(Reply reply, const AgentVerdict& judged) const {

@@ -1,11 +1,11 @@
 // Where a hook's call happens: its conversation's session, project and folder.
 
 #include "agents/patches.hpp"
+#include "agents/registration.hpp"
 #include "base/format.hpp"
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "engine/hooks/agent_settings.hpp"
 #include "engine/hooks/conversation.hpp"
 #include "engine/hooks/hook.hpp"
 
@@ -29,8 +29,8 @@ std::optional<std::string> origin_in_transcript(const std::string& transcript) {
   constexpr std::size_t longest_line = std::size_t{1} << 20;
   if (!is_absolute(transcript)) return std::nullopt;
   const std::string start = host::real_disk().read_up_to(transcript, longest_line);
-  const Json folder = setting_at(Json::parse(start.substr(0, start.find('\n')), nullptr, false),
-                                 {"payload", "cwd"});
+  const Json folder = agents::setting_at(
+      Json::parse(start.substr(0, start.find('\n')), nullptr, false), {"payload", "cwd"});
   if (!folder.is_string() || !is_absolute(folder.get<std::string>())) return std::nullopt;
   return folder.get<std::string>();
 }

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "access/requests.hpp"
 #include "agents/searches.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -18,19 +19,6 @@ using access::Decision;
 using agents::Agent;
 using agents::Event;
 
-std::string percent_decoded(std::string_view text) {
-  constexpr int hexadecimal = 16;
-  std::string decoded;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const auto byte = text[at] == '%' && at + 2 < text.size()
-                          ? parse_number<unsigned char>(text.substr(at + 1, 2), hexadecimal)
-                          : std::nullopt;
-    decoded += byte ? static_cast<char>(*byte) : text[at];
-    if (byte) at += 2;
-  }
-  return decoded;
-}
-
 // A tool tidies a path before it opens it, each in its own way, so every reading counts.
 std::set<std::string> readings_of(const Engine& engine, const Event& event,
                                   const std::string& written) {
@@ -42,7 +30,7 @@ std::set<std::string> readings_of(const Engine& engine, const Event& event,
       spellings.insert(written.substr(rest));
     for (const std::string& spelling : std::set(spellings)) {
       // It decodes once for each time that it resolves a path.
-      for (std::string text = spelling; (text = percent_decoded(text)) != spelling;) {
+      for (std::string text = spelling; (text = access::percent_decoded(text)) != spelling;) {
         if (!spellings.insert(text).second) break;
       }
     }
@@ -91,6 +79,17 @@ Restriction restriction_on_path(const Engine& engine, const Event& event,
                                           reading.decision != Decision::allow || is_read_only));
   }
   return found;
+}
+
+// The tool runs in the agent's process, whose variables hold what the policy hides from commands.
+bool reads_variables(const Engine& engine, const Event& event, const std::string& written) {
+  if (event.kind != Event::Kind::read && event.kind != Event::Kind::search) return false;
+  return std::ranges::any_of(readings_of(engine, event, written), [&](const std::string& path) {
+    const host::Resolved real = host::locate(path);
+    if (event.kind == Event::Kind::search && real.kind == FileKind::folder)
+      return is_within(real.path, "/proc") || real.path == "/";
+    return is_within(real.path, "/proc") && base_name(real.path) == "environ";
+  });
 }
 
 std::vector<Allowance> allowances_for(const Engine& engine, const Event& event,
@@ -183,6 +182,13 @@ ToolVerdict judge_tool(const Engine& engine, const Event& event) {
     return verdict;
   }
   if (event.kind == Event::Kind::search) narrow_search(engine, event, verdict.reply);
+  const auto shows_variables = [&](const std::string& target) {
+    return reads_variables(engine, event, target);
+  };
+  if (std::ranges::any_of(event.targets, shows_variables))
+    verdict.reply = {
+        .decision = Decision::forbidden,
+        .reason = "this could read a process's variables, which may hold secrets. Use a command."};
   if (event.guesses_path && !is_absolute(verdict.subject) &&
       host::locate(child_path(event.folder, verdict.subject)).kind == FileKind::missing)
     verdict.reply = {.decision = Decision::forbidden,

@@ -43,7 +43,8 @@ std::string obstacle_in_codex(const Engine& engine, const std::string& program) 
   if (!engine.options().served_agent && !has_codex_rule(settings, program))
     return "Codex can ask only with the rules that `vaultc init --agent codex` writes";
   for (const Scope scope : {Scope::user, Scope::project}) {
-    const Json reviewer = setting_at(settings.parse(scope, "config.toml"), {"approvals_reviewer"});
+    const Json reviewer =
+        agents::setting_at(settings.parse(scope, "config.toml"), {"approvals_reviewer"});
     if (!reviewer.is_null() && reviewer != "user") return "Codex is set to answer by itself";
   }
   return {};
