@@ -26,7 +26,7 @@ install(FILES README.md LICENSE packaging/NOTICES.md DESTINATION ${CMAKE_INSTALL
 
 # The notices of what is linked in, as the packages that it came from state them.
 set(packages libantlr4-runtime-dev libasio-dev libc6-dev libfmt-dev libre2-dev libseccomp-dev
-  libstdc++6 libtomlplusplus-dev libtommath-dev libutf8proc-dev nlohmann-json3-dev)
+  libstdc++6 libtomlplusplus-dev libutf8proc-dev nlohmann-json3-dev)
 list(APPEND packages libboost-dev libsodium-dev libzstd-dev)
 if(re2_needs_abseil)
   list(APPEND packages libabsl-dev)

@@ -1,1 +1,1 @@
-vaultc_folder(eval USES ast VENDOR tommath)
+vaultc_folder(eval USES ast VENDOR boost)

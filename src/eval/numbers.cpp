@@ -1,8 +1,7 @@
 #include "eval/numbers.hpp"
 
-#include <tommath.h>
-
 #include <array>
+#include <boost/multiprecision/cpp_int.hpp>
 #include <cerrno>
 #include <cmath>
 #include <cstdlib>
@@ -17,56 +16,35 @@ namespace vaultc::eval {
 namespace {
 
 using ast::Operator;
-
-void succeed(mp_err result) {
-  if (result != MP_OKAY)
-    throw Error(ErrorCode::limit,
-                std::string("integer arithmetic failed: ") + mp_error_to_string(result));
-}
+using Wide = boost::multiprecision::number<boost::multiprecision::cpp_int_backend<>,
+                                           boost::multiprecision::et_off>;
 
 [[noreturn]] void refuse_size() {
   throw Error(ErrorCode::limit,
               format_text("an integer may have at most {} bits", integer_bit_limit));
 }
 
-struct Digits {
-  explicit Digits(std::int64_t small = 0) { succeed(mp_init_i64(&number, small)); }
-  Digits(const Digits&) = delete;
-  Digits& operator=(const Digits&) = delete;
-  ~Digits() { mp_clear(&number); }
-
-  mp_int number;
-};
-
 struct BigInteger final : Object {
-  Digits digits;
+  Wide number;
 };
 
-// Any integer, as libtommath takes it.
-class Wide {
- public:
-  explicit Wide(const Value& value)
-      : own_(value.is(Kind::integer) ? value.small() : 0),
-        number_(value.is(Kind::integer) ? &own_.number : &value.as<BigInteger>().digits.number) {}
+Wide widen(const Value& integer) {
+  return integer.is(Kind::integer) ? Wide(integer.small()) : integer.as<BigInteger>().number;
+}
 
-  const mp_int* get() const { return number_; }
-  std::size_t words() const { return static_cast<std::size_t>(number_->used); }
+std::size_t bits_in(const Wide& number) { return number.is_zero() ? 0 : msb(abs(number)) + 1; }
 
- private:
-  Digits own_;
-  const mp_int* number_;
-};
+// The unit in which work on an integer is charged to the program.
+std::size_t words_in(const Wide& number) { return number.backend().size(); }
 
-Value narrow(Digits& result) {
-  const auto bits = static_cast<std::size_t>(mp_count_bits(&result.number));
+Value narrow(Wide number) {
+  using Limits = std::numeric_limits<std::int64_t>;
+  if (number >= Limits::min() && number <= Limits::max())
+    return Value::integer(number.convert_to<std::int64_t>());
+  const std::size_t bits = bits_in(number);
   if (bits > integer_bit_limit) refuse_size();
-  if (bits <= 64) {
-    const std::int64_t small = mp_get_i64(&result.number);
-    const Digits exact(small);
-    if (mp_cmp(&result.number, &exact.number) == MP_EQ) return Value::integer(small);
-  }
   Value value = Value::make<BigInteger>(Kind::big_integer);
-  mp_exch(&value.as<BigInteger>().digits.number, &result.number);
+  value.as<BigInteger>().number = std::move(number);
   value.object().weigh(512 + bits / 4);
   return value;
 }
@@ -91,43 +69,43 @@ Value small_arithmetic(Operator op, std::int64_t a, std::int64_t b) {
   }
 }
 
-void shift(Operator op, const Wide& a, std::int64_t count, mp_int* result) {
+Wide shifted(Operator op, const Wide& number, std::int64_t count) {
   if (count < 0) refuse_value("a shift count cannot be negative");
-  const int bits = static_cast<int>(std::min<std::int64_t>(count, integer_bit_limit + 1));
-  spend(static_cast<std::size_t>(bits) / 256);
-  succeed(op == Operator::shift_left ? mp_mul_2d(a.get(), bits, result)
-                                     : mp_signed_rsh(a.get(), bits, result));
+  const auto bits = static_cast<unsigned>(std::min<std::int64_t>(count, integer_bit_limit + 1));
+  spend(bits / 256);
+  if (op == Operator::shift_left) return number << bits;
+  // Spelled out, so that it rounds down in every version of Boost.
+  return number < 0 ? -((-number - 1) >> bits) - 1 : number >> bits;
+}
+
+// Starlark's has the sign of the divisor.
+Wide floored_remainder(const Wide& a, const Wide& b) {
+  const Wide rest = a % b;
+  return rest.sign() * b.sign() < 0 ? rest + b : rest;
 }
 
 Value big_arithmetic(Operator op, const Value& left, const Value& right) {
-  const Wide a(left);
-  const Wide b(right);
+  const Wide a = widen(left);
+  const Wide b = widen(right);
   const bool divides = op == Operator::floor_divide || op == Operator::remainder;
-  const std::size_t words = a.words() + b.words();
-  spend(16 + (divides                 ? a.words() * (words + 16)
-              : op == Operator::times ? a.words() * b.words()
+  const std::size_t words = words_in(a) + words_in(b);
+  spend(16 + (divides                 ? words_in(a) * (words + 16)
+              : op == Operator::times ? words_in(a) * words_in(b)
                                       : words) /
                  4);
-  Digits result;
-  mp_int* out = &result.number;
   switch (op) {
-    case Operator::plus: succeed(mp_add(a.get(), b.get(), out)); break;
-    case Operator::minus: succeed(mp_sub(a.get(), b.get(), out)); break;
-    case Operator::times: succeed(mp_mul(a.get(), b.get(), out)); break;
-    case Operator::bit_and: succeed(mp_and(a.get(), b.get(), out)); break;
-    case Operator::bit_or: succeed(mp_or(a.get(), b.get(), out)); break;
-    case Operator::bit_xor: succeed(mp_xor(a.get(), b.get(), out)); break;
+    case Operator::plus: return narrow(a + b);
+    case Operator::minus: return narrow(a - b);
+    case Operator::times: return narrow(a * b);
+    case Operator::bit_and: return narrow(a & b);
+    case Operator::bit_or: return narrow(a | b);
+    case Operator::bit_xor: return narrow(a ^ b);
     case Operator::shift_left:
-    case Operator::shift_right: shift(op, a, expect_int(right, "shift"), out); break;
-    case Operator::remainder: succeed(mp_mod(a.get(), b.get(), out)); break;
-    case Operator::floor_divide:
-      succeed(mp_mod(a.get(), b.get(), out));
-      succeed(mp_sub(a.get(), out, out));
-      succeed(mp_div(out, b.get(), out, nullptr));
-      break;
+    case Operator::shift_right: return narrow(shifted(op, a, expect_int(right, "shift")));
+    case Operator::remainder: return narrow(floored_remainder(a, b));
+    case Operator::floor_divide: return narrow((a - floored_remainder(a, b)) / b);
     default: return {};
   }
-  return narrow(result);
 }
 
 Value float_arithmetic(Operator op, double a, double b) {
@@ -166,9 +144,10 @@ Value arithmetic(Operator op, const Value& a, const Value& b) {
 int compare_numbers(const Value& a, const Value& b) {
   if (a.is(Kind::integer) && b.is(Kind::integer)) return order(a.small(), b.small());
   if (a.is_integer() && b.is_integer()) {
-    const Wide left(a);
-    spend(4 + left.words() / 16);
-    return mp_cmp(left.get(), Wide(b).get());
+    const Wide left = widen(a);
+    const Wide right = widen(b);
+    spend(4 + (words_in(left) + words_in(right)) / 32);
+    return order(left.compare(right), 0);
   }
   if (a.is_integer()) return -compare_numbers(b, a);
   const double x = a.real();
@@ -200,9 +179,7 @@ double to_float(const Value& number) {
 Value truncate(double number) {
   if (!std::isfinite(number)) refuse_value(float_text(number) + " has no integer value");
   if (std::fabs(number) < 0x1p62) return Value::integer(static_cast<std::int64_t>(number));
-  Digits result;
-  succeed(mp_set_double(&result.number, number));
-  return narrow(result);
+  return narrow(Wide(number));
 }
 
 Value parse_integer(std::string_view text, int base) {
@@ -226,16 +203,20 @@ Value parse_integer(std::string_view text, int base) {
     }
   }
   if (base == 0) base = 10;
-  const auto is_valid = [&](char c) {
-    return (is_digit(c) ? c - '0' : is_letter(c) ? (c | 0x20) - 'a' + 10 : base) < base;
+  const auto worth = [&](char c) {
+    return is_digit(c) ? c - '0' : is_letter(c) ? (c | 0x20) - 'a' + 10 : base;
   };
+  const auto is_valid = [&](char c) { return worth(c) < base; };
   if (text.empty() || !std::ranges::all_of(text, is_valid)) refuse();
   if (const auto small = parse_number<std::int64_t>(text, base))
     return Value::integer(negative ? -*small : *small);
   spend(text.size() * text.size() / 512);
-  Digits result;
-  succeed(mp_read_radix(&result.number, ((negative ? "-" : "") + std::string(text)).c_str(), base));
-  return narrow(result);
+  Wide number;
+  for (const char digit : text) {
+    number *= base;
+    number += worth(digit);
+  }
+  return narrow(negative ? -number : number);
 }
 
 double parse_float(std::string_view text) {
@@ -255,11 +236,10 @@ double parse_float(std::string_view text) {
 
 std::string integer_text(const Value& integer, int base) {
   if (integer.is(Kind::integer) && base == 10) return std::to_string(integer.small());
-  const Wide wide(integer);
-  spend(wide.words() * (wide.words() + 16) * 2);
-  std::string text(static_cast<std::size_t>(mp_count_bits(wide.get())) + 3, '\0');
-  succeed(mp_to_radix(wide.get(), text.data(), text.size(), nullptr, base));
-  return ascii_lower(text.c_str());
+  const Wide number = widen(integer);
+  spend(words_in(number) * (words_in(number) + 16) * 2);
+  const auto style = base == 8 ? std::ios::oct : base == 16 ? std::ios::hex : std::ios::dec;
+  return (number < 0 ? "-" : "") + ascii_lower(abs(number).str(0, style));
 }
 
 std::string float_text(double number) {

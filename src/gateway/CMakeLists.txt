@@ -1,5 +1,5 @@
 find_package(Threads REQUIRED)
-vaultc_folder(gateway USES plan host VENDOR asio beast)
+vaultc_folder(gateway USES plan host VENDOR asio boost)
 set_source_files_properties(http_parser.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_link_libraries(vaultc_gateway PUBLIC Threads::Threads resolv)
 vaultc_is_static(is_static)
