@@ -58,6 +58,7 @@ void Relay::obey(const gateway::Words& words) {
       break;
     case Note::server:
       server_ = std::make_unique<Stream>(shared_.loop, wire_.take_descriptor());
+      has_had_server_ = true;
       has_started_server_ = is_server_verified_ = false;
       break;
     case Note::approved: consent_ = Consent::given; break;
@@ -142,6 +143,7 @@ bool Relay::is_approved(const Request& request) {
 }
 
 bool Relay::is_server_ready() {
+  if (!has_had_server_) return false;
   if (!server_ && !std::exchange(has_dialled_again_, true)) wire_.send(message(Note::dial_again));
   if (!server_ || is_server_verified_) return server_ != nullptr;
   if (server_->input() != Input::open)

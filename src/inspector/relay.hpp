@@ -87,6 +87,7 @@ class Relay : public std::enable_shared_from_this<Relay> {
   bool knows_transport_ = false;
   bool has_started_server_ = false;
   bool is_server_verified_ = false;
+  bool has_had_server_ = false;     // the first comes unasked, but maybe after the request
   bool has_dialled_again_ = false;  // for this request
   bool awaits_secret_ = false;
   Consent consent_ = Consent::not_asked;

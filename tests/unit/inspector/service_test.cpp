@@ -98,6 +98,35 @@ TEST_CASE("once confined, it can open, make, connect and signal nothing") {
   }
 }
 
+TEST_CASE("a request that comes before its server does not ask for a second one") {
+  auto door = gateway::make_socket_pair();
+  auto secrets = gateway::make_socket_pair();
+  inspector::Service service({.stand_ins = testing::stand_ins}, std::move(door.second),
+                             std::move(secrets.second), {});
+  std::thread serving([&] { service.run(); });
+
+  auto client = gateway::make_socket_pair();
+  auto ends = gateway::make_socket_pair();
+  gateway::Loop loop;
+  gateway::Wire wire(loop, std::move(ends.first));
+  const std::string request = "GET / HTTP/1.1\r\nHost: a.test\r\n\r\n";
+  wire.send(message(gateway::Note::client, {pack(testing::usual_terms()), request}),
+            client.second.get());
+  gateway::send_with(door.first.get(), "!", {&ends.second, 1});
+  std::this_thread::sleep_for(std::chrono::milliseconds(100));
+  CHECK_FALSE(wire.receive().has_value());
+
+  auto server = gateway::make_socket_pair();
+  wire.send(message(gateway::Note::server), server.second.get());
+  std::string heard(request.size(), ' ');
+  CHECK(recv(server.first.get(), heard.data(), heard.size(), MSG_WAITALL) > 0);
+  CHECK(heard == request);
+  for (Descriptor* given :
+       {&client.first, &client.second, &server.first, &server.second, &ends.second, &door.first})
+    given->reset();
+  serving.join();
+}
+
 TEST_CASE("a damaged message is an error") {
   const std::string packed = pack(testing::usual_terms());
   CHECK(pack(gateway::unpack_terms(packed)) == packed);
