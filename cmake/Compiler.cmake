@@ -9,6 +9,10 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 # Designated initialisers leave the other members at their defaults on purpose.
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
   -fPIE -ffunction-sections -fdata-sections)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # It fires on any function that takes a temporary and returns a reference to something else.
+  add_compile_options(-Wno-dangling-reference)
+endif()
 if(VAULTC_WERROR)
   add_compile_options(-Werror)
 endif()

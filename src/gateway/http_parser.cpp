@@ -41,6 +41,8 @@ struct Collector : beast::http::basic_parser<is_request> {
     head.fields.push_back(
         {.name = {name.data(), name.size()}, .value = {value.data(), value.size()}});
   }
+  // Newer versions of Beast call this for trailers, which are dropped; older ones lack it.
+  void on_trailer_field_impl(beast::http::field, Text, Text, Error&) {}
   void on_header_impl(Error&) override {}
   void on_body_init_impl(const boost::optional<std::uint64_t>&, Error&) override {}
   std::size_t on_body_impl(Text body, Error&) override { return body.size(); }

@@ -5,13 +5,13 @@
 #include <linux/openat2.h>
 #include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/diagnostic.hpp"
 #include "exec/common/child.hpp"
+#include "exec/linux/mount_calls.hpp"
 #include "exec/linux/spawn.hpp"
 
 namespace vaultc::exec {

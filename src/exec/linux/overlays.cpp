@@ -5,7 +5,6 @@
 #include <linux/nsfs.h>
 #include <sched.h>
 #include <sys/ioctl.h>
-#include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/statfs.h>
 #include <unistd.h>
@@ -14,6 +13,7 @@
 #include "base/text.hpp"
 #include "exec/common/executor.hpp"
 #include "exec/common/layer_store.hpp"
+#include "exec/linux/mount_calls.hpp"
 #include "exec/linux/mounting.hpp"
 #include "exec/linux/spawn.hpp"
 #include "host/disk.hpp"
@@ -21,6 +21,8 @@
 
 namespace vaultc::exec {
 namespace {
+
+constexpr auto fuse_magic = 0x65735546;  // <linux/magic.h> has it only from 5.17 on
 
 constexpr std::uint64_t layer_attributes = MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
 
@@ -93,7 +95,7 @@ std::string unescaped(std::string_view field) {
 
 std::optional<std::vector<std::string>> layer_obstacles(const std::string& store) {
   // These cannot hold an overlay's upper half, and trying would cost every launch a second attempt.
-  constexpr long unfit[] = {OVERLAYFS_SUPER_MAGIC, NFS_SUPER_MAGIC, FUSE_SUPER_MAGIC, V9FS_MAGIC,
+  constexpr long unfit[] = {OVERLAYFS_SUPER_MAGIC, NFS_SUPER_MAGIC, fuse_magic, V9FS_MAGIC,
                             ECRYPTFS_SUPER_MAGIC};
   struct statfs disk {};
   if (statfs(store.c_str(), &disk) != 0 || contains(unfit, disk.f_type)) return std::nullopt;

@@ -1,7 +1,6 @@
 #include "exec/linux/session_tree.hpp"
 
 #include <fcntl.h>
-#include <sys/mount.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -11,6 +10,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
+#include "exec/linux/mount_calls.hpp"
 #include "exec/linux/mounting.hpp"
 #include "exec/linux/overlays.hpp"
 
