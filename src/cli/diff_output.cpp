@@ -1,5 +1,8 @@
 #include "cli/diff_output.hpp"
 
+#include <map>
+#include <tuple>
+
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
@@ -10,11 +13,34 @@ namespace {
 
 bool is_command(const lint::Change& change) { return change.kind == lint::Change::Kind::command; }
 
-std::string subject_of(const lint::Change& change) {
-  std::string command = shell_join(change.argv);
-  if (is_command(change)) return command;
-  const std::string during = command.empty() ? "" : ", during " + command;
-  return format_text("{} {}{}", name_of(change.kind), change.subject, during);
+struct Line {
+  const lint::Change* change;
+  std::string subject;
+};
+
+// The `when` commands under which a change is the same share a line.
+std::vector<Line> lines_of(const lint::Difference& difference) {
+  constexpr std::size_t longest_shared_line = 190;  // a table's cell is cut at 200
+  std::vector<Line> lines;
+  std::map<std::tuple<std::string, std::string, std::string>, std::size_t> line_with;
+  for (const lint::Change& change : difference.changes) {
+    const std::string command = shell_join(change.argv);
+    const std::string subject = format_text("{} {}", name_of(change.kind), change.subject);
+    if (is_command(change) || command.empty()) {
+      lines.push_back({.change = &change, .subject = is_command(change) ? command : subject});
+      continue;
+    }
+    const std::tuple key(subject, change.old_value, change.new_value);
+    const auto found = line_with.find(key);
+    if (found != line_with.end() &&
+        lines[found->second].subject.size() + command.size() < longest_shared_line) {
+      lines[found->second].subject += " or " + command;
+      continue;
+    }
+    line_with[key] = lines.size();
+    lines.push_back({.change = &change, .subject = subject + ", during " + command});
+  }
+  return lines;
 }
 
 // A comment on a pull request holds about 65,000 characters.
@@ -67,9 +93,9 @@ std::string markdown_of(std::string_view title, const std::vector<TableRow>& row
 
 std::string to_text(const lint::Difference& difference) {
   std::string text;
-  for (const lint::Change& change : difference.changes) {
-    text += printable(format_text("{:<9}{}: {} -> {}", change.is_looser ? "looser" : "stricter",
-                                  subject_of(change), change.old_value, change.new_value)) +
+  for (const auto& [change, subject] : lines_of(difference)) {
+    text += printable(format_text("{:<9}{}: {} -> {}", change->is_looser ? "looser" : "stricter",
+                                  subject, change->old_value, change->new_value)) +
             "\n";
   }
   for (const std::string& doubt : difference.undecided)
@@ -98,9 +124,9 @@ std::string to_markdown(const lint::Difference& difference) {
   if (difference.is_same()) return "**Policy:** nothing is decided differently.\n";
   std::vector<TableRow> rows;
   rows.reserve(difference.changes.size());
-  for (const lint::Change& change : difference.changes) {
-    rows.push_back({.is_looser = change.is_looser,
-                    .cells = {subject_of(change), change.old_value, change.new_value}});
+  for (const auto& [change, subject] : lines_of(difference)) {
+    rows.push_back(
+        {.is_looser = change->is_looser, .cells = {subject, change->old_value, change->new_value}});
   }
   std::string text = markdown_of("Policy", rows, {"What", "Before", "After"});
   if (!difference.undecided.empty()) text += "\n**Unsure:**\n\n";

@@ -234,6 +234,13 @@ class Diff(Review):
             changes = self.diff([], [rule], DIFFERENT)["other_changes"]
             self.assertIn(kind, [change["kind"] for change in changes], rule)
 
+    def test_commands_with_the_same_change_share_a_line(self):
+        self.write("old.star", "")
+        self.write("new.star", 'env_rule("A_TOKEN", when = ["npm"])\n'
+                               'env_rule("A_TOKEN", when = ["yarn", "add"])')
+        lines = self.vaultc("diff", "old.star", "new.star", status=DIFFERENT).stdout
+        self.assertRegex(lines, r"^looser .* A_TOKEN, during npm or yarn add: forbidden -> allow\n$")
+
     def test_it_never_guesses_same(self):
         result = self.diff(['prefix_rule(["t", regex("a+")])'],
                            ['prefix_rule(["t", regex("a{1,9}")])'], DIFFERENT)
