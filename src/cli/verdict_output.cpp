@@ -158,6 +158,7 @@ std::string describe_reach(const plan::Plan& plan, bool in_full) {
         (is_within(parent_path(place.path), plan.home) ? "~" + place.path.substr(plan.home.size())
                                                        : place.path) +
         (place.backing == plan::Backing::temporary ? " (private)" : "") +
+        (place.backing == plan::Backing::scratch ? " (scratch: dropped afterwards)" : "") +
         because(place.rules.back());
     if (gains(Access::read)) readable.push_back(name);
     if (gains(Access::write) || (place.can(Access::write) && parent != nullptr &&

@@ -85,6 +85,7 @@ class Lone(World):
         done = self.sandboxed("touch ~/outside/new ~/.cache/new inside; ! touch ~/new",
                               'path_rule("~", scratch = True)', ["--explain"])
         self.assertRegex(done.stderr, "stricter .*scratch = True")
+        self.assertIn("~/.cache (scratch: dropped afterwards)", self.sandboxed("", CACHE, ["--explain"]).stderr)
         self.assertEqual(self.shell("find ~ -name .local -prune -o -name new -print; ls inside"),
                          "inside\n")
 

@@ -140,6 +140,11 @@ class ClientOptions(Verdicts):
             decisions = self.checked(*(f"{start} bad.test" for start in plain))
             self.assertEqual(dict(zip(plain, decisions)), dict.fromkeys(plain, "forbidden"))
 
+    def test_a_refusal_gives_the_rule_that_would_permit_it(self):
+        done = self.vaultc("check", self.write("~/p.star", self.rules), "--", "curl",
+                           "https://bad.test:8443/", status=None)
+        self.assertIn('to permit it: network_rule("bad.test", port = 8443)', done.stdout)
+
     def test_what_may_be_an_unknown_options_value_only_asks(self):
         wanted = {"curl --made-up 2/s good.test": "prompt",
                   "curl --made-up good.test": "allow",

@@ -102,23 +102,24 @@ int compile_policy(const Arguments& arguments) {
 }  // namespace
 
 Command compile_command() {
-  return {.name = "compile",
-          .summary = "write what one back end would apply",
-          .usage = "[POLICY] --target T [-o FILE] [-- COMMAND...]",
-          .details =
-              "Reports on standard error how faithfully each rule is enforced: exact, "
-              "stricter,\nat-launch or not-enforced. A command makes its `when` rules apply.",
-          .options = {{"target", target_names, "the back end"},
-                      {"output", "FILE", "write here, not to standard output", 'o'},
-                      {"strict", "", "exit with 1 if no layer of that platform enforces a rule"},
-                      {"arch", "x86_64|aarch64", "for seccomp (default: this machine's)"},
-                      {"with-allows", "", "for codex, where an allow means running unconfined"},
-                      format_option,
-                      workspace_option,
-                      home_option},
-          .example = "vaultc compile rules.star --target seatbelt -o profile.sb",
-          .takes_command = true,
-          .run = compile_policy};
+  return {
+      .name = "compile",
+      .summary = "write what one back end would apply",
+      .usage = "[POLICY] --target T [-o FILE] [-- COMMAND...]",
+      .details =
+          "Reports on standard error how faithfully each rule is enforced: exact, "
+          "stricter,\nsampled, at-launch or not-enforced. A command makes its `when` rules apply.",
+      .options = {{"target", target_names, "the back end"},
+                  {"output", "FILE", "write here, not to standard output", 'o'},
+                  {"strict", "", "exit with 1 if no layer of that platform enforces a rule"},
+                  {"arch", "x86_64|aarch64", "for seccomp (default: this machine's)"},
+                  {"with-allows", "", "for codex, where an allow means running unconfined"},
+                  format_option,
+                  workspace_option,
+                  home_option},
+      .example = "vaultc compile rules.star --target seatbelt -o profile.sb",
+      .takes_command = true,
+      .run = compile_policy};
 }
 
 }  // namespace vaultc::cli
