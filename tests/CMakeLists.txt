@@ -14,6 +14,10 @@ foreach(script IN LISTS scripts)
     LABELS e2e TIMEOUT 600 ENVIRONMENT VAULTC=${PROJECT_BINARY_DIR}/vaultc)
 endforeach()
 
+if(DEFINED ENV{VAULTC_CONDA})
+  include(programs.cmake)
+endif()
+
 if(VAULTC_SANITIZE AND VAULTC_SYSTEM STREQUAL linux)
   add_subdirectory(macos)
 endif()

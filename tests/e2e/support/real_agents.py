@@ -143,6 +143,8 @@ class AgentWorld(World):
 
     def introduce(self, agent):
         """Writes those of the agent's first-run files that are missing. Gives all its variables."""
+        if agent == "gemini" and int(self.shell("node -p 'parseInt(process.versions.node)'")) < 20:
+            self.skipTest("Gemini CLI needs Node 20")
         variables, files = first_run_answers(agent, str(self.work), self.model.url)
         for name, content in files.items():
             if not (self.home / name).exists():
