@@ -6,6 +6,7 @@ channels:
   - nodefaults
 dependencies:
   - gxx=14
+  - binutils
   - sysroot_linux-64=2.34
   - cmake=4
   - ninja
