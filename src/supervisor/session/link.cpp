@@ -170,8 +170,13 @@ void SessionLink::catch_up() {
 
 void SessionLink::finish() {
   catch_up();
-  channel_.send(Talk::leave);
-  is_lost_ = true;
+  has_finished_ = is_lost_ = true;
+}
+
+// Whoever lets go of a command's mount namespace last waits for the kernel to take it apart. We say
+// goodbye only now, after the sandbox has gone, so that this is the keeper.
+SessionLink::~SessionLink() {
+  if (has_finished_) channel_.send(Talk::leave);
 }
 
 std::vector<Description> list_sessions(const std::string& home) {

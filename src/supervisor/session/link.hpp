@@ -16,6 +16,7 @@ class SessionLink final : public Network {
   // Starts the session if there is none, with these abilities.
   SessionLink(const SessionName& session, const std::string& home,
               const recipe::Abilities& abilities);
+  ~SessionLink() override;
 
   const exec::Entrance& entrance() const { return entrance_; }
   const std::string& layer_store() const { return welcome_.layer_store; }
@@ -52,6 +53,7 @@ class SessionLink final : public Network {
   std::vector<plan::Event> events_;
   bool may_have_connected_ = false;
   bool is_lost_ = false;
+  bool has_finished_ = false;
 };
 
 // The user's sessions, by workspace and name. Removes the sockets of those that have gone.
