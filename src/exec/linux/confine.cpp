@@ -59,6 +59,10 @@ void allow_standard_streams(const Descriptor& ruleset, std::uint64_t handled) {
   }
 }
 
+// Before Linux 5.5 a listener cannot let a call go on. The second flag does nothing here, but
+// kernels before 5.7 refuse it.
+constexpr unsigned listening = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
+
 int install_filter(std::string_view filter, unsigned flags) {
   const sock_fprog program{static_cast<unsigned short>(filter.size() / sizeof(sock_filter)),
                            reinterpret_cast<sock_filter*>(const_cast<char*>(filter.data()))};
@@ -111,10 +115,12 @@ void apply_seccomp(std::string_view filter) {
   if (install_filter(filter, 0) < 0) throw_system_error("apply seccomp");
 }
 
+bool kernel_has_listeners() {
+  // It looks at the flags before it looks for the filter.
+  return syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, listening, nullptr) < 0 && errno == EFAULT;
+}
+
 Descriptor apply_seccomp_with_listener(std::string_view filter) {
-  // Before Linux 5.5 a listener cannot let a call go on. The second flag does nothing here, but
-  // kernels before 5.7 refuse it.
-  constexpr unsigned listening = SECCOMP_FILTER_FLAG_NEW_LISTENER | SECCOMP_FILTER_FLAG_TSYNC_ESRCH;
   // From Linux 5.19, a signal does not interrupt a call that the listener has taken up.
   constexpr unsigned wait_killable = 1U << 5;
   const int listener = install_filter(filter, listening | wait_killable);

@@ -22,6 +22,7 @@ struct OpenGrant {
 
 void apply_landlock(const landlock::Ruleset& ruleset, std::span<const OpenGrant> more = {});
 void apply_seccomp(std::string_view filter);
+bool kernel_has_listeners();
 // Gives the descriptor on which notifications arrive. Where there can be none, it gives nothing and
 // applies nothing: on an old kernel, or under a container's or another vaultc's listener.
 Descriptor apply_seccomp_with_listener(std::string_view filter);

@@ -1,7 +1,9 @@
 // A kernel gives each process one listener at most, and a container's runtime may have taken it.
 // The runtime's own filter, or Yama, may also keep us from another process's memory. So it is
-// tried.
+// tried in a child, unless none of these is there: that child is a twentieth of a command's start.
 
+#include <linux/seccomp.h>
+#include <sys/prctl.h>
 #include <sys/statvfs.h>
 #include <sys/uio.h>
 #include <sys/wait.h>
@@ -15,6 +17,7 @@
 #include "exec/linux/confine.hpp"
 #include "exec/linux/doors.hpp"
 #include "exec/linux/process_tags.hpp"
+#include "host/disk.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -25,7 +28,19 @@ bool can_read_memory_of(pid_t child) {
   return process_vm_readv(child, &place, 1, &place, 1, 0) == 1;
 }
 
+bool nothing_is_in_the_way() {
+  const auto setting = [](const char* path) {
+    return std::string(trim(host::real_disk().read_start(path)));
+  };
+  const std::string label = setting("/proc/self/attr/current");  // AppArmor's or SELinux's
+  const std::string yama = setting("/proc/sys/kernel/yama/ptrace_scope");
+  return prctl(PR_GET_SECCOMP) == SECCOMP_MODE_DISABLED && kernel_has_listeners() &&
+         (label.empty() || label == "unconfined") && (yama.empty() || yama == "0" || yama == "1") &&
+         prctl(PR_GET_DUMPABLE) == 1 && can_read_memory_of(getpid()) && read_tag(0) == tag_limit;
+}
+
 bool can_listen_to_a_child() {
+  if (nothing_is_in_the_way()) return true;
   const std::string allow_all = seccomp::to_bytes(
       seccomp::Code{{.opcode = seccomp::Opcode::give, .operand = seccomp::give_allow}});
   Pipe release = make_pipe();
