@@ -265,6 +265,9 @@ policy::Rule begin_rule(Draft& draft, const Call& call, const Argument& decision
 policy::When condition(Draft& draft, const Argument& when) {
   if (!when) return std::nullopt;
   policy::Pattern pattern = when.pattern();
+  // Rules in a row mostly share one, and comparing costs less than spelling it out.
+  const std::vector<policy::Pattern>& known = draft.policy.conditions;
+  if (!known.empty() && known.back().elements == pattern.elements) return known.size() - 1;
   const auto [found, is_new] =
       draft.condition_indices.emplace(pattern.text(), draft.policy.conditions.size());
   if (is_new) draft.policy.conditions.push_back(std::move(pattern));

@@ -17,6 +17,14 @@ Grade grade_exception(const Plan& plan, const access::PathEntry& entry,
   return {Fidelity::stricter, "`unless` opens only the files that exist when the command starts"};
 }
 
+bool is_closed_anyway(const Plan& plan, const access::PathEntry& entry) {
+  if (entry.decision != Decision::prompt ||
+      entry.access != access::AccessSet{access::Access::write})
+    return false;
+  const Place* place = plan.place_of(entry.pattern.root);
+  return place != nullptr && !place->can(access::Access::write);
+}
+
 Grade grade_entry(const Plan& plan, const access::PathEntry& entry) {
   const bool is_grant = entry.decision == Decision::allow;
   if (entry.pattern.is_glob())
@@ -30,12 +38,8 @@ Grade grade_entry(const Plan& plan, const access::PathEntry& entry) {
   Grade grade;
   if (entry.decision == Decision::prompt)
     grade = {Fidelity::stricter, "it was not approved, so it stays closed"};
-  const Place* place = plan.place_of(entry.pattern.root);
-  const bool is_missing = place == nullptr || place->path != entry.pattern.root;
-  const bool is_closed_anyway = entry.decision == Decision::prompt && place != nullptr &&
-                                !place->can(access::Access::write) &&
-                                entry.access == access::AccessSet{access::Access::write};
-  if (is_missing && !is_closed_anyway) return {Fidelity::at_launch, "the path does not exist yet"};
+  if (plan.place_at(entry.pattern.root) == nullptr && !is_closed_anyway(plan, entry))
+    return {Fidelity::at_launch, "the path does not exist yet"};
   if (!entry.rule->is_written()) return grade;
   for (const access::PathPattern& exception : entry.unless)
     grade = worse(grade, grade_exception(plan, entry, exception));

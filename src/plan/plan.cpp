@@ -24,15 +24,18 @@ const Place* Plan::place_of(std::string_view path) const {
     return nearest;
   }
   for (;; path = parent_path(path)) {
-    const auto found = std::ranges::lower_bound(places, path, {}, &Place::path);
-    if (found != places.end() && found->path == path) return &*found;
+    if (const Place* place = place_at(path)) return place;
     if (parent_path(path) == path) return nullptr;
   }
 }
 
 const Place* Plan::place_at(std::string_view path) const {
-  const Place* nearest = place_of(path);
-  return nearest != nullptr && nearest->path == path ? nearest : nullptr;
+  if (platform == Platform::windows) {
+    const Place* nearest = place_of(path);
+    return nearest != nullptr && nearest->path == path ? nearest : nullptr;
+  }
+  const auto found = std::ranges::lower_bound(places, path, {}, &Place::path);
+  return found != places.end() && found->path == path ? &*found : nullptr;
 }
 
 const Place* Plan::parent_of(const Place& place) const {
@@ -59,8 +62,9 @@ bool is_private(const Plan& plan, std::string_view path) {
 std::vector<PlannedRule> rules_of(const Plan& plan) {
   std::vector<PlannedRule> rules;
   std::unordered_map<const access::RuleInfo*, std::size_t> indices;
+  indices.reserve(plan.files.entries().size());
   for (const access::PathEntry& entry : plan.files.entries()) {
-    const auto [found, is_new] = indices.emplace(entry.rule.get(), rules.size());
+    const auto [found, is_new] = indices.try_emplace(entry.rule.get(), rules.size());
     if (is_new) rules.push_back({entry.rule});
     rules[found->second].paths.push_back(&entry);
   }
