@@ -114,9 +114,7 @@ std::size_t Conversation::take_response_head(std::string_view bytes) {
   const std::optional<gateway::ParsedHead> head =
       is_too_large ? std::nullopt : gateway::parse_response_head(response_head_);
   if (!head || (head->status == switching_status && !request().opens_websocket)) {
-    refuse({.cause = plan::RequestRefused::Cause::bad_response,
-            .host = context_.terms.host,
-            .request = shorten(request().text)});
+    refuse_response();
     return taken;
   }
   outlets_.to_client(response_head_);
@@ -150,9 +148,15 @@ void Conversation::begin_response(const gateway::ParsedHead& head) {
 std::size_t Conversation::take_response_body(std::string_view bytes) {
   const std::size_t taken = response_body_.take(bytes);
   outlets_.to_client(bytes.substr(0, taken));
-  if (response_body_.is_malformed()) stage_ = Stage::over;
+  if (response_body_.is_malformed()) refuse_response();
   if (response_body_.is_over()) end_response();
   return taken;
+}
+
+void Conversation::refuse_response() {
+  refuse({.cause = plan::RequestRefused::Cause::bad_response,
+          .host = context_.terms.host,
+          .request = shorten(request().text)});
 }
 
 void Conversation::end_response() {

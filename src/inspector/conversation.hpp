@@ -64,6 +64,7 @@ class Conversation {
   std::size_t take_response_head(std::string_view bytes);
   std::size_t take_response_body(std::string_view bytes);
   void begin_response(const gateway::ParsedHead& head);
+  void refuse_response();
   void end_response();
   void read_on();
 

@@ -88,6 +88,11 @@ class Children(Starting):
         self.stops(EVERYWHERE, "./first wipe", "cd sub; ../sub/../first wipe", "./by-line",
                    "./by-two-lines", "./by-env", "(exec -a other ./first wipe)")
 
+    def test_a_link_to_a_plain_binary_gets_more_than_a_look(self):
+        self.shell("mkdir real; cp /bin/echo real/tool; ln -s real/tool link")
+        done = self.script(EVERYWHERE, "./link show; ./link wipe")
+        self.assertEqual((done.stdout, WHY in done.stderr), ("show\n", True))
+
     def test_a_binary_that_becomes_a_script_or_is_reached_through_proc(self):
         self.shell("cp /bin/true changing; ln -s ~/bin/tool first; ln -s /proc/self/cwd here")
         self.write("script", f"#!{self.home}/bin/tool wipe\n")

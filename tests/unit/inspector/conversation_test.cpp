@@ -36,11 +36,12 @@ struct Scene {
   inspector::Context context;
   std::string to_server;
   std::string to_client;
+  int refusals = 0;
   inspector::Conversation conversation{
       context,
       {.to_server = [this](std::string_view bytes) { to_server += bytes; },
        .to_client = [this](std::string_view bytes) { to_client += bytes; },
-       .refused = [](const plan::RequestRefused&) {}}};
+       .refused = [this](const plan::RequestRefused&) { ++refusals; }}};
 };
 
 std::string head(const std::string& line, const std::string& fields = "") {
@@ -156,6 +157,15 @@ TEST_CASE("chunks are written afresh, and a malformed one ends the request") {
   broken.client(head("POST /", chunked) + "1\r\nab\r\n0\r\n\r\n" + head("GET /"));
   CHECK(broken.to_server == head("POST /", chunked) + "1\r\na\r\n");
   CHECK(broken.to_client.starts_with("HTTP/1.1 400 "));
+}
+
+TEST_CASE("a response whose chunks are malformed is cut short, and that is reported") {
+  const std::string start = "HTTP/1.1 200 OK\r\n"s + chunked + "\r\n";
+  Scene scene;
+  scene.client(head("GET /")).server(start + "zz\r\nok\r\n");
+  CHECK(scene.conversation.stage() == Stage::over);
+  CHECK_FALSE(has_text(scene.to_client, "502"));
+  CHECK(scene.refusals == 1);
 }
 
 TEST_CASE("a body that the server did not ask for is not sent after its answer") {

@@ -2,7 +2,9 @@
 
 #include <doctest/doctest.h>
 #include <fcntl.h>
+#include <seccomp.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -12,6 +14,7 @@
 
 #include "base/text.hpp"
 #include "exec/common/child.hpp"
+#include "exec/linux/confine.hpp"
 #include "inspector/confinement.hpp"
 #include "terms.hpp"
 
@@ -59,6 +62,22 @@ Heard leave_unfinished(const std::string& start) {
           .by_server = read_all(server.first.get(), 4096).value_or("")};
 }
 
+// In a process of its own.
+bool works_after(const std::function<void()>& confine, const std::function<bool()>& attempt) {
+  const Pipe outcome = make_pipe();
+  const pid_t child = fork();
+  if (child == 0) {
+    exec::finish_child([&] {
+      confine();
+      write_all(outcome.write_end.get(), attempt() ? "y" : "n");
+    });
+  }
+  REQUIRE(exec::wait_for(child) == 0);
+  char answer = 0;
+  REQUIRE(read(outcome.read_end.get(), &answer, 1) == 1);
+  return answer == 'y';
+}
+
 }  // namespace
 
 TEST_CASE("a client that never finishes is cut off") {
@@ -81,20 +100,8 @@ TEST_CASE("once confined, it can open, make, connect and signal nothing") {
       [] { return sendmsg(-1, nullptr, MSG_FASTOPEN) < 0 && errno != EPERM; },
       [] { return mmap(nullptr, 1, PROT_EXEC, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED; }};
   for (const auto& attempt : attempts) {
-    for (const bool is_confined : {false, true}) {
-      const Pipe outcome = make_pipe();
-      const pid_t child = fork();
-      if (child == 0) {
-        exec::finish_child([&] {
-          if (is_confined) inspector::confine_for_good();
-          write_all(outcome.write_end.get(), attempt() ? "y" : "n");
-        });
-      }
-      REQUIRE(exec::wait_for(child) == 0);
-      char answer = 0;
-      CHECK(read(outcome.read_end.get(), &answer, 1) == 1);
-      CHECK(answer == (is_confined ? 'n' : 'y'));
-    }
+    CHECK(works_after([] {}, attempt));
+    CHECK_FALSE(works_after(inspector::confine_for_good, attempt));
   }
 }
 
@@ -125,6 +132,20 @@ TEST_CASE("a request that comes before its server does not ask for a second one"
        {&client.first, &client.second, &server.first, &server.second, &ends.second, &door.first})
     given->reset();
   serving.join();
+}
+
+TEST_CASE("even without its filter, it can open no file and cannot be dumped") {
+  const auto confine_but_for_the_filter = [] {
+    scmp_filter_ctx pretence = seccomp_init(SCMP_ACT_ALLOW);
+    const scmp_arg_cmp sets_filter{.arg = 0, .op = SCMP_CMP_EQ, .datum_a = PR_SET_SECCOMP};
+    seccomp_rule_add_array(pretence, SCMP_ACT_ERRNO(0), SCMP_SYS(seccomp), 0, nullptr);
+    seccomp_rule_add_array(pretence, SCMP_ACT_ERRNO(0), SCMP_SYS(prctl), 1, &sets_filter);
+    seccomp_load(pretence);
+    inspector::confine_for_good();
+  };
+  CHECK(works_after(confine_but_for_the_filter, [] { return prctl(PR_GET_DUMPABLE) == 0; }));
+  CHECK(works_after(confine_but_for_the_filter, [] { return open("/", O_RDONLY) >= 0; }) ==
+        (exec::kernel_landlock_abi() == 0));
 }
 
 TEST_CASE("a damaged message is an error") {
