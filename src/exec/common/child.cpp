@@ -43,7 +43,11 @@ void leave_the_caller() {
   }
   const Descriptor nothing(open("/dev/null", O_RDWR | O_CLOEXEC));
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) dup2(nothing.get(), stream);
-  if (chdir("/") != 0) throw_system_error("change to /");
+  enter_folder("/");
+}
+
+void enter_folder(const std::string& folder) {
+  if (chdir(folder.c_str()) != 0) throw_system_error("change to " + folder);
 }
 
 int wait_for(pid_t child) {

@@ -23,6 +23,8 @@ void seal_descriptors();
 // Leaves the caller's terminal, streams, folder and other descriptors behind, so that it need not
 // wait for this process.
 void leave_the_caller();
+// Throws if it cannot.
+void enter_folder(const std::string& folder);
 // Waits for a child to end, and gives its status.
 int wait_for(pid_t child);
 // Gives the descriptors the numbers from `first` on, and keeps them across exec.

@@ -15,7 +15,7 @@ int run_without_sandbox(std::span<const std::string> command,
   if (id < 0) throw_system_error("start the command");
   if (id == 0) {
     finish_child([&] {
-      if (chdir(folder.c_str()) != 0) throw_system_error("change to " + folder);
+      enter_folder(folder);
       seal_descriptors();
       block_only(signals.originally_blocked());
       execute(command, environment);

@@ -160,11 +160,12 @@ void run_init(const Channel& channel, const Channel& socket_channel) {
   channel.send(Inner::ready);
   std::optional<Message> start = channel.receive();
   if (!start) return;
-  // Until now this stream caught bubblewrap's complaints.
-  dup2(start->take_descriptor(0).get(), STDERR_FILENO);
+  // Until now these streams caught bubblewrap's complaints.
+  dup2(start->take_descriptor(0).get(), STDOUT_FILENO);
+  dup2(start->take_descriptor(1).get(), STDERR_FILENO);
   const Instructions instructions = decode_instructions(*start);
 
-  Descriptor ready_layers = start->take_descriptor(1);
+  Descriptor ready_layers = start->take_descriptor(2);
 
   const pid_t command = fork();
   if (command < 0) throw_system_error("start the command");

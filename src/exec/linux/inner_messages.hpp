@@ -20,7 +20,7 @@ enum class Inner : std::int32_t {
   stopped,  // `signal`
   ended,    // `wait_status`, `ended_with_it` and `has_processes`
   // Inwards.
-  start,   // the `Instructions`, with the standard error stream and any `open_ready_layers`
+  start,   // the `Instructions`, with the two output streams and any `open_ready_layers`
   signal,  // `signal`, for the command
   resume,  // answers each `stopped`: `continues`
 };

@@ -112,6 +112,9 @@ NetworkAccess LoneSandbox::create(const recipe::Recipe& recipe) {
   if (abilities_.mounts) {
     child_ = start_until_exec([&] {
       dup2(complaints.write_end.get(), STDERR_FILENO);
+      // It stays for as long as anything that the command left, and must not keep a reader of the
+      // output waiting. It needs a terminal, to give that a name in `/dev`.
+      if (isatty(STDOUT_FILENO) == 0) dup2(complaints.write_end.get(), STDOUT_FILENO);
       limits().join();
       become_bubblewrap(recipe, channel.inner, sockets.inner);
     });
@@ -120,6 +123,7 @@ NetworkAccess LoneSandbox::create(const recipe::Recipe& recipe) {
     sockets.outer.close();
     finish_child([&] {
       limits().join();
+      enter_folder(recipe.working_folder);
       run_init(channel.inner, sockets.inner);
     });
   }
@@ -142,8 +146,8 @@ void LoneSandbox::start(const HeldSignals& signals) {
                            .keeps_leftovers = sessions_folder_.has_value()});
   await(Inner::ready);
   const Descriptor ready = open_ready_layers(*recipe_);
-  const std::array descriptors = {STDERR_FILENO, ready.get()};
-  channel_.send(Inner::start, instructions, std::span(descriptors).first(ready ? 2 : 1));
+  const std::array descriptors = {STDOUT_FILENO, STDERR_FILENO, ready.get()};
+  channel_.send(Inner::start, instructions, std::span(descriptors).first(ready ? 3 : 2));
   has_processes_ = true;
   take_handles(await(Inner::started), *recipe_);
 }

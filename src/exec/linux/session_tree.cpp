@@ -10,6 +10,7 @@
 
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
+#include "exec/common/child.hpp"
 #include "exec/linux/mount_calls.hpp"
 #include "exec/linux/mounting.hpp"
 #include "exec/linux/overlays.hpp"
@@ -232,7 +233,7 @@ bool build_store(bool wants_fresh_proc) {
 void build_root_from_store(const recipe::Recipe& recipe) {
   const PlainMask mask;
   RootBuilder(recipe).build();
-  must(chdir(recipe.working_folder.c_str()), "change to " + recipe.working_folder);
+  enter_folder(recipe.working_folder);
 }
 
 }  // namespace vaultc::exec

@@ -48,6 +48,7 @@ void SeatbeltSandbox::start(const HeldSignals& signals) {
   if (child == 0) {
     finish_child([&] {
       command_.enter_group();
+      enter_folder(recipe_->working_folder);
       seal_descriptors();
       block_only(signals.originally_blocked());
       execute(words, confinement.environment);
