@@ -44,6 +44,8 @@ ExportedRule export_command(const policy::CommandRule& rule, bool with_allows, s
     return {info, Fate::at_launch, widening + "Codex judges a command, but not what it starts"};
   }
   if (!is_whole) return {info, Fate::stricter, "widened to the prefix " + literal.text()};
+  if (rule.is_undoable)
+    return {info, Fate::stricter, "it stays a prompt, since Codex takes no checkpoint"};
   return {info, Fate::kept,
           rule.decision == Decision::allow
               ? "Codex runs it unconfined"
@@ -84,6 +86,7 @@ CodexExport export_for_codex(const policy::Policy& policy, bool with_allows) {
     out.rules.push_back({describe(rule, std::move(text)), restricts ? Fate::lost : Fate::stricter,
                          "a Codex rules file has no such rule"});
   };
+  for (const policy::CommandRule& rule : policy.unconfined) drop(rule, summary(rule), false);
   for (const policy::PathRule& rule : policy.paths)
     drop(rule, summary(rule, policy), rule.decision != Decision::allow);
   for (const policy::VariableRule& rule : policy.variables)

@@ -18,6 +18,16 @@ void add_host_scopes(plan::Plan& plan, const policy::Policy& policy,
     plan.host_scopes.push_back(hosts_under(policy, scope));
 }
 
+void add_command_duties(plan::Plan& plan, std::span<const policy::CommandRule> rules) {
+  for (const policy::CommandRule& rule : rules) {
+    if (rule.children || rule.is_undoable || rule.is_unconfined)
+      plan.command_duties.push_back({.rule = describe(rule, summary(rule)),
+                                     .children = rule.children,
+                                     .is_undoable = rule.is_undoable,
+                                     .is_unconfined = rule.is_unconfined});
+  }
+}
+
 }  // namespace
 
 std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
@@ -53,16 +63,16 @@ plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
                   .syscalls = syscalls_of(policy),
                   .limits = limits_under(policy, launch.conditions)};
   add_host_scopes(plan, policy, launch.host_scopes);
-  for (const policy::CommandRule& rule : policy.commands) {
-    if (rule.children) plan.child_rules.push_back(describe(rule, summary(rule)));
-  }
+  add_command_duties(plan, policy.commands);
+  add_command_duties(plan, policy.unconfined);
   for (const std::string& link : plan.files.kept_links())
     plan.links.push_back({.path = link, .target = context.disk->link_target(link)});
   if (!table.git_folder.empty() && plan.files.allowed(table.git_folder).has(access::Access::write))
     plan.watched_git_folder = table.git_folder;
   for (const policy::PortRule& rule : policy.ports) {
-    if (rule.standing == access::Standing::trusted && !contains(plan.published_ports, rule.port))
-      plan.published_ports.push_back(rule.port);
+    if (rule.standing != access::Standing::trusted) continue;
+    plan.port_rules.push_back(describe(rule, summary(rule)));
+    if (!contains(plan.published_ports, rule.port)) plan.published_ports.push_back(rule.port);
   }
   plan.is_learning = launch.is_learning;
   find_places(plan, context, resolver);

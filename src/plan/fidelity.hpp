@@ -21,10 +21,10 @@ std::string_view name_of(Fidelity fidelity);
 struct RuleFidelity {
   access::RuleRef rule;
   Fidelity fidelity = Fidelity::not_enforced;
-  std::string reason;  // empty where it is exact
+  std::string reason;  // where it is exact, empty or a caveat
 };
 
-// One line for each of `rules_of(plan)`, in that order.
+// One line for each of `rules_of(plan)`, in that order. Lines for other rules may follow.
 using FidelityReport = std::vector<RuleFidelity>;
 
 struct Grade {

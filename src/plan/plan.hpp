@@ -68,6 +68,14 @@ struct Link {
   std::string target;
 };
 
+// A rule on commands that asks more of `run` than a verdict.
+struct CommandDuty {
+  access::RuleRef rule;
+  bool children = false;
+  bool is_undoable = false;
+  bool is_unconfined = false;
+};
+
 struct Plan {
   Platform platform = Platform::gnu_linux;
   std::string workspace;
@@ -93,8 +101,9 @@ struct Plan {
   // Where they differ between its commands, `hosts` split up. The first is for every process that
   // no `when` follows, and each is one client of the gateway.
   std::vector<access::Hosts> host_scopes;
-  std::vector<access::RuleRef> child_rules;  // those with `children = True`
+  std::vector<CommandDuty> command_duties;
   std::vector<std::uint16_t> published_ports;
+  std::vector<access::RuleRef> port_rules;  // those that publish one
   access::Variables variables;
   access::Syscalls syscalls;
   access::Limits limits;

@@ -10,13 +10,14 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
-from support.world import VAULTC_FAILED, World, eventually, own_network
+from support.world import REFUSED, SECRET, VAULTC_FAILED, World, eventually, own_network
 
 own_network()
 
 SUCCESS = 0
 FAILURE = 1
 SCRIPTS_OWN_STATUS = 7
+OUT_OF_TIME = 124
 PORT = 8000
 HOST_RULE = f'network_rule("localhost", port = {PORT})'
 FETCH = f"curl -sf localhost:{PORT}/README"
@@ -67,6 +68,10 @@ class Launch(MacWorld):
             self.assertIn(text, self.profile())
         self.assertNotIn("remote ip", self.profile())
 
+    def test_it_starts_in_a_workspace_that_is_elsewhere(self):
+        done = self.sandboxed("pwd -P", flags=["--workspace", self.home / "outside"])
+        self.assertEqual(done.stdout, f"{self.home}/outside\n")
+
     def test_tools_that_ignore_tmpdir_are_told_of_it(self):
         self.env["JAVA_TOOL_OPTIONS"] = "-Xss1m"
         done = self.sandboxed("echo $TMPDIR $xcrun_db $JAVA_TOOL_OPTIONS")
@@ -78,6 +83,32 @@ class Launch(MacWorld):
         for flags, ports in ([], []), (["--publish", "3000"], ["3000"]):
             self.sandboxed("true", flags=flags)
             self.assertEqual(self.ports_in_profile("local"), ports)
+        said = self.sandboxed("true", "publish_port(4000)").stderr
+        self.assertEqual(self.ports_in_profile("local"), ["4000"])
+        self.assertIn("other machines can reach", said)
+
+    def test_a_host_whose_requests_must_be_read_stays_closed(self):
+        self.serve_the_workspace()
+        for rule in (f'request_rule("localhost", "DELETE", port = {PORT})',
+                     f'credential_rule("localhost", from_env = "MADEUP_TOKEN", port = {PORT})'):
+            done = self.sandboxed(f"env; ! {FETCH}", f"{HOST_RULE}\n{rule}")
+            self.assertNotIn(SECRET, done.stdout)
+
+    def test_children_hold_only_at_launch_and_it_says_so(self):
+        rule = 'prefix_rule(["uname"], "forbidden", children = True)'
+        self.call(*self.run_line(rule), "uname", status=REFUSED)
+        self.assertIn("holds only at launch", self.sandboxed("uname", rule).stderr)
+
+    def test_only_time_can_be_limited(self):
+        self.sandboxed("true", 'limits(memory = "1G")', status=VAULTC_FAILED)
+        self.sandboxed("exec sleep 20", "limits(seconds = 1)", status=OUT_OF_TIME)
+
+    def test_a_checkpoint_answers_and_a_command_can_be_let_out(self):
+        self.call(*self.run_line('prefix_rule(["rm"], "prompt", undoable = True)'), "rm", "README")
+        self.vaultc("undo", "--yes")
+        (self.home / "profile.sb").unlink()
+        self.call(*self.run_line('unconfined_rule(["cat"], "allow")'), "cat", "README")
+        self.assertFalse((self.home / "profile.sb").exists())
 
     def test_a_protected_file_that_comes_with_a_folder_is_set_aside(self):
         self.sandboxed("mkdir new; echo {} > new/settings.json; mv new .claude\n"

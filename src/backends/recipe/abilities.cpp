@@ -2,6 +2,7 @@
 
 #include "backends/bwrap/bwrap.hpp"
 #include "backends/recipe/limit_grades.hpp"
+#include "backends/recipe/run_grades.hpp"
 #include "backends/seatbelt/seatbelt.hpp"
 #include "backends/windows/windows.hpp"
 #include "base/text.hpp"
@@ -21,13 +22,27 @@ std::string gaps_without_mounts(const Abilities& abilities) {
   if (abilities.landlock_abi < abi_that_scopes_signals) gaps += " and signalled";
   if (abilities.landlock_abi < abi_that_stops_truncating)
     gaps += ", any of the user's files can be truncated";
+  if (abilities.landlock_abi < abi_that_allows_moving)
+    gaps += ", no file can be renamed into another folder";
   return gaps +
          (abilities.seccomp ? ", and there is no network" : ", and the network is not closed");
 }
 
-bool judges_starts(const plan::Plan& plan, const Abilities& abilities) {
-  return plan.platform == plan::Platform::gnu_linux && abilities.seccomp && abilities.listener &&
-         plan.syscalls.decide("sendmsg").decision == access::Decision::allow;
+bool restricts_nothing_yet(const plan::Plan& plan, const plan::PlannedRule& rule) {
+  const auto is_plain_restriction = [](const access::PathEntry* entry) {
+    return entry->decision != access::Decision::allow && entry->links == access::Links::none;
+  };
+  const auto is_restricted = [&](const plan::Place& place) {
+    const auto is_this_rules = [&](const access::PathEntry* entry) {
+      return entry->rule == rule.rule;
+    };
+    const bool is_exception =
+        place.can(access::Access::write) && place.can(access::Access::execute);
+    return (contains(place.rules, rule.rule) && !is_exception) ||
+           std::ranges::any_of(plan.files.covering(place.path), is_this_rules);
+  };
+  return !rule.paths.empty() && std::ranges::all_of(rule.paths, is_plain_restriction) &&
+         std::ranges::none_of(plan.places, is_restricted);
 }
 
 }  // namespace
@@ -51,8 +66,8 @@ std::string what_is_not_shared(plan::Platform platform, Sharing sharing) {
   if (platform == plan::Platform::macos)
     return "on macOS, its commands share a temporary folder and keep their processes, but cannot "
            "signal each other's, and listen only on published ports";
-  return "without namespaces of vaultc's own, its commands share a temporary folder and keep their "
-         "processes, but cannot reach or signal each other's";
+  return "its commands share a temporary folder and keep their processes, but cannot reach or "
+         "signal each other's, and share no scratch layer; `vaultc doctor` says why";
 }
 
 bool has_gateway(const plan::Plan& plan, const Abilities& abilities) {
@@ -61,23 +76,20 @@ bool has_gateway(const plan::Plan& plan, const Abilities& abilities) {
   return can_have_one && !plan.hosts.is_closed();
 }
 
-plan::FidelityReport grade_child_rules(const plan::Plan& plan, const Abilities& abilities) {
-  plan::Grade grade;
-  if (!judges_starts(plan, abilities))
-    grade = {plan::Fidelity::at_launch,
-             "only the command itself is judged, and not what it starts"};
-  plan::FidelityReport report;
-  for (const access::RuleRef& rule : plan.child_rules)
-    report.push_back({rule, grade.fidelity, grade.reason});
-  return report;
+bool judges_starts(const plan::Plan& plan, const Abilities& abilities) {
+  return plan.platform == plan::Platform::gnu_linux && abilities.seccomp && abilities.listener &&
+         plan.syscalls.decide("sendmsg").decision == access::Decision::allow;
 }
 
 plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities) {
-  const auto with_child_rules = [&](plan::FidelityReport report) {
-    std::ranges::move(grade_child_rules(plan, abilities), std::back_inserter(report));
+  const auto with_run_rules = [&](plan::FidelityReport report,
+                                  const std::optional<Abilities>& run) {
+    std::ranges::move(grade_run_rules(plan, run), std::back_inserter(report));
     return report;
   };
-  if (plan.platform == plan::Platform::windows) return with_child_rules(windows::fidelity(plan));
+  // There it is vault-exec that starts the command.
+  if (plan.platform == plan::Platform::windows)
+    return with_run_rules(windows::fidelity(plan), std::nullopt);
   std::vector<plan::FidelityReport> layers;
   if (plan.platform == plan::Platform::macos) {
     layers.push_back(seatbelt::fidelity(plan, true));
@@ -90,9 +102,12 @@ plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abi
   layers.push_back(grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
     if (rule.kind == plan::RuleKind::variable) return {};
     if (rule.amounts != nullptr) return grade_limits(*rule.amounts, plan.platform, abilities);
+    // Mounts too would cover only what exists at launch, so a machine without them is no worse.
+    if (!abilities.mounts && rule.rule->is_written() && restricts_nothing_yet(plan, rule))
+      return {plan::Fidelity::at_launch, "it matches no file yet, and would not cover a later one"};
     return {plan::Fidelity::not_enforced, "no layer is there to do it"};
   }));
-  return with_child_rules(combine(layers));
+  return with_run_rules(combine(layers), abilities);
 }
 
 std::string what_is_weaker(const plan::Plan& plan, const Abilities& abilities) {
@@ -108,7 +123,16 @@ std::string what_is_weaker(const plan::Plan& plan, const Abilities& abilities) {
       gaps.emplace_back("without namespaces of vaultc's own, no host can be reached");
   }
   if (!abilities.seccomp) gaps.emplace_back("without seccomp, no system call is filtered");
-  if (!plan.child_rules.empty() && !judges_starts(plan, abilities))
+  // That is only stricter, so it is not worth a line by itself.
+  if (!gaps.empty() && !abilities.overlays &&
+      std::ranges::any_of(plan.files.entries(), &access::PathEntry::is_scratch))
+    gaps.emplace_back("scratch folders are read-only");
+  if (plan.platform == plan::Platform::macos && !plan.published_ports.empty())
+    gaps.emplace_back(
+        "on macOS, other machines can reach a published port too, if its server listens on every "
+        "address");
+  if (std::ranges::any_of(plan.command_duties, &plan::CommandDuty::children) &&
+      !judges_starts(plan, abilities))
     gaps.emplace_back(
         "programs cannot be judged as they start here, so `children = True` holds only at launch");
   return join(gaps, "; ");

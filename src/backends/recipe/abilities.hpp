@@ -16,7 +16,9 @@ inline constexpr int abi_that_guards_sockets = 9;
 
 // The defaults are those of a machine that lacks nothing. The layers are Linux's.
 struct Abilities {
-  bool mounts = true;  // through bubblewrap, or in a session's namespaces
+  bool mounts = true;            // through bubblewrap, or in a session's namespaces
+  bool mount_modes = true;       // bubblewrap's `--perms`, from 0.5
+  bool mount_attributes = true;  // `mount_setattr`, from Linux 5.12
   bool fresh_proc = true;
   bool own_namespaces = true;  // vaultc may make some itself, which the gateway needs
   bool nftables = true;
@@ -48,8 +50,8 @@ std::string what_is_not_shared(plan::Platform platform, Sharing sharing);
 // Whether the command gets a way to the hosts that its Plan permits.
 bool has_gateway(const plan::Plan& plan, const Abilities& abilities);
 
-// One line for each rule with `children`. Only `run`, on Linux, has a supervisor to hold them.
-plan::FidelityReport grade_child_rules(const plan::Plan& plan, const Abilities& abilities);
+// Whether `run` can judge each program as it starts.
+bool judges_starts(const plan::Plan& plan, const Abilities& abilities);
 
 // What all the layers of the Plan's platform, and the filtering of variables, enforce together.
 plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities = {});

@@ -100,25 +100,31 @@ std::vector<AclStep> acl_steps(const plan::Plan& plan) {
 }
 
 plan::FidelityReport fidelity(const plan::Plan& plan) {
-  return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
-    const bool allows = rule.rule->decision == Decision::allow;
-    switch (rule.kind) {
-      case plan::RuleKind::path: return grade_path(plan, rule);
-      case plan::RuleKind::limit:
-      case plan::RuleKind::variable: return {};
-      case plan::RuleKind::request:
-        return {Fidelity::not_enforced, "Windows has no gateway to read requests"};
-      case plan::RuleKind::credential:
-        return {Fidelity::stricter, "Windows has no gateway, so the secret is never sent"};
-      case plan::RuleKind::host:
-        return {
-            Fidelity::not_enforced,
-            "the firewall knows no names, needs elevation, and does not follow child processes"};
-      case plan::RuleKind::syscall: break;
-    }
-    return {allows ? Fidelity::stricter : Fidelity::not_enforced,
-            "system call rules are for Linux"};
-  });
+  plan::FidelityReport report =
+      grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
+        const bool allows = rule.rule->decision == Decision::allow;
+        switch (rule.kind) {
+          case plan::RuleKind::path: return grade_path(plan, rule);
+          case plan::RuleKind::limit:
+          case plan::RuleKind::variable: return {};
+          case plan::RuleKind::request:
+            return {Fidelity::not_enforced, "Windows has no gateway to read requests"};
+          case plan::RuleKind::credential:
+            return {Fidelity::stricter, "Windows has no gateway, so the secret is never sent"};
+          case plan::RuleKind::host:
+            return {Fidelity::not_enforced,
+                    "the firewall knows no names, needs elevation, and does not follow child "
+                    "processes"};
+          case plan::RuleKind::syscall: break;
+        }
+        return {allows ? Fidelity::stricter : Fidelity::not_enforced,
+                "system call rules are for Linux"};
+      });
+  for (const access::RuleRef& rule : plan.port_rules)
+    report.push_back(
+        {rule, Fidelity::not_enforced,
+         "the command shares the host's network, so each port that it listens on is open"});
+  return report;
 }
 
 std::string compile(const plan::Plan& plan) {

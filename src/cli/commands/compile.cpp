@@ -4,7 +4,7 @@
 #include "backends/bwrap/bwrap.hpp"
 #include "backends/landlock/landlock.hpp"
 #include "backends/nftables/nftables.hpp"
-#include "backends/recipe/abilities.hpp"
+#include "backends/recipe/run_grades.hpp"
 #include "backends/seatbelt/seatbelt.hpp"
 #include "backends/seccomp/seccomp.hpp"
 #include "backends/windows/windows.hpp"
@@ -79,9 +79,8 @@ int compile_policy(const Arguments& arguments) {
   Artifact artifact = make_artifact(*target, plan, engine, arguments);
   if (arguments.wants_json() && is_listed("nftables seatbelt codex", *target))
     artifact.content = dump_json({{"version", 1}, {"text", artifact.content}}) + "\n";
-  // An exported artifact has no supervisor beside it.
   if (!is_listed("plan codex", *target))
-    std::ranges::move(recipe::grade_child_rules(plan, {.listener = false}),
+    std::ranges::move(recipe::grade_run_rules(plan, std::nullopt),
                       std::back_inserter(artifact.fidelity));
   print_error(to_text(artifact.fidelity));
 

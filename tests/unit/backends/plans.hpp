@@ -92,6 +92,10 @@ inline std::string random_path_rules(Dice& dice, std::string_view more_paths = {
   return text;
 }
 
+inline std::string random_scratch_rule(Dice& dice) {
+  return "path_rule(" + dice.pick(R"("~/cache"|"~/cache/a"|"~/notes"|"a")") + ", scratch = True)\n";
+}
+
 inline MorePolicies random_more_policies(Dice& dice) {
   MorePolicies more;
   if (dice.below(3) == 0) more.untrusted = random_path_rules(dice);

@@ -18,11 +18,14 @@
 (define (never . ignored) '("never"))
 (define-each
   '(target ipc-posix-name-prefix iokit-registry-entry-class global-name sysctl-name
-    sysctl-name-prefix ioctl-command fcntl-command socket-domain local remote version
+    sysctl-name-prefix ioctl-command fcntl-command socket-domain version
     socket-protocol vnode-type extension)
   (lambda (name) never))
 
 (define (literal path) (list "literal" path))
+; An address is asked about as "local HOST:PORT" or "remote HOST:PORT".
+(define (local kind address) (literal (string-append "local " address)))
+(define (remote kind address) (literal (string-append "remote " address)))
 (define (subpath path) (list "subpath" path))
 (define (regex text) (list "regex" text))
 (define (require-not filter) (cons "not" filter))

@@ -83,7 +83,8 @@ class Profile {
 TEST_CASE("a Seatbelt profile answers as the Plan does") {
   for (unsigned seed = 0; seed < testing::rounds(40); ++seed) {
     testing::Dice dice(seed);
-    const std::string text = testing::random_path_rules(dice, testing::glob_paths);
+    const std::string text =
+        testing::random_path_rules(dice, testing::glob_paths) + testing::random_scratch_rule(dice);
     const plan::Plan plan =
         testing::plan_of(text, plan::Platform::macos, testing::random_more_policies(dice));
     Profile profile(plan);
@@ -97,6 +98,28 @@ TEST_CASE("a Seatbelt profile answers as the Plan does") {
       REQUIRE(profile.permits("process-exec", path) == allowed.has(access::Access::execute));
     }
   }
+}
+
+TEST_CASE("Seatbelt: a scratch folder can be read and not written") {
+  Profile profile(
+      testing::plan_of("defaults(read_outside = False)\npath_rule('~/cache', scratch = True)",
+                       plan::Platform::macos));
+  CHECK(profile.permits("file-read-data", "/me/cache/a/f"));
+  CHECK_FALSE(profile.permits("file-write-data", "/me/cache/a/f"));
+}
+
+TEST_CASE("Seatbelt: only a published port listens, and the gateway is the only way out") {
+  Profile closed(
+      testing::plan_of("publish_port(3000)\nrequest_rule('a.test')", plan::Platform::macos));
+  CHECK(closed.permits("network-bind", "local localhost:3000"));
+  CHECK_FALSE(closed.permits("network-bind", "local localhost:3001"));
+  CHECK_FALSE(closed.permits("network-outbound", "remote localhost:3128"));
+
+  Profile open(testing::plan_of("network_rule('a.test')\ncredential_rule('a.test', from_env = 'T')",
+                                plan::Platform::macos));
+  CHECK(open.permits("network-outbound", "remote localhost:3128"));
+  CHECK_FALSE(open.permits("network-outbound", "remote a.test:443"));
+  CHECK_FALSE(open.permits("network-bind", "local localhost:3000"));
 }
 
 TEST_CASE("Seatbelt: long paths, aliases and ancestors") {

@@ -57,7 +57,8 @@ struct AccessCheck {
 TEST_CASE("the Windows ACLs let a command write exactly what the Plan allows") {
   for (unsigned seed = 0; seed < testing::rounds(200); ++seed) {
     testing::Dice dice(seed);
-    const std::string text = testing::random_path_rules(dice, R"(|"A\\B"|"c:\\ME\\notes")");
+    const std::string text = testing::random_path_rules(dice, R"(|"A\\B"|"c:\\ME\\notes")") +
+                             testing::random_scratch_rule(dice);
     const plan::Plan plan =
         testing::plan_of(text, plan::Platform::windows, testing::random_more_policies(dice));
     const AccessCheck check{windows::acl_steps(plan)};
@@ -70,6 +71,16 @@ TEST_CASE("the Windows ACLs let a command write exactly what the Plan allows") {
         REQUIRE_FALSE(check.can_delete(held));
     }
   }
+}
+
+TEST_CASE("on Windows a scratch folder is read-only, and the plan names what it cannot hold") {
+  const plan::Plan plan = testing::plan_of(
+      "path_rule('~/cache', scratch = True)\npublish_port(3000)\nrequest_rule('a.test')",
+      plan::Platform::windows);
+  CHECK_FALSE(AccessCheck{windows::acl_steps(plan)}.can_write("C:/me/cache/a/f"));
+  const std::string text = windows::compile(plan);
+  CHECK(has_text(text, "publish_port(3000)"));
+  CHECK(has_text(text, "request_rule("));
 }
 
 TEST_CASE("on Windows a rule is exact only if it holds with no ACL on a missing path") {
