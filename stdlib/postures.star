@@ -35,7 +35,7 @@ def cautious(unless = [], caches = True):
     git_destructive("prompt", unless)
     _package_managers(caches)
 
-def paranoid(unless = [], readable = []):
+def paranoid(unless = [], readable = [], protect_later_files = True):
     """Forbids the dangerous, hides what is outside the workspace but for `readable`."""
     defaults(command = "prompt", read_outside = False, unlisted_syscall = "kill")
     unix_read_only()
@@ -44,5 +44,5 @@ def paranoid(unless = [], readable = []):
     git_destructive("forbidden", unless)
     for path in readable + ["~/.gitconfig", "~/.config/git/config", "~/.config/git/ignore"]:
         path_rule(path, "read")
-    for path in LATER_FILES:
+    for path in LATER_FILES if protect_later_files else []:
         path_rule(path, "write", "forbidden", "This runs later, outside the sandbox. Ask the user to change it.")

@@ -3,6 +3,7 @@
 #include <sys/wait.h>
 
 #include <csignal>
+#include <utility>
 
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -42,12 +43,14 @@ bool gets_permission(const engine::Engine& engine, engine::Launch& launch, const
 }
 
 void start(engine::Launch& launch, bool explains) {
+  std::string said;  // by an earlier attempt
   do {
     const engine::Prepared prepared = launch.prepare();
     if (explains)
       print_error("vaultc: " + to_text(launch.verdict()) + describe_reach(prepared.plan, true) +
                   to_text(prepared.fidelity));
-    if (!prepared.weaker.empty()) notify("weaker sandbox: " + prepared.weaker);
+    if (!prepared.weaker.empty() && std::exchange(said, prepared.weaker) != prepared.weaker)
+      notify("weaker sandbox: " + prepared.weaker);
     if (!prepared.not_shared.empty()) notify("this session shares less: " + prepared.not_shared);
   } while (!launch.start());
   if (const std::string weaker = launch.weaker_than_hoped(); !weaker.empty())

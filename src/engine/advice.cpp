@@ -25,7 +25,8 @@ constexpr std::string_view tracing_calls = "ptrace process_vm_readv process_vm_w
 constexpr std::string_view probed_calls =
     "clone kcmp keyctl request_key userfaultfd memfd_secret move_pages migrate_pages statmount "
     "listmount open_tree open_tree_attr fsopen pidfd_getfd process_madvise process_mrelease "
-    "adjtimex clock_adjtime sysfs ustat _sysctl lsm_get_self_attr lsm_list_modules file_setattr";
+    "adjtimex clock_adjtime sysfs ustat _sysctl lsm_get_self_attr lsm_list_modules file_setattr "
+    "mount_setattr";
 constexpr std::string_view privileged_calls =
     "mount umount2 pivot_root chroot move_mount fsopen fsconfig fsmount fspick mount_setattr "
     "swapon swapoff reboot acct settimeofday clock_settime sethostname setdomainname iopl ioperm "

@@ -18,7 +18,8 @@ void refuse_if_unenforced(const plan::FidelityReport& fidelity) {
   const plan::FidelityReport missed = unenforced(fidelity);
   if (missed.empty()) return;
   Error error(ErrorCode::not_enforced, "this machine cannot enforce every rule, so nothing was run",
-              "`vaultc doctor` shows what is missing");
+              "`vaultc doctor` shows what is missing; to run without it, the policy must do "
+              "without these rules");
   for (const plan::RuleFidelity& line : missed)
     error.diagnostic().notes.push_back(
         {.message = line.rule->place() + ": " + line.rule->summary + ": " + line.reason});
@@ -46,6 +47,10 @@ plan::Plan make_plan(const policy::Policy& policy, const compile::ProjectContext
 Execution::Execution(Work work)
     : work_(std::move(work)), abilities_(exec::hoped_for_abilities(work_.withheld)) {
   refuse_folders_as_streams();
+  // Or the first attempt would say that only mounts confine files, where there are none.
+  if (!abilities_.uses_landlock() && exec::seems_to_refuse_namespaces())
+    abilities_ =
+        exec::probed_abilities(abilities_, make_plan(work_.policy, work_.context, work_.launch));
 }
 
 Prepared Execution::prepare() {
@@ -64,12 +69,16 @@ Prepared Execution::prepare() {
   if (work_.launch.is_learning && work_.launch.layer_obstacles)
     std::erase(*work_.launch.layer_obstacles, attempt_->layer_store);
   attempt_->plan = make_plan(work_.policy, work_.context, work_.launch);
+  // With no network, the policy's ports stay closed, and are graded so. `--publish` fails.
+  if (!attempt_->sandbox->abilities().mounts)
+    attempt_->plan.published_ports = work_.launch.published_ports;
   // If the cgroup is what stops the launch, the limits are still held, by sampling.
   if (failures_ < most_attempts_in_cgroup && !contains(work_.withheld.layers, exec::Layer::cgroups))
     attempt_->sandbox->set_limits(attempt_->plan.limits);
 
   recipe::Abilities abilities = attempt_->sandbox->abilities();
   abilities.listener = work_.starts.judge != nullptr;  // as far as the rules on children go
+  abilities.overlays = work_.launch.layer_obstacles.has_value();
   Prepared prepared{.plan = attempt_->plan,
                     .fidelity = recipe::whole_fidelity(attempt_->plan, abilities),
                     .weaker = recipe::what_is_weaker(attempt_->plan, abilities)};
@@ -88,7 +97,7 @@ void Execution::find_layer_store(Attempt& attempt) const {
                                abilities.mounts && abilities.own_namespaces && abilities.overlays;
   if (!can_make_layers || std::ranges::none_of(work_.policy.paths, &policy::PathRule::is_scratch))
     return;
-  if (attempt.session) {
+  if (attempt.session && attempt.session->entrance().sharing == recipe::Sharing::namespaces) {
     attempt.layer_store = attempt.session->layer_store();
   } else if ((attempt.own_layers = exec::LayerStore::take(work_.context.home))) {
     attempt.layer_store = attempt.own_layers->path();
@@ -128,6 +137,7 @@ std::string Execution::weaker_than_hoped() const {
 void Execution::abandon() {
   supervisor().abandon();
   if (attempt_->inspector) attempt_->inspector->abandon();
+  if (attempt_->own_layers) attempt_->own_layers->abandon();
 }
 
 void Execution::apply(Attempt& attempt, recipe::Wishes wishes) {

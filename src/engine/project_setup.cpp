@@ -7,6 +7,7 @@
 #include "engine/hooks/guard_report.hpp"
 #include "engine/starter_policy.hpp"
 #include "engine/workspace.hpp"
+#include "exec/common/executor.hpp"
 #include "host/files.hpp"
 #include "host/process.hpp"
 #include "load/organisation.hpp"
@@ -15,6 +16,11 @@ namespace vaultc::engine {
 namespace {
 
 using agents::Agent;
+
+recipe::Abilities abilities_here(const compile::ProjectContext& context) {
+  if (context.platform != plan::Platform::gnu_linux) return {};
+  return exec::probed_abilities(exec::hoped_for_abilities({}), {});
+}
 
 class Planner {
  public:
@@ -31,6 +37,7 @@ class Planner {
         named.emplace_back(agent, options_, context_.workspace, context_.home);
     }
     add_policy(named);
+    say_what_the_machine_lacks();
     for (const AgentSettings& settings : named) {
       add_hook(settings);
       if (confines(settings)) carry_rules_over(settings);
@@ -86,12 +93,27 @@ class Planner {
         std::ranges::all_of(named, [&](const auto& each) { return confines(each); });
     const std::string posture =
         wishes_.posture.value_or(all_are_confined ? "permissive" : "cautious");
+    const StarterWishes starter{.posture = posture, .has_mounts = abilities_.mounts};
     if (is_for_user()) {
-      add_file(child_path(users_folder(), "rules.star"), users_starter_policy(posture));
+      add_file(child_path(users_folder(), "rules.star"), users_starter_policy(starter));
     } else {
-      add_file(child_path(context_.workspace, "rules.star"), starter_policy(context_, posture));
+      add_file(child_path(context_.workspace, "rules.star"), starter_policy(context_, starter));
       setup_.remarks.emplace_back("Read rules.star, then accept it with `vaultc trust`.");
     }
+  }
+
+  void say_what_the_machine_lacks() {
+    if (abilities_.mounts) return;
+    setup_.remarks.push_back(
+        abilities_.uses_landlock()
+            ? "The sandbox is weaker here: " + recipe::what_is_weaker({}, abilities_) + "."
+            : "WARNING: neither bubblewrap nor Landlock works here, so no confined command will "
+              "run.");
+    if (!setup_.has_policy)
+      setup_.remarks.emplace_back(
+          "So the policy does not hide .env files; its comments marked WEAKER say what it leaves "
+          "out.");
+    setup_.remarks.emplace_back("`vaultc doctor` says how to get the whole sandbox.");
   }
 
   void add_hook(const AgentSettings& settings) {
@@ -155,6 +177,7 @@ class Planner {
   const Options& options_;
   const SetupWishes& wishes_;
   compile::ProjectContext context_;
+  recipe::Abilities abilities_ = abilities_here(context_);
   agents::Registration registration_ = registration_for(wishes_.program);
   ProjectSetup setup_;
 };

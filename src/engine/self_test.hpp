@@ -6,7 +6,7 @@
 
 namespace vaultc::engine {
 
-// Tries each layer by itself, and then a whole launch, with a made-up home and workspace.
+// Tries each layer by itself, and then whole launches, with a made-up home and workspace.
 std::vector<exec::Probe> self_test();
 
 }  // namespace vaultc::engine

@@ -109,23 +109,41 @@ std::string posture_load(const Posture& posture) {
   return format_text("load(\"@std//postures.star\", \"{}\")\n", posture.name);
 }
 
+std::string posture_call(const Posture& posture, bool has_mounts) {
+  if (has_mounts || posture.name != "paranoid")
+    return format_text("# {}\n{}()\n", posture.summary, posture.name);
+  return format_text(R"(# {}
+# WEAKER: without bubblewrap, files that run later (skills, editor tasks, .envrc) stay writable.
+paranoid(protect_later_files = False)
+)",
+                     posture.summary);
+}
+
+std::string hiding_of_env_files(const std::vector<std::string>& tracked, bool has_mounts) {
+  const std::string rule = rule_on_env_files(tracked);
+  if (has_mounts) return rule;
+  return "# WEAKER: without bubblewrap, no file inside the project can be hidden, so commands can "
+         "read\n"
+         "# .env files. Turn this on where `vaultc doctor` says that bubblewrap works:\n# " +
+         replace_all(rule, "\n", "\n# ");
+}
+
 }  // namespace
 
-std::string users_starter_policy(std::string_view posture_name) {
-  const Posture& posture = posture_named(posture_name);
+std::string users_starter_policy(const StarterWishes& wishes) {
+  const Posture& posture = posture_named(wishes.posture);
   return format_text(
       R"(# Your own rules, for every project. A project's rules join them, and the strictest wins.
 {}
-# {}
-{}()
-
+{}
 {}
 )",
-      posture_load(posture), posture.summary, posture.name, rule_on_env_files({}));
+      posture_load(posture), posture_call(posture, wishes.has_mounts),
+      hiding_of_env_files({}, wishes.has_mounts));
 }
 
-std::string starter_policy(const compile::ProjectContext& context, std::string_view posture_name) {
-  const Posture& posture = posture_named(posture_name);
+std::string starter_policy(const compile::ProjectContext& context, const StarterWishes& wishes) {
+  const Posture& posture = posture_named(wishes.posture);
   std::string loads = posture_load(posture);
   std::string rules;
   for (const Toolchain& toolchain : toolchains) {
@@ -144,14 +162,12 @@ std::string starter_policy(const compile::ProjectContext& context, std::string_v
         toolchain.module, starlark_list(registries), toolchain.everyday);
   }
   const std::vector<std::string> tracked = tracked_env_files(context);
-  std::string hidden = ".env";
+  std::string hidden = wishes.has_mounts ? ".env" : "~/.ssh";
   while (contains(tracked, hidden)) hidden.insert(0, "local/");
   return format_text(R"(# Which commands run, ask first or are refused, and what they may touch.
 # After a change: vaultc test && vaultc trust
 {}
-# {}
-{}()
-{}{}
+{}{}{}
 {}
 
 # With `children`, a restriction also holds inside a script or a build.
@@ -168,8 +184,10 @@ def test_policy():
     assert_child("git push --mirror", "forbidden")
     assert_path({}, "read", "forbidden")
 )",
-                     loads, posture.summary, posture.name, rules, rules_for_needed_tools(context),
-                     rule_on_env_files(tracked), posture.on_forced_push, starlark_quote(hidden));
+                     loads, posture_call(posture, wishes.has_mounts), rules,
+                     rules_for_needed_tools(context),
+                     hiding_of_env_files(tracked, wishes.has_mounts), posture.on_forced_push,
+                     starlark_quote(hidden));
 }
 
 }  // namespace vaultc::engine

@@ -5,7 +5,8 @@ import unittest
 
 from support.world import World
 
-EXACT, STRICTER, SAMPLED, AT_LAUNCH, NONE = "exact", "stricter", "sampled", "at-launch", "not-enforced"
+EXACT, STRICTER, SAMPLED = "exact", "stricter", "sampled"
+AT_LAUNCH, NONE = "at-launch", "not-enforced"
 TARGETS = "plan", "bwrap", "landlock", "seccomp", "nftables", "seatbelt", "windows", "codex"
 GRADES = {
     'path_rule("~/outside", scratch = True)':

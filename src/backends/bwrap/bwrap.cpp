@@ -176,6 +176,10 @@ void add_arguments(std::vector<std::string>& out, const Mount& mount, const Opti
   const auto bind = [&](const std::string& flag, const std::string& source) {
     out.insert(out.end(), {flag + (mount.may_be_absent ? "-try" : ""), source, path});
   };
+  const auto new_folder = [&](const char* mode) {
+    if (options.sets_modes) out.insert(out.end(), {"--perms", mode});
+    out.insert(out.end(), {"--tmpfs", path});
+  };
   switch (mount.kind) {
     case Kind::read_only: return bind(options.staged ? "--bind" : "--ro-bind", path);
     case Kind::writable: return bind("--bind", path);
@@ -183,14 +187,12 @@ void add_arguments(std::vector<std::string>& out, const Mount& mount, const Opti
     case Kind::hidden_file:  // a device can be opened only through `--dev-bind`
       return bind(mount.reads_as_empty ? "--dev-bind" : "--ro-bind", "/dev/null");
     case Kind::hidden_folder:
-      if (path != "/")
-        out.insert(out.end(), {"--perms", mount.has_children ? "0111" : "0000", "--tmpfs", path});
+      if (path != "/") new_folder(mount.has_children ? "0111" : "0000");
       return;
     case Kind::scratch: return bind("--bind", mount.source);
     case Kind::temporary:
       if (!mount.source.empty()) return bind("--bind", mount.source);
-      out.insert(out.end(), {"--perms", "1777", "--tmpfs", path});
-      return;
+      return new_folder("1777");
     case Kind::devices: out.insert(out.end(), {"--dev", path}); return;
     case Kind::processes:
       if (!options.fresh_proc) return bind("--ro-bind", path);

@@ -53,6 +53,8 @@ struct Options {
   bool fresh_proc = true;
   // The kernel's settings in `/proc` yield to root's id alone, with no capability.
   bool may_be_root = true;
+  // Without `--perms`, a hidden folder can be listed, and shows only what is granted inside it.
+  bool sets_modes = true;
   bool dies_with_parent = true;
   bool own_network = true;  // false where the caller has made the network namespace
   // The caller has made those `on_host_tree` itself: bubblewrap takes only so many arguments.

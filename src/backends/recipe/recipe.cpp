@@ -75,6 +75,7 @@ void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
   std::ranges::copy(wishes.shown_files, std::back_inserter(recipe.private_files));
   bwrap::Options options{.fresh_proc = machine.abilities.fresh_proc,
                          .may_be_root = machine.may_be_root,
+                         .sets_modes = machine.abilities.mount_modes,
                          // `init` ends them itself, when whoever then supervises them has gone.
                          .dies_with_parent = machine.sharing == Sharing::nothing,
                          .own_network = recipe.network == Network::closed,
@@ -88,8 +89,8 @@ void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
   recipe.has_read_only_proc = machine.may_be_root || !machine.abilities.fresh_proc;
   if (machine.sharing == Sharing::namespaces) return;
 
-  recipe.stages_mounts =
-      recipe.mounts.size() > most_mounts_for_bubblewrap && machine.abilities.own_namespaces;
+  recipe.stages_mounts = recipe.mounts.size() > most_mounts_for_bubblewrap &&
+                         machine.abilities.own_namespaces && machine.abilities.mount_attributes;
   options.staged = recipe.stages_mounts;
   recipe.bubblewrap = {machine.bubblewrap, "--as-pid-1"};
   std::ranges::move(bwrap::arguments(plan, recipe.mounts, options),

@@ -32,6 +32,8 @@ struct Withheld {
 
 // All that the machine seems to have. Trying them is left to the launch, which is quicker.
 recipe::Abilities hoped_for_abilities(const Withheld& withheld);
+// Whether a filter, as a container's, refuses namespaces outright. It costs one system call.
+bool seems_to_refuse_namespaces();
 // After `CannotStart`: those of `hoped_for` that real probes show to work.
 recipe::Abilities probed_abilities(recipe::Abilities hoped_for, const plan::Plan& plan);
 
@@ -54,7 +56,7 @@ struct Probe {
 };
 
 // Tries each layer, for `doctor`.
-std::vector<Probe> probe();
+std::vector<Probe> probe(const std::string& home);
 
 // vaultc starts itself inside the sandbox. If `words` say that this is such a start, it never
 // returns.

@@ -5,9 +5,8 @@
 //
 //   used/NAME/{upper,work}   an overlay's
 //   used/NAME.plain          all of a folder that was missing, and so needs no overlay
-//   ready/NAME               an empty folder that may become such a one. Landlock must be told of
-//   it
-//                            at the start, and keeping it saves each launch from making it.
+//   ready/NAME               an empty folder that may become such a one. Landlock must be told
+//                            of it at the start, and keeping it saves each launch from making it.
 
 #include <optional>
 #include <string>
@@ -26,6 +25,8 @@ class LayerStore {
   ~LayerStore();
 
   const std::string& path() const { return path_; }
+  // Leaves it as it is, to a forked copy of this object.
+  void abandon() { lock_.reset(); }
 
  private:
   LayerStore(std::string path, Descriptor lock) : path_(std::move(path)), lock_(std::move(lock)) {}

@@ -6,6 +6,7 @@
 #include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -50,9 +51,33 @@ void mount_in_place(int root, int null_device, const std::string& path, MountKin
   attach(copy, target.get(), path);
 }
 
+// Before Linux 5.12 a mount can be restricted only by its path, once it is attached. The command
+// could make that path lead elsewhere, so the result is looked at by descriptor.
+void guard_by_remounting(int root, int null_device, const std::string& path, bool hides_it) {
+  const Descriptor target = open_without_links(root, path);
+  if (!target) throw_system_error("open " + path);
+  if (hides_it && kind_of_open(target.get()) == FileKind::folder)
+    return attach(cover_for(FileKind::folder, null_device), target.get(), path);
+  const Descriptor copy = copy_of_tree(hides_it ? null_device : target.get(), 0);
+  attach(copy, target.get(), path);
+  struct statvfs mounted {};
+  fstatvfs(copy.get(), &mounted);
+  const unsigned long locked = (mounted.f_flag & ST_NOEXEC) != 0 ? MS_NOEXEC : 0;
+  mount(nullptr, path.c_str(), nullptr,
+        MS_REMOUNT | MS_BIND | MS_RDONLY | MS_NODEV | MS_NOSUID | locked, nullptr);
+  if (fstatvfs(copy.get(), &mounted) == 0 && (mounted.f_flag & ST_RDONLY) != 0) return;
+  // Left there, it would pass for a guard.
+  umount2(path.c_str(), MNT_DETACH | UMOUNT_NOFOLLOW);
+  throw Error(ErrorCode::sandbox, path + " could not be made read-only");
+}
+
 Descriptor open_own(const char* path) { return Descriptor(open(path, O_PATH | O_CLOEXEC)); }
 
 }  // namespace
+
+bool kernel_has_mount_attributes() {
+  return mount_setattr(-1, "", 0, nullptr, 0) == 0 || errno != ENOSYS;
+}
 
 Descriptor open_without_links(int root, const std::string& path) {
   const open_how how{.flags = O_PATH | O_NOFOLLOW | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
@@ -126,7 +151,11 @@ void guard_in(const Descriptor& mount_namespace, const std::string& path, bool h
     if (setns(owner.get(), CLONE_NEWUSER) != 0 || setns(mount_namespace.get(), CLONE_NEWNS) != 0)
       _exit(exit_failed);
     try {
-      mount_in_place(open_own("/").get(), open_own("/dev/null").get(), path,
+      const Descriptor root = open_own("/");
+      const Descriptor null_device = open_own("/dev/null");
+      if (!kernel_has_mount_attributes())
+        return guard_by_remounting(root.get(), null_device.get(), path, hides_it);
+      mount_in_place(root.get(), null_device.get(), path,
                      hides_it ? MountKind::hidden_file : MountKind::read_only);
     } catch (const Error&) {
       _exit(exit_failed);

@@ -1,6 +1,6 @@
 #pragma once
 
-// Mounts that vaultc makes itself, where bubblewrap cannot. They need Linux 5.12.
+// Mounts that vaultc makes itself, where bubblewrap cannot. All but `guard_in` need Linux 5.12.
 //
 // A command may be running meanwhile, and may swap a folder for a link. So no path here is
 // followed through a link: each is opened once, and mounted by its descriptor.
@@ -13,6 +13,8 @@
 #include "base/descriptor.hpp"
 
 namespace vaultc::exec {
+
+bool kernel_has_mount_attributes();
 
 // The absolute `path`, taken from `root`. It may itself be a link. Invalid if there is none.
 Descriptor open_without_links(int root, const std::string& path);

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <sched.h>
 #include <sys/ptrace.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "backends/recipe/recipe.hpp"
@@ -11,10 +10,15 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "exec/common/child.hpp"
+#include "exec/common/layer_store.hpp"
+#include "exec/common/private_folder.hpp"
 #include "exec/linux/confine.hpp"
+#include "exec/linux/mounting.hpp"
 #include "exec/linux/netlink.hpp"
+#include "exec/linux/overlays.hpp"
 #include "exec/linux/user_namespace.hpp"
 #include "host/disk.hpp"
+#include "host/files.hpp"
 #include "host/process.hpp"
 
 namespace vaultc::exec {
@@ -31,9 +35,7 @@ Probe in_child(std::string layer, std::string detail, std::string remedy,
   }
   errors.write_end.reset();
   const std::string complaint = read_all(errors.read_end.get(), 4096).value_or("");
-  int status = 0;
-  waitpid(child, &status, 0);
-  if (status == 0) return {std::move(layer), true, std::move(detail)};
+  if (wait_for(child) == 0) return {std::move(layer), true, std::move(detail)};
   return {std::move(layer), false, replace_all(trim(complaint), "vaultc: ", ""), std::move(remedy)};
 }
 
@@ -80,25 +82,72 @@ Probe try_seccomp() {
                   });
 }
 
+// As its own first process, the program leaves no orphan for ours to clear away.
+host::Captured ask_version_in_bubblewrap(const std::string& program, std::string_view options) {
+  std::vector<std::string> command = {program};
+  for (const std::string_view words :
+       {std::string_view("--as-pid-1 --unshare-user --unshare-pid --unshare-net --unshare-ipc "
+                         "--unshare-uts --ro-bind / / --dev /dev"),
+        options}) {
+    for (const std::string_view word : split_words(words)) command.emplace_back(word);
+  }
+  command.insert(command.end(), {program, "--version"});
+  return host::capture(command, {.with_errors = true});
+}
+
+// In the user's own state folder, since it is that disk which must hold a layer.
+void write_through_a_layer(const std::string& store, const std::string& folder) {
+  const recipe::Recipe recipe{.layer_store = store, .layers = {recipe::layer_for(folder)}};
+  enter_new_namespaces(CLONE_NEWNS);
+  mount_layers_for_bubblewrap(recipe);
+  host::make_folders(child_path(merged_folder(store, recipe.layers[0]), "new"));
+  if (host::real_disk().status(child_path(folder, "new")).kind != FileKind::missing)
+    throw Error(ErrorCode::sandbox, "a write went through the layer");
+}
+
+Probe try_overlays(const std::string& home, const Probe& bubblewrap, const Probe& namespaces) {
+  const auto failure = [](const std::string& cause, std::string remedy) {
+    return Probe{"overlays", false, cause + ", so scratch folders are read-only",
+                 std::move(remedy)};
+  };
+  for (const Probe* needed : {&bubblewrap, &namespaces}) {
+    if (!needed->works) return failure("they need " + needed->layer, needed->remedy);
+  }
+  if (!kernel_has_mount_attributes())
+    return failure("the kernel is too old", "use Linux 5.12 or later");
+  const std::optional<LayerStore> store = LayerStore::take(home);
+  if (!store || !layer_obstacles(store->path()))
+    return failure("~/.local/state/vault cannot hold a layer",
+                   "put it on a writable local disk, not on overlayfs, NFS or FUSE; in a "
+                   "container, mount a volume there");
+  const PrivateFolder folder;
+  return in_child("overlays", "a write to a scratch folder went to its layer",
+                  "sudo modprobe overlay",
+                  [&] { write_through_a_layer(store->path(), folder.path()); });
+}
+
 }  // namespace
 
-Probe try_bubblewrap(const std::string& program, bool fresh_proc) {
-  std::vector<std::string> command = {program};
-  for (const std::string_view word :
-       split_words("--unshare-user --unshare-pid --unshare-net --unshare-ipc --unshare-uts "
-                   "--ro-bind / / --dev /dev --perms 1777 --tmpfs /dev/shm"))
-    command.emplace_back(word);
-  if (fresh_proc) command.insert(command.end(), {"--proc", "/proc"});
-  command.insert(command.end(), {program, "--version"});
-  const host::Captured result = host::capture(command, {.with_errors = true});
-  const std::string remedy =
-      has_text(result.output, "Unknown option") ? "install bubblewrap 0.5 or later"
-      : fresh_proc ? "in a container, start it with --security-opt systempaths=unconfined"
-                   : namespace_remedy();
-  const bool works = result.status == 0;
-  return {fresh_proc ? "fresh /proc" : "bubblewrap", works,
-          works && fresh_proc ? "other processes are hidden" : std::string(trim(result.output)),
-          works ? "" : remedy};
+Probe try_bubblewrap(const std::string& program) {
+  const host::Captured result = ask_version_in_bubblewrap(program, "");
+  Probe probe{"bubblewrap", result.status == 0, std::string(trim(result.output))};
+  if (!probe.works)
+    probe.remedy = has_text(result.output, "Unknown option") ? "install bubblewrap 0.4 or later"
+                                                             : namespace_remedy();
+  return probe;
+}
+
+Probe try_fresh_proc(const std::string& program) {
+  const host::Captured result = ask_version_in_bubblewrap(program, "--proc /proc");
+  if (result.status == 0) return {"fresh /proc", true, "other processes are hidden"};
+  return {"fresh /proc", false, std::string(trim(result.output)),
+          "in a container, start it with --security-opt systempaths=unconfined"};
+}
+
+bool has_mount_modes(const std::string& program) {
+  return has_text(
+      host::capture(std::vector<std::string>{program, "--help"}, {.with_errors = true}).output,
+      "--perms");
 }
 
 Probe try_own_namespaces() {
@@ -120,14 +169,17 @@ Probe try_nftables() {
                   });
 }
 
-std::vector<Probe> probe() {
-  const std::optional<std::string> bubblewrap = host::find_program("bwrap", host::system_path);
-  std::vector<Probe> probes = {bubblewrap ? try_bubblewrap(*bubblewrap, false)
-                                          : Probe{"bubblewrap", false, "it is not installed",
-                                                  "sudo apt-get install bubblewrap"}};
-  if (bubblewrap && probes[0].works) probes.push_back(try_bubblewrap(*bubblewrap, true));
-  probes.insert(probes.end(), {try_landlock(), try_seccomp(), try_own_namespaces()});
-  if (probes.back().works) probes.push_back(try_nftables());
+std::vector<Probe> probe(const std::string& home) {
+  const std::optional<std::string> program = host::find_program("bwrap", host::system_path);
+  const Probe bubblewrap = program ? try_bubblewrap(*program)
+                                   : Probe{"bubblewrap", false, "it is not installed",
+                                           "sudo apt-get install bubblewrap"};
+  const Probe namespaces = try_own_namespaces();
+  std::vector<Probe> probes = {bubblewrap};
+  if (program && bubblewrap.works) probes.push_back(try_fresh_proc(*program));
+  probes.insert(probes.end(), {try_landlock(), try_seccomp(), namespaces});
+  if (namespaces.works) probes.push_back(try_nftables());
+  probes.push_back(try_overlays(home, bubblewrap, namespaces));
   return probes;
 }
 

@@ -8,7 +8,10 @@
 
 namespace vaultc::exec {
 
-Probe try_bubblewrap(const std::string& program, bool fresh_proc);
+Probe try_bubblewrap(const std::string& program);
+// These two are for a bubblewrap that works.
+Probe try_fresh_proc(const std::string& program);
+bool has_mount_modes(const std::string& program);
 Probe try_own_namespaces();
 Probe try_nftables();
 

@@ -17,6 +17,8 @@ recipe::Abilities hoped_for_abilities(const Withheld& withheld) {
   return {};
 }
 
+bool seems_to_refuse_namespaces() { return false; }
+
 recipe::Abilities probed_abilities(recipe::Abilities hoped_for, const plan::Plan&) {
   return hoped_for;
 }
@@ -40,7 +42,7 @@ bool is_our_peer(const Channel&) { return true; }
 
 std::optional<std::vector<std::string>> layer_obstacles(const std::string&) { return std::nullopt; }
 
-std::vector<Probe> probe() {
+std::vector<Probe> probe(const std::string&) {
   const std::vector<std::string> trial = {SANDBOX_EXEC, "-p", "(version 1)(allow default)",
                                           "/usr/bin/true"};
   const bool works = ::access(SANDBOX_EXEC, X_OK) == 0 && host::capture(trial).status == 0;

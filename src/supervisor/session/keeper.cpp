@@ -188,6 +188,10 @@ class Keeper {
           new_gateway(std::move(entry.own_network), entry, !entry.host_scopes.empty());
       admit_launch(*connection.own_gateway, lone_launch(entry.host_scopes), entry.hosts,
                    entry.host_scopes, entry.inspector);
+      // A policy's port comes with every command, and can lead into only one of their networks.
+      for (const auto& [other_id, other] : connections_) {
+        for (const std::uint16_t taken : other.own_ports) std::erase(entry.ports, taken);
+      }
       for (const std::uint16_t port : entry.ports) connection.own_gateway->publish(port);
       connection.own_ports = entry.ports;
     }
