@@ -156,6 +156,9 @@ std::vector<Probe> self_test() {
     } catch (const Error& error) {
       probe = {.detail = error.what(), .remedy = remedy_among(probes, "bubblewrap,seatbelt")};
     }
+    if (!probe.works && probe.remedy.empty())
+      probe.remedy =
+          "do not rely on this part here; no cause is known, so report it with this output";
     probe.layer = std::move(layer);
     probes.push_back(std::move(probe));
   };

@@ -235,7 +235,22 @@ class DockerOnLinux510(MachineWorld):
         self.assertIn("neither bubblewrap", sandbox["detail"])
 
 
+class ListenerTaken(MachineWorld):
+    machine = "listener taken"
+
+    def test_doctor_and_run_say_that_children_hold_only_at_launch(self):
+        self.assertIn("only at launch", self.layers(["supervising"])["supervising"]["detail"])
+        done = self.sandboxed("uname", 'prefix_rule(["uname"], "forbidden", children = True)')
+        self.assertIn("only at launch", done.stderr)
+
+
 class Plain(MachineWorld):
+    def test_doctor_sees_a_state_folder_on_overlayfs(self):
+        self.shell("""
+            cd; mkdir -p .local/state below above work
+            mount -t overlay -o lowerdir=below,upperdir=above,workdir=work overlay .local/state""")
+        self.assertIn("volume", self.layers(["overlays"])["overlays"]["remedy"])
+
     def test_doctor(self):
         self.assertLessEqual({"overlays", "sessions", "supervising", "limits"},
                              set(self.layers([])))

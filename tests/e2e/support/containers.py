@@ -11,7 +11,7 @@ import sys
 
 CLONE_NEWUSER = 0x10000000
 CLOSE_RANGE_CLOEXEC = 1 << 2
-WAIT_KILLABLE = 1 << 5  # of `seccomp`
+NEW_LISTENER, WAIT_KILLABLE = 1 << 3, 1 << 5  # of `seccomp`
 
 # Each is (call, error), or (call, error, argument, flag) to refuse only that flag.
 DOCKER = [(name, errno.EPERM) for name in """
@@ -28,6 +28,7 @@ MACHINES = {"docker": (DOCKER, True),
             "docker without its filter": ([], True),
             "linux 5.10": (LINUX_5_10, False),
             "docker on linux 5.10": (DOCKER + LINUX_5_10, True),
+            "listener taken": ([("seccomp", errno.EBUSY, 1, NEW_LISTENER)], False),
             "plain": ([], False)}
 
 MASKS = """
