@@ -6,7 +6,7 @@
 #include <string>
 
 #include "cli/questions.hpp"
-#include "engine/widening.hpp"
+#include "engine/session/widening.hpp"
 
 namespace vaultc::cli {
 

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "engine/review.hpp"
+#include "engine/policies/review.hpp"
 #include "lint/diff.hpp"
 
 namespace vaultc::cli {

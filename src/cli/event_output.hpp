@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "cli/questions.hpp"
-#include "engine/advice.hpp"
+#include "engine/advice/advice.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
 

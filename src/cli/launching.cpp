@@ -12,7 +12,7 @@
 #include "cli/event_output.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
-#include "engine/agent_commands.hpp"
+#include "engine/agent/agent_commands.hpp"
 #include "exec/common/child.hpp"
 #include "host/process.hpp"
 

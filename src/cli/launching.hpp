@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "cli/questions.hpp"
-#include "engine/launch.hpp"
+#include "engine/launch/launch.hpp"
 
 namespace vaultc::cli {
 

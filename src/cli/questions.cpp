@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
-#include "engine/always.hpp"
+#include "engine/advice/always.hpp"
 #include "plan/program_events.hpp"
 
 namespace vaultc::cli {

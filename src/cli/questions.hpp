@@ -7,7 +7,7 @@
 #include <optional>
 #include <variant>
 
-#include "engine/launch.hpp"
+#include "engine/launch/launch.hpp"
 #include "host/terminal.hpp"
 
 namespace vaultc::cli {

@@ -1,7 +1,7 @@
 #include "editor/documents.hpp"
 
 #include "base/text.hpp"
-#include "engine/policy_search.hpp"
+#include "engine/policies/policy_search.hpp"
 #include "host/files.hpp"
 #include "load/organisation.hpp"
 

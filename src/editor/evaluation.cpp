@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "engine/policy_tests.hpp"
+#include "engine/policies/policy_tests.hpp"
 #include "engine/workspace.hpp"
 
 namespace vaultc::editor {

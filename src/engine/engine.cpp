@@ -5,8 +5,8 @@
 #include "base/text.hpp"
 #include "engine/agent/agent_policy.hpp"
 #include "engine/credentials/inspection.hpp"
-#include "engine/policy_search.hpp"
-#include "engine/widening.hpp"
+#include "engine/policies/policy_search.hpp"
+#include "engine/session/widening.hpp"
 
 namespace vaultc::engine {
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "compile/file_table.hpp"
-#include "engine/whole_judge.hpp"
+#include "engine/judging/whole_judge.hpp"
 #include "engine/workspace.hpp"
 
 namespace vaultc::engine {

@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "engine/sessions.hpp"
-#include "engine/widening.hpp"
+#include "engine/session/sessions.hpp"
+#include "engine/session/widening.hpp"
 
 namespace vaultc::cli {
 namespace {

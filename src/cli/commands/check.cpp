@@ -6,7 +6,7 @@
 #include "cli/output.hpp"
 #include "cli/verdict_output.hpp"
 #include "engine/engine.hpp"
-#include "engine/private_addresses.hpp"
+#include "engine/judging/private_addresses.hpp"
 
 namespace vaultc::cli {
 namespace {

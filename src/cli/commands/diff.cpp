@@ -2,7 +2,7 @@
 #include "cli/engine_options.hpp"
 #include "cli/log_options.hpp"
 #include "cli/output.hpp"
-#include "engine/review.hpp"
+#include "engine/policies/review.hpp"
 
 namespace vaultc::cli {
 namespace {

@@ -3,8 +3,8 @@
 #include "base/text.hpp"
 #include "cli/command.hpp"
 #include "cli/output.hpp"
+#include "engine/doctor/self_test.hpp"
 #include "engine/hooks/guard_report.hpp"
-#include "engine/self_test.hpp"
 
 namespace vaultc::cli {
 namespace {

@@ -4,7 +4,7 @@
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "engine/policy_search.hpp"
+#include "engine/policies/policy_search.hpp"
 #include "load/loader.hpp"
 
 namespace vaultc::cli {

@@ -5,7 +5,7 @@
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "editor/format/format.hpp"
-#include "engine/policy_search.hpp"
+#include "engine/policies/policy_search.hpp"
 #include "host/files.hpp"
 #include "lint/lint.hpp"
 

@@ -2,7 +2,7 @@
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "engine/project_setup.hpp"
+#include "engine/init/project_setup.hpp"
 
 namespace vaultc::cli {
 namespace {

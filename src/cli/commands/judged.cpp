@@ -3,7 +3,7 @@
 #include "cli/launching.hpp"
 #include "cli/output.hpp"
 #include "engine/hooks/redemption.hpp"
-#include "engine/widening.hpp"
+#include "engine/session/widening.hpp"
 #include "exec/common/child.hpp"
 
 namespace vaultc::cli {

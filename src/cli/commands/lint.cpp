@@ -12,7 +12,7 @@
 #include "cli/sarif.hpp"
 #include "cli/targets.hpp"
 #include "engine/engine.hpp"
-#include "engine/policy_search.hpp"
+#include "engine/policies/policy_search.hpp"
 #include "host/files.hpp"
 #include "host/terminal.hpp"
 #include "lint/fix.hpp"

@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "engine/sessions.hpp"
+#include "engine/session/sessions.hpp"
 #include "supervisor/session/link.hpp"
 
 namespace vaultc::cli {

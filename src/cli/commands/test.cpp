@@ -3,7 +3,7 @@
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "engine/policy_tests.hpp"
+#include "engine/policies/policy_tests.hpp"
 
 namespace vaultc::cli {
 namespace {

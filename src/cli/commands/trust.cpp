@@ -4,7 +4,7 @@
 #include "cli/diff_output.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "engine/trust_review.hpp"
+#include "engine/policies/trust_review.hpp"
 #include "host/terminal.hpp"
 
 namespace vaultc::cli {

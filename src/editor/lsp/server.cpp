@@ -24,7 +24,7 @@
 #include "editor/lsp/job.hpp"
 #include "editor/lsp/messages.hpp"
 #include "editor/lsp/requests.hpp"
-#include "engine/policy_search.hpp"
+#include "engine/policies/policy_search.hpp"
 
 namespace vaultc::editor {
 namespace {

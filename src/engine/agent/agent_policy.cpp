@@ -3,7 +3,7 @@
 #include "base/format.hpp"
 #include "base/glob.hpp"
 #include "base/text.hpp"
-#include "engine/advice.hpp"
+#include "engine/advice/advice.hpp"
 
 namespace vaultc::engine {
 namespace {

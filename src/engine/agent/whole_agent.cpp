@@ -6,9 +6,9 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "engine/path_kinds.hpp"
-#include "engine/safe_search_path.hpp"
-#include "engine/sessions.hpp"
+#include "engine/advice/path_kinds.hpp"
+#include "engine/launch/safe_search_path.hpp"
+#include "engine/session/sessions.hpp"
 #include "programs/remotes.hpp"
 
 namespace vaultc::engine {

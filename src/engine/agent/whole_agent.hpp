@@ -12,7 +12,7 @@
 
 #include "engine/agent/agent_program.hpp"
 #include "engine/agent/hook_placement.hpp"
-#include "engine/launch.hpp"
+#include "engine/launch/launch.hpp"
 #include "supervisor/session/relay.hpp"
 
 namespace vaultc::engine {

@@ -4,7 +4,7 @@
 
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "engine/policy_search.hpp"
+#include "engine/policies/policy_search.hpp"
 #include "host/files.hpp"
 #include "host/process.hpp"
 #include "load/settings.hpp"

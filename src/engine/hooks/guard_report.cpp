@@ -6,7 +6,7 @@
 #include "engine/engine.hpp"
 #include "engine/hooks/agent_trust.hpp"
 #include "engine/hooks/carried_rules.hpp"
-#include "engine/project_setup.hpp"
+#include "engine/init/project_setup.hpp"
 #include "load/loader.hpp"
 
 namespace vaultc::engine {

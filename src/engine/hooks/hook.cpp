@@ -5,14 +5,14 @@
 #include "agents/asking.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "engine/agent_commands.hpp"
+#include "engine/agent/agent_commands.hpp"
 #include "engine/hooks/conversation.hpp"
 #include "engine/hooks/own_tools.hpp"
 #include "engine/hooks/questioning.hpp"
 #include "engine/hooks/ticket_relay.hpp"
 #include "engine/hooks/tickets.hpp"
 #include "engine/log/launch_events.hpp"
-#include "engine/sessions.hpp"
+#include "engine/session/sessions.hpp"
 #include "engine/undo/undoable.hpp"
 
 namespace vaultc::engine {

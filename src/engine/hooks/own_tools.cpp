@@ -6,7 +6,7 @@
 #include "agents/searches.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "engine/execution.hpp"
+#include "engine/launch/execution.hpp"
 #include "host/git.hpp"
 #include "host/process.hpp"
 #include "programs/remotes.hpp"

@@ -4,9 +4,9 @@
 // They are held to restrictions. What is merely not granted is left to the agent.
 
 #include "agents/hook_protocol.hpp"
-#include "engine/audit.hpp"
 #include "engine/engine.hpp"
-#include "engine/widening.hpp"
+#include "engine/log/audit.hpp"
+#include "engine/session/widening.hpp"
 
 namespace vaultc::engine {
 

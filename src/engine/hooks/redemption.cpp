@@ -6,7 +6,7 @@
 #include "base/text.hpp"
 #include "engine/hooks/conversation.hpp"
 #include "engine/hooks/ticket_relay.hpp"
-#include "engine/session_files.hpp"
+#include "engine/session/session_files.hpp"
 
 namespace vaultc::engine {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "engine/hooks/tickets.hpp"
-#include "engine/launch.hpp"
+#include "engine/launch/launch.hpp"
 
 namespace vaultc::engine {
 

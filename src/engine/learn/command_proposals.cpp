@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "engine/redaction.hpp"
+#include "engine/log/redaction.hpp"
 #include "judge/trace.hpp"
 #include "lint/secrets.hpp"
 

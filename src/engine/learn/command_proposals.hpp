@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/general_rules.hpp"
+#include "engine/advice/general_rules.hpp"
 #include "engine/learn/proposal.hpp"
 
 namespace vaultc::engine {

@@ -1,7 +1,7 @@
 #include "engine/learn/folders.hpp"
 
 #include "base/glob.hpp"
-#include "engine/path_kinds.hpp"
+#include "engine/advice/path_kinds.hpp"
 
 namespace vaultc::engine {
 namespace {

@@ -2,11 +2,11 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/advice/path_kinds.hpp"
 #include "engine/learn/command_proposals.hpp"
 #include "engine/learn/folders.hpp"
 #include "engine/learn/library_fit.hpp"
-#include "engine/path_kinds.hpp"
-#include "engine/redaction.hpp"
+#include "engine/log/redaction.hpp"
 
 namespace vaultc::engine {
 namespace {

@@ -5,7 +5,7 @@
 #include <map>
 #include <optional>
 
-#include "engine/advice.hpp"
+#include "engine/advice/advice.hpp"
 #include "engine/engine.hpp"
 #include "engine/learn/needs.hpp"
 

@@ -1,6 +1,6 @@
 #include "engine/log/launch_events.hpp"
 
-#include "engine/advice.hpp"
+#include "engine/advice/advice.hpp"
 #include "host/process.hpp"
 #include "plan/limit_events.hpp"
 #include "plan/program_events.hpp"

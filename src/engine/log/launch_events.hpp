@@ -2,7 +2,7 @@
 
 // What the log keeps of a running command's events.
 
-#include "engine/audit.hpp"
+#include "engine/log/audit.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "base/descriptor.hpp"
 #include "base/text.hpp"
-#include "engine/policy_search.hpp"
+#include "engine/policies/policy_search.hpp"
 #include "engine/workspace.hpp"
 
 namespace vaultc::engine {

@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "engine/redaction.hpp"
+#include "engine/log/redaction.hpp"
 #include "engine/undo/subject.hpp"
 #include "engine/undo/undoable.hpp"
 #include "policy/undoable.hpp"

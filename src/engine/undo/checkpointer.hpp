@@ -8,7 +8,7 @@
 #include <string>
 
 #include "checkpoint/history.hpp"
-#include "engine/audit.hpp"
+#include "engine/log/audit.hpp"
 #include "plan/plan.hpp"
 
 namespace vaultc::engine {

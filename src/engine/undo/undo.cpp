@@ -2,7 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
-#include "engine/sessions.hpp"
+#include "engine/session/sessions.hpp"
 #include "engine/undo/checkpointer.hpp"
 #include "engine/undo/subject.hpp"
 #include "load/loader.hpp"

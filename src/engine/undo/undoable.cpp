@@ -1,7 +1,7 @@
 #include "engine/undo/undoable.hpp"
 
 #include "checkpoint/git_layout.hpp"
-#include "engine/execution.hpp"
+#include "engine/launch/execution.hpp"
 #include "policy/undoable.hpp"
 
 namespace vaultc::engine {

@@ -1,4 +1,4 @@
-#include "engine/advice.hpp"
+#include "engine/advice/advice.hpp"
 
 #include <doctest/doctest.h>
 

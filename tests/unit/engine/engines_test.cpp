@@ -1,9 +1,9 @@
 #include <doctest/doctest.h>
 
 #include "base/text.hpp"
-#include "engine/audit.hpp"
-#include "engine/policy_search.hpp"
-#include "engine/trust_review.hpp"
+#include "engine/log/audit.hpp"
+#include "engine/policies/policy_search.hpp"
+#include "engine/policies/trust_review.hpp"
 #include "host/files.hpp"
 #include "support/scratch_folder.hpp"
 

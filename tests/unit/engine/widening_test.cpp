@@ -1,4 +1,4 @@
-#include "engine/widening.hpp"
+#include "engine/session/widening.hpp"
 
 #include <doctest/doctest.h>
 
