@@ -17,8 +17,6 @@ namespace {
 
 using namespace vaultc;
 
-constexpr std::size_t heading_lines = 2;
-
 Json read_settings(const std::string& text) {
   if (text.starts_with('{')) return parse_json(text, "settings");
   return load::toml_as_json(Source("settings", text));
@@ -29,7 +27,8 @@ void try_importer(const std::function<agents::Imported()>& run) {
     const agents::Imported imported = run();
     const std::size_t lines = std::ranges::count(imported.to_starlark("settings"), '\n');
     const std::size_t comments = imported.omissions.size() + imported.warnings.size();
-    if (lines != heading_lines + comments + imported.rules.size()) std::abort();
+    const std::size_t heading_and_gap = imported.rules.empty() ? 1 : 2;
+    if (lines != heading_and_gap + comments + imported.rules.size()) std::abort();
   } catch (const Error& error) {
     render(error.diagnostic());
   } catch (const Json::exception&) {
