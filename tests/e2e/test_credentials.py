@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import subprocess
+import time
 import unittest
 from pathlib import Path
 
@@ -77,6 +78,8 @@ class Credentials(TlsWorld):
         self.assertIn("its Host header does not name the host", done.stderr)
 
     def test_a_server_that_cannot_be_verified_gets_nothing(self):
+        expiry = (FOLDER / "expired.crt").stat().st_mtime  # newer OpenSSL signs none that is earlier
+        eventually(lambda: time.time() > expiry + 1, "the certificate expired")
         for port, why in [(WRONG_NAME_PORT, "hostname mismatch"), (EXPIRED_PORT, "has expired"),
                           (STRANGER_PORT, "local issuer"), (80, "")]:
             done = self.sandboxed(f"{CURL} -k -w '%{{http_code}}' https://api.test:{port}/", TOKEN)

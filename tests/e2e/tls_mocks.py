@@ -165,7 +165,7 @@ class Server(ThreadingHTTPServer):
 GOOD = certified("good", [*NAMES, "localhost", ADDRESS])
 for port, context in {443: GOOD, HASTY_PORT: GOOD, PLAIN_PORT: None, PROXY_PORT: None,
                       WRONG_NAME_PORT: certified("wrong", ["other.test"]),
-                      EXPIRED_PORT: certified("expired", NAMES, days=-1),
+                      EXPIRED_PORT: certified("expired", NAMES, days=0),
                       STRANGER_PORT: certified("strange", NAMES, "stranger")}.items():
     threading.Thread(target=Server(port, context).serve_forever, daemon=True).start()
 
