@@ -93,9 +93,15 @@ void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
                          machine.abilities.own_namespaces && machine.abilities.mount_attributes;
   options.staged = recipe.stages_mounts;
   recipe.bubblewrap = {machine.bubblewrap, "--as-pid-1"};
+  recipe.library_folder = machine.library_folder;
+  if (!recipe.library_folder.empty()) {
+    recipe.bubblewrap.insert(recipe.bubblewrap.end(),
+                             {"--setenv", "LD_LIBRARY_PATH",
+                              format_text("/proc/self/fd/{}", library_folder_descriptor)});
+  }
   std::ranges::move(bwrap::arguments(plan, recipe.mounts, options),
                     std::back_inserter(recipe.bubblewrap));
-  // By descriptor, since the policy may hide the program's own folder.
+  // By descriptor, since the policy may hide the program's own folder, and that of its libraries.
   recipe.bubblewrap.push_back(format_text("/proc/self/fd/{}", own_program_descriptor));
   recipe.bubblewrap.emplace_back(init_argument);
 }

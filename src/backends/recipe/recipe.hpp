@@ -23,7 +23,8 @@ inline constexpr std::uint16_t proxy_port = 61081;
 inline constexpr int own_program_descriptor = 3;
 inline constexpr int channel_descriptor = 4;
 inline constexpr int socket_channel_descriptor = 5;
-inline constexpr int first_private_descriptor = 6;
+inline constexpr int library_folder_descriptor = 6;  // of no use if there is no such folder
+inline constexpr int first_private_descriptor = 7;
 
 // Makes vaultc a sandbox's first process.
 inline constexpr std::string_view init_argument = "--sandbox-init";
@@ -41,7 +42,8 @@ struct Machine {
 
   std::string bubblewrap;               // its path
   std::string shared_temporary_folder;  // on the host, for `Sharing::temporary_folder`
-  std::string layer_store;  // the folder on disk that holds this launch's, or session's, layers
+  std::string layer_store;     // the folder on disk that holds this launch's, or session's, layers
+  std::string library_folder;  // where vaultc loaded libraries that are not the system's, if it did
   bool may_be_root = true;
   std::vector<std::string> host_sockets;  // only where Landlock cannot keep them out
   std::string host_name;
@@ -121,6 +123,7 @@ struct Recipe {
   bool has_read_only_proc = false;
   bool stages_mounts = false;  // see `bwrap::Options::staged`
   std::vector<PrivateFile> private_files;
+  std::string library_folder;
   std::vector<std::string> bubblewrap;  // the whole command line; none without it
 
   // macOS.

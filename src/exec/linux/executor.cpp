@@ -1,6 +1,7 @@
 #include "exec/common/executor.hpp"
 
 #include <sched.h>
+#include <unistd.h>
 
 #include "backends/recipe/recipe.hpp"
 #include "base/text.hpp"
@@ -50,6 +51,7 @@ recipe::Abilities probed_abilities(recipe::Abilities abilities, const plan::Plan
 void serve_if_helper(std::span<char*> words) {
   if (words.size() != 2 || words[1] != recipe::init_argument) return;
   finish_child([] {
+    close(recipe::library_folder_descriptor);  // `..` would lead from there to all the host's files
     run_init(Channel(Descriptor(recipe::channel_descriptor)),
              Channel(Descriptor(recipe::socket_channel_descriptor)));
   });

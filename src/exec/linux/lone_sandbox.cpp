@@ -31,8 +31,10 @@ namespace {
                                     const Channel& socket_channel) {
   // Opened first: the mounts below may hide this program.
   const Descriptor own_program(open("/proc/self/exe", O_PATH | O_CLOEXEC));
+  const Descriptor libraries(open(recipe.library_folder.c_str(), O_PATH | O_CLOEXEC));
   std::vector<int> inherited = {own_program.get(), channel.descriptor(),
-                                socket_channel.descriptor()};
+                                socket_channel.descriptor(),
+                                libraries ? libraries.get() : own_program.get()};
   for (const recipe::PrivateFile& file : recipe.private_files)
     inherited.push_back(file_in_memory(file.content).release());
 

@@ -1,5 +1,6 @@
 #include "exec/linux/survey.hpp"
 
+#include <link.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -53,6 +54,20 @@ std::vector<std::string> host_sockets() {
   return {found.begin(), found.end()};
 }
 
+// Every sandbox shows the system's own.
+std::string own_library_folder() {
+  std::string folder;
+  dl_iterate_phdr(
+      [](dl_phdr_info* loaded, std::size_t, void* found) {
+        const std::string_view path = loaded->dlpi_name;
+        if (!is_absolute(path) || path.starts_with("/lib") || is_within(path, "/usr")) return 0;
+        *static_cast<std::string*>(found) = parent_path(path);
+        return 1;
+      },
+      &folder);
+  return folder;
+}
+
 std::optional<std::string> real_file(const std::string& path) {
   host::Resolved found = host::locate(path);
   return found.kind == FileKind::file ? std::optional(std::move(found.path)) : std::nullopt;
@@ -64,6 +79,7 @@ recipe::Machine survey_machine(const recipe::Abilities& abilities) {
   recipe::Machine machine{.abilities = abilities, .environment = host::environment()};
   if (!abilities.mounts) return machine;
 
+  machine.library_folder = own_library_folder();
   machine.may_be_root = may_be_hosts_root();
   if (abilities.landlock_abi < recipe::abi_that_guards_sockets)
     machine.host_sockets = host_sockets();
