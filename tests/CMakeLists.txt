@@ -15,7 +15,8 @@ foreach(script IN LISTS scripts)
 endforeach()
 
 if(DEFINED ENV{VAULTC_CONDA})
-  include(programs.cmake)
+  # There is no tarball of a program that loads the environment's libraries.
+  set_tests_properties(e2e_package PROPERTIES DISABLED TRUE)
 endif()
 
 if(VAULTC_SANITIZE AND VAULTC_SYSTEM STREQUAL linux)

@@ -1,6 +1,8 @@
 """Each function of `@std//tools.star` with its real program, and what `init` offers of them."""
 
+import os
 import shlex
+import shutil
 import subprocess
 import unittest
 
@@ -96,6 +98,8 @@ class Tools(World):
         self.run_words("git verify-commit HEAD", using("git_signing"))
         self.holds(fails=["ssh-add -l"], rules=using("git_signing"))
 
+    @unittest.skipIf("VAULTC_CONDA" in os.environ and not shutil.which("chromium"),
+                     "beside environment.yml, scripts/setup does not install Chromium")
     def test_browser(self):
         self.write("~/.config/chromium/Default/Cookies", "private")
         self.write("a.html", "<p id=a></p><script>a.innerText = 6 * 7</script>")
