@@ -38,7 +38,7 @@ std::vector<Line> lines_of(const lint::Difference& difference) {
       continue;
     }
     line_with[key] = lines.size();
-    lines.push_back({.change = &change, .subject = subject + ", during " + command});
+    lines.push_back({.change = &change, .subject = format_text("{}, during {}", subject, command)});
   }
   return lines;
 }
