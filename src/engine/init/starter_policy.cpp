@@ -120,7 +120,7 @@ paranoid(protect_later_files = False)
 }
 
 std::string hiding_of_env_files(const std::vector<std::string>& tracked, bool has_mounts) {
-  const std::string rule = rule_on_env_files(tracked);
+  std::string rule = rule_on_env_files(tracked);
   if (has_mounts) return rule;
   return "# WEAKER: without bubblewrap, no file inside the project can be hidden, so commands can "
          "read\n"
