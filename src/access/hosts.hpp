@@ -81,7 +81,7 @@ struct HostEntry {
 };
 
 // What a `request_rule` or a `credential_rule` is about: a name, `*.name` or one address.
-struct Site {
+struct HostAndPorts {
   HostPattern host;
   Ports ports = usual_ports();
 
@@ -89,7 +89,7 @@ struct Site {
   // However the loopback, or an address, is written.
   bool matches(const Endpoint& endpoint) const;
 
-  bool operator==(const Site&) const = default;
+  bool operator==(const HostAndPorts&) const = default;
 };
 
 struct RequestPattern {
@@ -100,7 +100,7 @@ struct RequestPattern {
 };
 
 struct RequestEntry {
-  Site site;
+  HostAndPorts site;
   RequestPattern pattern;
   std::vector<RequestPattern> unless;
   Decision decision = Decision::forbidden;
@@ -118,7 +118,7 @@ struct SecretSource {
 };
 
 struct CredentialEntry {
-  Site site;
+  HostAndPorts site;
   std::string variable;  // the command's, which holds the stand-in
   SecretSource source;
   RuleRef rule;
@@ -134,7 +134,7 @@ struct Hosts {
 
   // Whether one of those two names `endpoint`, so that its requests must be read.
   bool inspects(const Endpoint& endpoint) const;
-  std::vector<Site> inspected_sites() const;
+  std::vector<HostAndPorts> inspected_sites() const;
 
   // By the name or address that the client gave.
   Ruling decide(const Endpoint& endpoint) const;

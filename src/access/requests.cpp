@@ -108,7 +108,7 @@ std::string percent_decoded(std::string_view text) {
   return bytes;
 }
 
-bool Site::matches(const Endpoint& endpoint) const {
+bool HostAndPorts::matches(const Endpoint& endpoint) const {
   if (!ports.contains(endpoint.port)) return false;
   if (host.matches(endpoint.host)) return true;
   const std::optional<Address> address = Address::parse(endpoint.host);
@@ -116,8 +116,8 @@ bool Site::matches(const Endpoint& endpoint) const {
   return host.matches(destination) || (is_localhost(destination) && is_localhost(host.text()));
 }
 
-std::vector<Site> Hosts::inspected_sites() const {
-  std::vector<Site> sites;
+std::vector<HostAndPorts> Hosts::inspected_sites() const {
+  std::vector<HostAndPorts> sites;
   for (const RequestEntry& entry : requests) sites.push_back(entry.site);
   for (const CredentialEntry& entry : credentials) sites.push_back(entry.site);
   return sites;

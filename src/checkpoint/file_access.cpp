@@ -10,17 +10,11 @@
 
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
-#include "base/text.hpp"
 
 namespace vaultc::checkpoint {
 namespace {
 
 constexpr int folder_flags = O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-#ifdef O_PATH
-constexpr int parent_flags = O_PATH | folder_flags;
-#else
-constexpr int parent_flags = O_SEARCH | folder_flags;
-#endif
 
 // After an `open` that was refused. Leaves `errno` as that did, and `before` as the file was.
 bool lend_rights(int parent, const std::string& name, mode_t needed, struct stat& before) {
@@ -85,15 +79,6 @@ void sync_folder(const std::string& folder) {
   const Descriptor opened(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
   // Some file systems have nothing to do for a folder, and say so.
   if (!opened || (fsync(opened.get()) != 0 && errno != EINVAL)) throw_failure(folder, "write");
-}
-
-Descriptor open_real_folder(std::string_view path) {
-  Descriptor folder(open("/", parent_flags));
-  for (const std::string_view name : split(path, '/')) {
-    if (folder && !name.empty())
-      folder.reset(openat(folder.get(), std::string(name).c_str(), parent_flags));
-  }
-  return folder;
 }
 
 Descriptor open_file_in(int folder, const std::string& name) {

@@ -27,9 +27,6 @@ std::vector<std::string> names_in(const std::string& folder);
 // Makes the names in one of those outlast a loss of power.
 void sync_folder(const std::string& folder);
 
-// For use as a parent only. Closed, with `errno` set, if the path is missing or holds a link.
-Descriptor open_real_folder(std::string_view path);
-
 // For reading. It may turn out not to be a regular file. Closed, with `errno` set, on failure.
 Descriptor open_file_in(int folder, const std::string& name);
 

@@ -5,6 +5,7 @@
 #include "base/text.hpp"
 #include "checkpoint/file_access.hpp"
 #include "host/git_index.hpp"
+#include "host/real_folder.hpp"
 
 namespace vaultc::checkpoint {
 namespace {
@@ -25,14 +26,14 @@ class LinklessDisk final : public host::Disk {
   }
   bool list(const std::string& folder,
             const std::function<void(const host::FolderEntry&)>& visit) const override {
-    return open_real_folder(folder) && host::real_disk().list(folder, visit);
+    return host::open_real_folder(folder) && host::real_disk().list(folder, visit);
   }
   std::string read_start(const std::string& path) const override {
     return read_up_to(path, pointer_size_limit);
   }
   std::string read_up_to(const std::string& path, std::size_t limit) const override {
     const std::string name(base_name(path));
-    const Descriptor folder = open_real_folder(parent_path(path));
+    const Descriptor folder = host::open_real_folder(parent_path(path));
     if (!folder) return {};
     const Descriptor file = open_file_in(folder.get(), name == "index" ? index_name_ : name);
     struct stat found {};

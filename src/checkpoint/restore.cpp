@@ -12,6 +12,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "checkpoint/file_access.hpp"
+#include "host/real_folder.hpp"
 
 namespace vaultc::checkpoint {
 namespace {
@@ -29,7 +30,7 @@ class Descent {
       const auto root = std::ranges::find_if(
           roots_, [&](const Root& candidate) { return is_within(path, candidate.path); });
       above_path_ = parent_path(root->path);
-      above_ = open_real_folder(above_path_);
+      above_ = host::open_real_folder(above_path_);
       if (!above_) return -1;
     }
     std::string reached = steps_.empty() ? above_path_ : steps_.back().path;

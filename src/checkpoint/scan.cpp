@@ -12,6 +12,7 @@
 #include "checkpoint/file_access.hpp"
 #include "checkpoint/rebuilt.hpp"
 #include "host/git.hpp"
+#include "host/real_folder.hpp"
 
 namespace vaultc::checkpoint {
 namespace {
@@ -62,7 +63,7 @@ class Scanner {
     work_trees_.clear();
     if (std::optional<std::string> outer = host::find_work_tree(host::real_disk(), folder_))
       work_trees_.push_back(std::move(*outer));
-    const Descriptor parent = open_real_folder(folder_);
+    const Descriptor parent = host::open_real_folder(folder_);
     if (parent) root.entry = look_at(parent.get(), std::string(base_name(path)), before);
     if (!parent && !has_been_swapped()) throw_failure(folder_, "open");
   }

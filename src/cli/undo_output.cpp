@@ -1,12 +1,12 @@
 #include "cli/undo_output.hpp"
 
-#include <array>
 #include <ctime>
 #include <span>
 
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/time_text.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -32,13 +32,8 @@ std::string_view words_for(Leftover::Why why) {
   return {};
 }
 
-std::string time_text(checkpoint::Time time, bool is_local) {
-  const std::time_t seconds = time.time_since_epoch().count();
-  std::tm parts{};
-  if ((is_local ? localtime_r : gmtime_r)(&seconds, &parts) == nullptr) return {};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), is_local ? "%F %T" : "%FT%TZ", &parts);
-  return text.data();
+std::time_t time_of(const checkpoint::Checkpoint& checkpoint) {
+  return checkpoint.time.time_since_epoch().count();
 }
 
 // Such as "/a/.git/objects", for a path beneath that; otherwise empty.
@@ -97,7 +92,7 @@ std::string shown_path(const std::string& path, const engine::Undo& undo) {
 std::string to_text(const std::vector<checkpoint::Checkpoint>& checkpoints) {
   std::string text;
   for (const checkpoint::Checkpoint& checkpoint : checkpoints) {
-    text += format_text("{:>4}  {}  ", checkpoint.id, time_text(checkpoint.time, true));
+    text += format_text("{:>4}  {}  ", checkpoint.id, local_time_text(time_of(checkpoint)));
     text += checkpoint.is_damaged()
                 ? "damaged\n"
                 : format_text("{:>7} files {:>10}  {}\n", checkpoint.files,
@@ -107,7 +102,7 @@ std::string to_text(const std::vector<checkpoint::Checkpoint>& checkpoints) {
 }
 
 Json to_json(const checkpoint::Checkpoint& checkpoint) {
-  return {{"id", checkpoint.id},       {"time", time_text(checkpoint.time, false)},
+  return {{"id", checkpoint.id},       {"time", utc_time_text(time_of(checkpoint))},
           {"cause", checkpoint.cause}, {"files", checkpoint.files},
           {"bytes", checkpoint.bytes}, {"damaged", checkpoint.is_damaged()}};
 }
@@ -122,8 +117,8 @@ std::string to_text(const checkpoint::Preview& preview, const engine::Undo& undo
   std::string text = preview.resumes ? "The last undo did not finish, so this one goes on.\n" : "";
   text += format_text("{} checkpoint {}, taken {} {}{}\n",
                       preview.differences.changes.empty() ? "Nothing to restore from" : "Since",
-                      checkpoint.id, time_text(checkpoint.time, true), printable(checkpoint.cause),
-                      preview.differences.changes.empty() ? "." : ":");
+                      checkpoint.id, local_time_text(time_of(checkpoint)),
+                      printable(checkpoint.cause), preview.differences.changes.empty() ? "." : ":");
   text += change_lines(ordinary, undo);
   if (!guarded.empty())
     text +=

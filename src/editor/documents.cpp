@@ -3,6 +3,7 @@
 #include "base/text.hpp"
 #include "engine/policies/policy_search.hpp"
 #include "host/files.hpp"
+#include "host/state_folder.hpp"
 #include "load/organisation.hpp"
 
 namespace vaultc::editor {
@@ -13,7 +14,7 @@ std::string real_home(const engine::Options& options) {
 }
 
 std::string copies_folder(const engine::Options& options) {
-  return child_path(real_home(options), ".local/state/vault/library");
+  return child_path(host::state_folder(real_home(options)), "library");
 }
 
 bool is_users_own(const Scene& scene) {
@@ -27,7 +28,7 @@ bool is_users_own(const Scene& scene) {
 Scene scene_of(const Document& document, const Documents& open, engine::Options options) {
   options.working_folder = std::string(parent_path(document.path));
   options.load.user_home = real_home(options);
-  options.load.print = [](std::string_view) {};
+  options.load.print = load::print_nothing;
   return {.document = document, .open = open, .options = std::move(options)};
 }
 

@@ -1,9 +1,12 @@
 // The last steps of a Connection whose requests must be read: it gives both sockets to the
 // inspector, and stays to carry its questions and refusals. `inspection.hpp` has the whole story.
 
+#include <sys/socket.h>
+#include <array>
 #include "base/diagnostic.hpp"
 #include "gateway/connection.hpp"
 #include "gateway/sockets.hpp"
+#include "host/descriptor_passing.hpp"
 
 namespace vaultc::gateway {
 namespace {
@@ -19,11 +22,12 @@ void Connection::hand_over() {
 
   std::pair<Descriptor, Descriptor> ends;
   try {
-    ends = make_socket_pair();
+    ends = host::make_socket_pair();
   } catch (const Error&) {
     return fail_uninspected("there are too many connections");
   }
-  if (send_with(owner_->inspector_door(), "!", {&ends.second, 1}) < 0) {
+  if (host::send_with(owner_->inspector_door(), "!", std::array{ends.second.get()}, MSG_DONTWAIT) <
+      0) {
     if (!would_block()) return fail_uninspected("vault-gateway has ended");
     deadline_ = exchange_.loop.after(pause_at_full_door,
                                      [self = shared_from_this()] { self->hand_over(); });

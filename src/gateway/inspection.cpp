@@ -17,7 +17,7 @@ void each_field(Item& item, Visit& visit) {
     all(item.host, item.port);
   } else if constexpr (std::is_same_v<Type, access::PortRange>) {
     all(item.first, item.last);
-  } else if constexpr (std::is_same_v<Type, access::Site>) {
+  } else if constexpr (std::is_same_v<Type, access::HostAndPorts>) {
     all(item.host, item.ports.ranges);
   } else if constexpr (std::is_same_v<Type, access::RuleInfo>) {
     all(item.file, item.line, item.summary, item.justification, item.decision, item.id.number);

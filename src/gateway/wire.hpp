@@ -6,7 +6,6 @@
 
 #include <deque>
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -15,14 +14,6 @@
 namespace vaultc::gateway {
 
 using Words = std::vector<std::string>;
-
-// Both close on exec.
-std::pair<Descriptor, Descriptor> make_socket_pair();
-
-// One `sendmsg` or `recvmsg`, whose result they give. Neither waits.
-std::ptrdiff_t send_with(int socket, std::string_view bytes,
-                         std::span<const Descriptor> descriptors);
-std::ptrdiff_t receive_with(int socket, std::span<char> into, std::deque<Descriptor>& descriptors);
 
 class Wire {
  public:

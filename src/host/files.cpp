@@ -12,8 +12,8 @@
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
 #include "base/path.hpp"
-#include "base/text.hpp"
 #include "host/disk.hpp"
+#include "host/real_folder.hpp"
 
 namespace vaultc::host {
 namespace {
@@ -42,13 +42,8 @@ Descriptor open_without_links(const std::string& path) {
 #ifdef __APPLE__
   return Descriptor(open(path.c_str(), flags | O_NOFOLLOW_ANY));
 #else
-  constexpr int folder_flags = O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC;
-  Descriptor folder(open("/", folder_flags));
-  for (const std::string_view name : split(parent_path(path), '/')) {
-    if (name.empty()) continue;
-    folder.reset(openat(folder.get(), std::string(name).c_str(), folder_flags));
-    if (!folder) return folder;
-  }
+  Descriptor folder = open_real_folder(parent_path(path));
+  if (!folder) return folder;
   return Descriptor(openat(folder.get(), std::string(base_name(path)).c_str(), flags | O_NOFOLLOW));
 #endif
 }

@@ -1,6 +1,8 @@
 #include "inspector/service.hpp"
 
+#include <sys/socket.h>
 #include "gateway/sockets.hpp"
+#include "host/descriptor_passing.hpp"
 
 namespace vaultc::inspector {
 
@@ -23,8 +25,8 @@ void Service::run() {
 
 void Service::attend_to_door() {
   char knock = 0;
-  std::deque<Descriptor> wires;
-  const std::ptrdiff_t size = gateway::receive_with(door_.get(), {&knock, 1}, wires);
+
+  auto [size, wires] = host::receive_with(door_.get(), {&knock, 1}, MSG_DONTWAIT);
   if (size == 0 || (size < 0 && !gateway::would_block())) {
     door_ = {};
     return stop_if_done();

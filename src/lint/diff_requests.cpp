@@ -47,7 +47,7 @@ struct RequestSamples {
 
 std::string url_of(const access::Endpoint& endpoint, const std::string& path) {
   const std::string host = endpoint.text();
-  const bool is_usual = access::Site::usual_ports().contains(endpoint.port);
+  const bool is_usual = access::HostAndPorts::usual_ports().contains(endpoint.port);
   return "https://" + (is_usual ? host.substr(0, host.rfind(':')) : host) + path;
 }
 

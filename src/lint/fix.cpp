@@ -15,7 +15,7 @@ using Cuts = std::map<std::size_t, std::size_t>;  // from and to
 constexpr std::size_t trial_limit = 64;
 
 std::unique_ptr<load::Loader> load_quietly(const std::string& name, std::string text) {
-  return load::load_text(name, std::move(text), {.print = [](std::string_view) {}});
+  return load::load_text(name, std::move(text), {.print = load::print_nothing});
 }
 
 // For a call that has its lines to itself, at the top level. A comment after it stays.

@@ -42,12 +42,12 @@ void check_requests(Inspection& inspection) {
   }
 }
 
-bool may_be_opened(const access::Site& site, const policy::Policy& policy) {
+bool may_be_opened(const access::HostAndPorts& site, const policy::Policy& policy) {
   const std::vector<access::Endpoint> endpoints = sample_endpoints(site);
   return std::ranges::any_of(policy.hosts, [&](const policy::HostRule& rule) {
-    const access::Site opened{.host = rule.host, .ports = rule.ports};
-    const auto is_in = [](const access::Site& other) {
-      return std::bind_front(&access::Site::matches, &other);
+    const access::HostAndPorts opened{.host = rule.host, .ports = rule.ports};
+    const auto is_in = [](const access::HostAndPorts& other) {
+      return std::bind_front(&access::HostAndPorts::matches, &other);
     };
     return rule.decision != policy::Decision::forbidden &&
            (std::ranges::any_of(endpoints, is_in(opened)) ||

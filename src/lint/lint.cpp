@@ -195,7 +195,7 @@ std::vector<Finding> lint_failed(const load::Loader& loader, const Diagnostic& f
 }
 
 std::vector<Finding> lint_file(const std::string& name, const Settings& settings) {
-  load::Loader loader({.print = [](std::string_view) {}, .user_home = settings.context.home});
+  load::Loader loader({.print = load::print_nothing, .user_home = settings.context.home});
   try {
     loader.add_file(name);
   } catch (const Error& error) {

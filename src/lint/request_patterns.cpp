@@ -45,7 +45,7 @@ bool pattern_includes(const RequestPattern& outer, const RequestPattern& inner) 
 
 }  // namespace
 
-std::vector<access::Endpoint> sample_endpoints(const access::Site& site) {
+std::vector<access::Endpoint> sample_endpoints(const access::HostAndPorts& site) {
   const access::Hosts table{.entries = {{.ports = site.ports}}};
   std::vector<access::Endpoint> endpoints;
   for (const std::string& host : sample_hosts(site.host)) {
@@ -70,7 +70,7 @@ std::vector<std::string> sample_paths(const RequestPattern& pattern) {
   return paths;
 }
 
-bool surely_includes(const access::Site& outer, const access::Site& inner) {
+bool surely_includes(const access::HostAndPorts& outer, const access::HostAndPorts& inner) {
   const auto has_range = [&](const access::PortRange& range) {
     return std::ranges::any_of(outer.ports.ranges, [&](const access::PortRange& wide) {
       return wide.first <= range.first && range.last <= wide.last;

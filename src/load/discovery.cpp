@@ -13,7 +13,7 @@ using policy::Standing;
 constexpr const char* copy_mark = "@trusted";
 
 LoadOptions without_printing(LoadOptions options) {
-  options.print = [](std::string_view) {};
+  options.print = print_nothing;
   return options;
 }
 

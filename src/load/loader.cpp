@@ -238,12 +238,6 @@ void Loader::run_test(const eval::Global& test, Oracle oracle) {
   interpreter_.run(test);
 }
 
-std::unique_ptr<Loader> load_policy(std::span<const std::string> arguments, LoadOptions options) {
-  auto loader = std::make_unique<Loader>(std::move(options));
-  for (const std::string& file : policy_files(arguments)) loader->add_file(file);
-  return loader;
-}
-
 std::unique_ptr<Loader> load_text(const std::string& name, std::string text, LoadOptions options) {
   auto loader = std::make_unique<Loader>(std::move(options));
   loader->add_text(name, std::move(text));

@@ -21,6 +21,9 @@ namespace vaultc::load {
 // The files that `POLICY` arguments name: a folder gives its `*.rules` and `*.star`, sorted.
 std::vector<std::string> policy_files(std::span<const std::string> arguments);
 
+// For `LoadOptions::print`, where nobody has asked to hear from the policy.
+inline void print_nothing(std::string_view /*text*/) {}
+
 struct LoadOptions {
   // Also try the examples inside `@std` modules, which CI has tried already.
   bool check_embedded_examples = false;
@@ -96,9 +99,6 @@ class Loader {
   std::vector<LoadedModule> modules_;
 };
 
-// The policy of `POLICY` arguments alone.
-std::unique_ptr<Loader> load_policy(std::span<const std::string> arguments,
-                                    LoadOptions options = {});
 std::unique_ptr<Loader> load_text(const std::string& name, std::string text,
                                   LoadOptions options = {});
 

@@ -14,11 +14,11 @@ using access::SecretSource;
 constexpr std::size_t credential_limit = 1000;
 constexpr std::size_t path_pattern_size_limit = 1024;
 
-access::Site site_of(const Argument& host, const Argument& port) {
+access::HostAndPorts site_of(const Argument& host, const Argument& port) {
   const bool is_url = has_text(host.string(), "://");
   const auto [name, own_port] = access::split_port(is_url ? "" : trim(host.string()));
-  access::Site site{.host = is_url ? host.host()
-                                   : host.part(eval::Value::string(std::string(name))).host()};
+  access::HostAndPorts site{
+      .host = is_url ? host.host() : host.part(eval::Value::string(std::string(name))).host()};
   if (site.host.kind == access::HostPattern::Kind::any || contains(site.host.text(), '/'))
     host.refuse(ErrorCode::bad_host, "must be a name, *.name or one address",
                 "TLS is opened only for hosts that are named");

@@ -17,6 +17,7 @@
 #include "base/strings_blob.hpp"
 #include "host/files.hpp"
 #include "host/git.hpp"
+#include "host/state_folder.hpp"
 
 namespace vaultc::load {
 namespace {
@@ -94,7 +95,7 @@ TrustRecord::TrustRecord(std::string project, std::string home)
 
 // The record names its owner, so a clash of these names only ends a trust.
 std::string TrustRecord::path_for(const std::string& owner) const {
-  return child_path(home_, format_text(".local/state/vault/trust/{:016x}", stable_hash(owner)));
+  return child_path(host::state_folder(home_), format_text("trust/{:016x}", stable_hash(owner)));
 }
 
 // Version 1 gave each work tree a record of its own, which holds until the next `trust` there.

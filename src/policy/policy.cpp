@@ -42,8 +42,8 @@ std::string pattern_text(const access::RequestPattern& pattern) {
   return methods_text(pattern) + ", " + starlark_quote(pattern.path);
 }
 
-std::string site_port_argument(const access::Site& site) {
-  if (site.ports == access::Site::usual_ports()) return "";
+std::string site_port_argument(const access::HostAndPorts& site) {
+  if (site.ports == access::HostAndPorts::usual_ports()) return "";
   return site.ports.is_any() ? ", port = \"*\"" : port_argument(site.ports);
 }
 

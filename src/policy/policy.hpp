@@ -61,14 +61,14 @@ struct HostRule : Rule {
 };
 
 struct RequestRule : Rule {
-  access::Site site;
+  access::HostAndPorts site;
   access::RequestPattern pattern;
   std::vector<access::RequestPattern> unless;
   When when;
 };
 
 struct CredentialRule : Rule {
-  access::Site site;
+  access::HostAndPorts site;
   std::string variable;
   access::SecretSource source;
   When when;

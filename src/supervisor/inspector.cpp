@@ -11,6 +11,7 @@
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "exec/common/child.hpp"
+#include "host/descriptor_passing.hpp"
 #include "supervisor/network.hpp"
 
 namespace vaultc::supervisor {
@@ -21,16 +22,11 @@ constexpr std::chrono::seconds time_for_inspector_to_end(2);
 constexpr std::chrono::microseconds time_between_checks(250);
 
 pid_t start_apart(const std::function<void()>& work) {
-  const pid_t child = fork();
-  if (child < 0) throw_system_error("start vault-gateway");
-  if (child == 0) {
-    exec::finish_child([&] {
-      exec::leave_the_caller();
-      exec::block_only({});
-      work();
-    });
-  }
-  return child;
+  return exec::start_child("start vault-gateway", [&] {
+    exec::leave_the_caller();
+    exec::block_only({});
+    work();
+  });
 }
 
 gateway::Words answer_about(const std::string& rule, const SecretReader& read_secret) {
@@ -72,9 +68,9 @@ bool send_whole(int socket, std::string_view bytes) {
 
 Inspector::Inspector(const std::string& program, const gateway::InspectorSetUp& set_up,
                      const SecretReader& read_secret) {
-  auto door = gateway::make_socket_pair();
-  auto secrets = gateway::make_socket_pair();
-  auto input = gateway::make_socket_pair();
+  auto door = host::make_socket_pair();
+  auto secrets = host::make_socket_pair();
+  auto input = host::make_socket_pair();
   Pipe output = make_pipe();
   door_ = std::make_shared<Descriptor>(std::move(door.first));
   try {

@@ -13,8 +13,8 @@
 #include "base/text.hpp"
 #include "host/git_folders.hpp"
 #include "host/globs.hpp"
+#include "host/real_folder.hpp"
 #include "plan/protections.hpp"
-#include "supervisor/real_folder.hpp"
 
 namespace vaultc::supervisor {
 namespace {
@@ -44,7 +44,7 @@ std::string first_at_fault(const std::string& path) {
 }
 
 bool put_link_back(const plan::Watch& watch) {
-  const Descriptor folder = open_real_folder(parent_path(watch.path));
+  const Descriptor folder = host::open_real_folder(parent_path(watch.path));
   const std::string name(base_name(watch.path));
   return symlinkat(watch.link_target.c_str(), folder.get(), name.c_str()) == 0;
 }
@@ -201,7 +201,7 @@ void Sweep::adopt(const std::string& path, Swept& swept) const {
 
 bool Sweep::set_aside(const std::string& path, Swept& swept) const {
   const std::string name(base_name(path));
-  const Descriptor folder = open_real_folder(parent_path(path));
+  const Descriptor folder = host::open_real_folder(parent_path(path));
   struct stat status {};
   std::string aside = name + ".vaultc-blocked";
   for (int count = 2; fstatat(folder.get(), aside.c_str(), &status, AT_SYMLINK_NOFOLLOW) == 0;

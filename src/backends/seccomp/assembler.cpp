@@ -30,9 +30,9 @@ Code branch(Opcode test, std::uint32_t operand, const Code& if_true, const Code&
 }
 
 // Runs on past its end if a test fails.
-Code code_for(const Case& one) {
-  Code code = give(one.result);
-  for (const ArgumentTest& test : one.tests) {
+Code code_for(const Branch& branch) {
+  Code code = give(branch.result);
+  for (const ArgumentTest& test : branch.tests) {
     Code check = load(argument_offset(test.argument));
     if (test.mask != every_bit)
       check.push_back({.opcode = Opcode::keep_bits, .operand = test.mask});
@@ -46,7 +46,7 @@ Code code_for(const Case& one) {
 
 Code code_for(const Verdict& verdict) {
   Code code;
-  for (const Case& one : verdict.cases) code = joined(std::move(code), code_for(one));
+  for (const Branch& branch : verdict.branches) code = joined(std::move(code), code_for(branch));
   return joined(code, give(verdict.otherwise));
 }
 

@@ -89,13 +89,14 @@ Verdict if_one_of(std::uint32_t argument, std::span<const std::uint32_t> values,
                   std::uint32_t result, std::uint32_t otherwise) {
   Verdict verdict{.otherwise = otherwise};
   for (const std::uint32_t value : values)
-    verdict.cases.push_back({.tests = {{.argument = argument, .value = value}}, .result = result});
+    verdict.branches.push_back(
+        {.tests = {{.argument = argument, .value = value}}, .result = result});
   return verdict;
 }
 
 Verdict allow_without(std::uint32_t argument, std::uint32_t flags, std::uint32_t otherwise) {
   const ArgumentTest has_none{.argument = argument, .mask = flags, .value = 0};
-  return {.cases = {{.tests = {has_none}, .result = give_allow}}, .otherwise = otherwise};
+  return {.branches = {{.tests = {has_none}, .result = give_allow}}, .otherwise = otherwise};
 }
 
 class Describer {
@@ -165,23 +166,23 @@ class Describer {
       return if_one_of(0, first_process, give_errno | eperm, give_allow);
     Verdict verdict = if_one_of(0, own_process, give_allow, give_notify);
     if (options_.notices < Notices::starts) return verdict;
-    const Case own_tag{
+    const Branch own_tag{
         .tests = {{.argument = 0, .value = own_process[0]}, {.argument = 1, .value = rlimit_locks}},
         .result = give_notify};
-    verdict.cases.insert(verdict.cases.begin(), own_tag);
+    verdict.branches.insert(verdict.branches.begin(), own_tag);
     return verdict;
   }
 
   static Verdict on_prctl() {
     Verdict verdict = if_one_of(0, process_options, give_allow, give_errno | einval);
-    verdict.cases.push_back({.tests = {spells_a_name}, .result = give_allow});
+    verdict.branches.push_back({.tests = {spells_a_name}, .result = give_allow});
     return verdict;
   }
 
   Verdict on_ioctl() const {
     Verdict verdict = if_one_of(1, terminal_injection, give_errno | eperm, give_allow);
     if (options_.notices != Notices::none)
-      verdict.cases.push_back(
+      verdict.branches.push_back(
           {.tests = {{.argument = 1, .value = tiocspgrp}}, .result = give_notify});
     return verdict;
   }
@@ -194,20 +195,20 @@ class Describer {
       families.push_back(af_inet6);
     }
     Verdict verdict = if_one_of(0, families, give_allow, give_errno | eafnosupport);
-    verdict.cases.push_back(
+    verdict.branches.push_back(
         {.tests = {{.argument = 0, .value = af_netlink}, {.argument = 2, .value = netlink_route}},
          .result = give_allow});
     return verdict;
   }
 
   Verdict on_socket_pair() const {
-    Case allowed{.tests = {{.argument = 0, .value = af_unix}}, .result = give_allow};
+    Branch allowed{.tests = {{.argument = 0, .value = af_unix}}, .result = give_allow};
     // A pair of datagram sockets can still send to any path. SOCK_SEQPACKET has SOCK_STREAM's bit,
     // and SOCK_RAW has SOCK_DGRAM's.
     if (options_.refuse_unix_sockets)
       allowed.tests.push_back(
           {.argument = 1, .mask = sock_stream | sock_dgram, .value = sock_stream});
-    return {.cases = {allowed}, .otherwise = give_errno | eafnosupport};
+    return {.branches = {allowed}, .otherwise = give_errno | eafnosupport};
   }
 
   bool is_named_by_trusted_rule(std::string_view name) const {

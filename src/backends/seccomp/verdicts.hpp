@@ -23,13 +23,13 @@ struct ArgumentTest {
   std::uint32_t value = 0;
 };
 
-struct Case {
+struct Branch {
   std::vector<ArgumentTest> tests;  // all must hold; at most one for each argument
   std::uint32_t result = 0;
 };
 
 struct Verdict {
-  std::vector<Case> cases;  // the first that holds decides
+  std::vector<Branch> branches;  // the first that holds decides
   std::uint32_t otherwise = 0;
 };
 

@@ -107,7 +107,7 @@ int learn_rules(const Arguments& arguments) {
     require_events(log);
   } else {
     options.is_learning = true;
-    options.load.print = [](std::string_view) {};
+    options.load.print = load::print_nothing;
     needs = needs_of_a_run(open_engine(std::move(options)), arguments);
   }
   if (!needs) return exit_may_not_run;

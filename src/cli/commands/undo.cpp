@@ -136,7 +136,7 @@ class UndoDialogue {
 int undo_changes(const Arguments& arguments) {
   engine::Options options = engine_options(arguments);
   options.policies.clear();  // the operand is a checkpoint
-  options.load.print = [](std::string_view) {};
+  options.load.print = load::print_nothing;
   ProgressLine progress;
   const engine::Undo undo(options, progress.report());
   if (arguments.has("list")) return list_checkpoints(undo, arguments);

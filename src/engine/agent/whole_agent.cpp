@@ -2,13 +2,12 @@
 
 #include <unistd.h>
 
-#include <random>
-
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/advice/path_kinds.hpp"
 #include "engine/launch/safe_search_path.hpp"
 #include "engine/session/sessions.hpp"
+#include "host/random.hpp"
 #include "programs/remotes.hpp"
 
 namespace vaultc::engine {
@@ -38,7 +37,7 @@ Options settled_for_agent(Options options, Agent agent, const std::vector<std::s
   if (options.home) options.home = context.home;
   options.project = context.workspace;
   const std::string name(name_of(agent));
-  const std::string fresh_name = format_text("{}-{:08x}", name, std::random_device()());
+  const std::string fresh_name = format_text("{}-{}", name, host::random_digits(8));
   options.session = session_name(options.session.value_or(fresh_name), "").name;
   options.served_agent =
       ServedAgent{.name = name,

@@ -1,10 +1,6 @@
 #include "engine/credentials/inspection.hpp"
 
-#include <sys/random.h>
-#include <unistd.h>
-
 #include <algorithm>
-#include <array>
 #include <map>
 #include <set>
 
@@ -14,15 +10,15 @@
 #include "engine/credentials/authorities.hpp"
 #include "engine/credentials/secret_sources.hpp"
 #include "host/environment.hpp"
+#include "host/random.hpp"
 
 namespace vaultc::engine {
 namespace {
 
 // Letters, digits and `_`, so that it is the same in a URL, a header and a config file.
 std::string new_stand_in() {
-  std::array<std::uint64_t, 2> bits{};
-  if (getentropy(bits.data(), sizeof bits) != 0) throw_system_error("make a stand-in");
-  return format_text("vaultc_{:016x}{:016x}", bits[0], bits[1]);
+  constexpr std::size_t digits = 32;
+  return "vaultc_" + host::random_digits(digits);
 }
 
 // A host may have several tokens, as one for Git and one for its packages. Git gets the one that is
@@ -46,9 +42,9 @@ std::vector<access::CredentialEntry> best_for_git_first(
 void tell_git(const std::vector<access::CredentialEntry>& credentials, recipe::Wishes& wishes) {
   std::set<std::string> keys;
   for (const access::CredentialEntry& credential : credentials) {
-    const access::Site& site = credential.site;
+    const access::HostAndPorts& site = credential.site;
     for (const access::PortRange& ports :
-         site.ports.is_any() ? access::Site::usual_ports().ranges : site.ports.ranges) {
+         site.ports.is_any() ? access::HostAndPorts::usual_ports().ranges : site.ports.ranges) {
       const std::string key = format_text("credential.https://{}.helper",
                                           access::Endpoint{site.host.text(), ports.first}.text());
       if (!is_identifier(credential.variable) || !keys.insert(key).second) continue;
@@ -83,7 +79,7 @@ std::unique_ptr<supervisor::Inspector> begin_inspection(const plan::Plan& plan,
     set_up.stand_ins.emplace(credential.variable, new_stand_in());
   wishes.variables.insert(wishes.variables.end(), set_up.stand_ins.begin(), set_up.stand_ins.end());
 
-  for (const access::Site& site : plan.hosts.inspected_sites()) {
+  for (const access::HostAndPorts& site : plan.hosts.inspected_sites()) {
     if (!contains(set_up.hosts, site.host) && may_be_reached(site.host, plan.hosts))
       set_up.hosts.push_back(site.host);
   }

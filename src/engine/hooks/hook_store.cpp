@@ -1,7 +1,6 @@
 #include "engine/hooks/hook_store.hpp"
 
 #include <fcntl.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -9,11 +8,12 @@
 #include "base/diagnostic.hpp"
 #include "host/disk.hpp"
 #include "host/files.hpp"
+#include "host/state_folder.hpp"
 
 namespace vaultc::engine {
 
 std::string hook_store(const std::string& home) {
-  return child_path(home, ".local/state/vault/hooks");
+  return child_path(host::state_folder(home), "hooks");
 }
 
 bool add_to_store(const std::string& path, std::string_view content) {
@@ -37,14 +37,6 @@ void sweep_store(const std::string& home) {
     const std::string path = child_path(store, entry.name);
     if (host::real_disk().status(path).changed < oldest) unlink(path.c_str());
   });
-}
-
-std::string random_digits(std::size_t count) {
-  constexpr std::string_view digits = "0123456789abcdef";
-  std::string text(count, '\0');
-  if (getentropy(text.data(), count) != 0) throw_system_error("get random bytes");
-  for (char& c : text) c = digits[static_cast<unsigned char>(c) % digits.size()];
-  return text;
 }
 
 }  // namespace vaultc::engine

@@ -16,7 +16,4 @@ bool add_to_store(const std::string& path, std::string_view content);
 // Removes what nothing has touched for a week.
 void sweep_store(const std::string& home);
 
-// That many hexadecimal digits, which nobody can guess.
-std::string random_digits(std::size_t count);
-
 }  // namespace vaultc::engine

@@ -10,6 +10,7 @@
 #include "engine/hooks/hook_store.hpp"
 #include "host/disk.hpp"
 #include "host/files.hpp"
+#include "host/random.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -99,7 +100,7 @@ std::string Tickets::claim_of(const std::string& call) const {
 bool Tickets::issue(Ticket& ticket, const std::string& call) const {
   const std::string text = encode(ticket);
   do {
-    ticket.id = random_digits(agents::ticket_id_size);
+    ticket.id = host::random_digits(agents::ticket_id_size);
   } while (!add_to_store(path_of(ticket.id), text));
   if (ticket.id.starts_with("00")) sweep_store(home_);  // one time in 256
   if (call.empty()) return true;

@@ -229,20 +229,16 @@ void Launch::leave_rest_to_background() {
   if (supervisor.is_over()) return;
   // We must not end before it has left our process group, which our caller may then clear up.
   Pipe departure = make_pipe();
-  const pid_t copy = fork();
-  if (copy < 0) throw_system_error("keep the command's processes running");
-  if (copy == 0) {
-    exec::finish_child([&] {
-      exec::leave_the_caller();
-      departure.write_end.reset();
-      while (const std::optional<plan::Event> event = next_event()) {
-        if (const auto* question = std::get_if<plan::HostQuestion>(&*event))
-          answer_host(*question, std::nullopt);
-        if (const auto* question = std::get_if<plan::ProgramQuestion>(&*event))
-          answer_start(*question, std::nullopt);
-      }
-    });
-  }
+  exec::start_child("keep the command's processes running", [&] {
+    exec::leave_the_caller();
+    departure.write_end.reset();
+    while (const std::optional<plan::Event> event = next_event()) {
+      if (const auto* question = std::get_if<plan::HostQuestion>(&*event))
+        answer_host(*question, std::nullopt);
+      if (const auto* question = std::get_if<plan::ProgramQuestion>(&*event))
+        answer_start(*question, std::nullopt);
+    }
+  });
   departure.write_end.reset();
   read_all(departure.read_end.get(), 0);
   execution_.value().abandon();

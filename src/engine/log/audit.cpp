@@ -8,6 +8,7 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "base/time_text.hpp"
 #include "engine/log/session_logs.hpp"
 #include "host/files.hpp"
 
@@ -86,14 +87,6 @@ LogEntry log_entry(const Noted& event) {
   return entry;
 }
 
-std::string time_in_utc() {
-  const std::time_t now = std::time(nullptr);
-  std::tm utc{};
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%FT%TZ", gmtime_r(&now, &utc));
-  return text.data();
-}
-
 // Hosts are capped where they are reported, and each is reported once.
 bool can_flood(EventKind kind) {
   return spelling_of(kind).is_refusal && kind != EventKind::refused_connection &&
@@ -130,7 +123,8 @@ std::string Audit::line_for(const AuditEvent& event) const {
   const compile::ProjectContext& context = engine_.context();
   const bool is_repeated =
       std::holds_alternative<Noted>(event) && entry.kind != EventKind::refused_connection;
-  Json line = {{"version", log_version}, {"time", time_in_utc()}, {"process", getpid()}};
+  Json line = {
+      {"version", log_version}, {"time", utc_time_text(std::time(nullptr))}, {"process", getpid()}};
   line["session"] = session_ ? Json(*session_) : Json();
   line["source"] = source_;
   line["event"] = spelling_of(entry.kind).name;

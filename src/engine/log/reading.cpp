@@ -31,7 +31,7 @@ LogReader::LogReader(Options options, LogChoice choice) : choice_(std::move(choi
   if (choice_.session && !sessions_->files(choice_.session).empty()) return;
 
   options.policies.clear();
-  options.load.print = [](std::string_view) {};
+  options.load.print = load::print_nothing;
   const load::Discovered found = find_policy(options, context);
   if (!found.audit_log) return;
   sessions_.reset();

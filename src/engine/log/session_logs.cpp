@@ -11,6 +11,7 @@
 #include "base/hash.hpp"
 #include "host/disk.hpp"
 #include "host/files.hpp"
+#include "host/state_folder.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -65,7 +66,7 @@ bool is_same_day(LogClock::time_point a, LogClock::time_point b) {
 }  // namespace
 
 SessionLogs::SessionLogs(const std::string& home, std::string_view project, LogCaps caps)
-    : root_(child_path(home, ".local/state/vault/logs")),
+    : root_(child_path(host::state_folder(home), "logs")),
       folder_(stem_for(root_, project)),
       caps_(caps) {}
 

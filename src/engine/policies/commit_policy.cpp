@@ -42,7 +42,7 @@ load::Discovered find_policy_in_commit(Options options, const compile::ProjectCo
   options.revision.reset();
   options.files = &commit;
   options.load.user_home = context.home;
-  options.load.print = [](std::string_view) {};
+  options.load.print = load::print_nothing;
   try {
     return options.policies.empty() ? find_policy(options, context)
                                     : named_files_in(commit, options);

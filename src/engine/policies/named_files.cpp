@@ -74,8 +74,7 @@ void vet(const Options& given, const std::string& name) {
   const ProjectStorage storage(*options);
   load::Reader reader(storage);
   try {
-    load::Loader({.print = [](std::string_view) {
-    }}).add_file(name, policy::Standing::trusted, reader);
+    load::Loader({.print = load::print_nothing}).add_file(name, policy::Standing::trusted, reader);
   } catch (const Error&) {
     if (storage.has_failed_read()) throw;  // the caller finds other faults for itself
   }

@@ -7,7 +7,7 @@ namespace vaultc::engine {
 namespace {
 
 load::Discovered accepted_version(Options options, const compile::ProjectContext& context) {
-  options.load.print = [](std::string_view) {};
+  options.load.print = load::print_nothing;
   try {
     options.trust = load::Trust::as_accepted;
     return find_policy(options, context);

@@ -3,12 +3,13 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "host/files.hpp"
+#include "host/state_folder.hpp"
 
 namespace vaultc::engine {
 namespace {
 
 std::string real_state_folder(const compile::ProjectContext& context) {
-  return host::locate(child_path(context.home, ".local/state/vault")).path;
+  return host::locate(host::state_folder(context.home)).path;
 }
 
 }  // namespace

@@ -98,4 +98,11 @@ void finish_child(const std::function<void()>& work) {
   _exit(exit_failed);
 }
 
+pid_t start_child(const std::string& action, const std::function<void()>& work) {
+  const pid_t child = fork();
+  if (child < 0) throw_system_error(action);
+  if (child == 0) finish_child(work);
+  return child;
+}
+
 }  // namespace vaultc::exec

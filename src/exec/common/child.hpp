@@ -37,4 +37,7 @@ void block_only(std::span<const int> signals);
 // Runs `work` in a forked process, and ends that process however `work` ends.
 [[noreturn]] void finish_child(const std::function<void()>& work);
 
+// Forks, and has the child do `finish_child(work)`. Throws "cannot ACTION" if there is no child.
+pid_t start_child(const std::string& action, const std::function<void()>& work);
+
 }  // namespace vaultc::exec

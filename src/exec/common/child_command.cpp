@@ -6,6 +6,7 @@
 #include <cerrno>
 
 #include "base/diagnostic.hpp"
+#include "exec/common/child.hpp"
 
 namespace vaultc::exec {
 
@@ -103,9 +104,7 @@ void ChildCommand::return_terminal() {
 void ChildCommand::end() {
   if (id_ == 0) return;
   kill(id_, SIGKILL);
-  int status = 0;
-  while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
-  note_ending(status);
+  note_ending(wait_for(id_));
 }
 
 }  // namespace vaultc::exec

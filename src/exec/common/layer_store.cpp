@@ -12,6 +12,7 @@
 #include "host/disk.hpp"
 #include "host/files.hpp"
 #include "host/remove_tree.hpp"
+#include "host/state_folder.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -37,7 +38,7 @@ Descriptor make_store(const std::string& path) {
 
 std::optional<LayerStore> LayerStore::take(const std::string& home) {
   const std::string folder =
-      host::resolve(host::real_disk(), child_path(home, ".local/state/vault/scratch"), home).path;
+      host::resolve(host::real_disk(), child_path(host::state_folder(home), "scratch"), home).path;
   for (int number = 0; number < most_stores; ++number) {
     std::string path = child_path(folder, std::to_string(number));
     Descriptor lock = open_store(path);

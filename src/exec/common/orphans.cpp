@@ -16,12 +16,9 @@ namespace vaultc::exec {
 
 bool orphans_are_cleared_away() {
   Pipe birth = make_pipe();
-  const pid_t parent = fork();
-  if (parent < 0) throw_system_error("start a probe");
-  if (parent == 0) {
+  const pid_t parent = start_child("start a probe", [&] {
     if (fork() == 0) write_all(birth.write_end.get(), std::to_string(getpid()));
-    _exit(0);
-  }
+  });
   birth.write_end.reset();
   wait_for(parent);
   constexpr std::size_t longest_id = 16;

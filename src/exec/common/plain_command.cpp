@@ -11,16 +11,12 @@ namespace vaultc::exec {
 int run_without_sandbox(std::span<const std::string> command,
                         std::span<const std::string> environment, const std::string& folder) {
   HeldSignals signals;
-  const pid_t id = fork();
-  if (id < 0) throw_system_error("start the command");
-  if (id == 0) {
-    finish_child([&] {
-      enter_folder(folder);
-      seal_descriptors();
-      block_only(signals.originally_blocked());
-      execute(command, environment);
-    });
-  }
+  const pid_t id = start_child("start the command", [&] {
+    enter_folder(folder);
+    seal_descriptors();
+    block_only(signals.originally_blocked());
+    execute(command, environment);
+  });
   ChildCommand child(Group::ours);
   child.adopt(id);
   std::vector<pollfd> nothing_else;

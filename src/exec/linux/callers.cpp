@@ -1,6 +1,5 @@
 #include "exec/common/callers.hpp"
 
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/format.hpp"
@@ -29,7 +28,7 @@ bool only_passes_a_command_on(pid_t process) {
 std::optional<pid_t> calling_program() {
   pid_t process = getppid();
   while (process > 1 && only_passes_a_command_on(process))
-    process = parse_number<pid_t>(process_field(process, "PPid")).value_or(0);
+    process = parent_process(process).value_or(0);
   return process > 1 ? std::optional(process) : std::nullopt;
 }
 
@@ -46,8 +45,6 @@ Invocation invocation_of(pid_t process) {
           .has_terminal = is_terminal(STDIN_FILENO) && is_terminal(STDOUT_FILENO)};
 }
 
-Descriptor watch_for_exit(pid_t process) {
-  return Descriptor(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
-}
+Descriptor watch_for_exit(pid_t process) { return open_process(process); }
 
 }  // namespace vaultc::exec

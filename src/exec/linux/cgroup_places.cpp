@@ -6,7 +6,7 @@
 
 #include "base/path.hpp"
 #include "base/text.hpp"
-#include "host/disk.hpp"
+#include "exec/linux/kernel_settings.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -54,7 +54,7 @@ std::optional<OwnCgroup> mounted_at(std::string_view controller, Membership own,
 }
 
 std::string setting_of(const std::string& cgroup, std::string_view name) {
-  return std::string(trim(host::real_disk().read_start(child_path(cgroup, name))));
+  return read_setting(child_path(cgroup, name));
 }
 
 bool is_ours(const std::string& cgroup) {

@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "exec/linux/kernel_settings.hpp"
 #include "host/disk.hpp"
 #include "host/files.hpp"
 
@@ -16,9 +17,8 @@ namespace {
 
 constexpr std::string_view cgroup_prefix = "vaultc-limits-";
 
-bool write_setting(const std::string& cgroup, std::string_view name, std::string_view value) {
-  const Descriptor file(open(child_path(cgroup, name).c_str(), O_WRONLY | O_CLOEXEC));
-  return file && write_all(file.get(), value);
+bool set_in(const std::string& cgroup, std::string_view name, std::string_view value) {
+  return try_write_setting(child_path(cgroup, name), value);
 }
 
 // Each line of the file is "NAME COUNT".
@@ -48,13 +48,13 @@ void remove_abandoned_cgroups(const std::string& parent) {
 // count swap lacks its file.
 bool limit_memory(const std::string& cgroup, bool is_version_2, const std::string& most) {
   if (is_version_2)
-    return write_setting(cgroup, "memory.max", most) &&
-           (write_setting(cgroup, "memory.swap.max", "0") || errno == ENOENT);
+    return set_in(cgroup, "memory.max", most) &&
+           (set_in(cgroup, "memory.swap.max", "0") || errno == ENOENT);
   // The last is inherited, and would freeze the command instead of ending it.
-  return write_setting(cgroup, "memory.limit_in_bytes", most) &&
-         (write_setting(cgroup, "memory.memsw.limit_in_bytes", most) ||
-          write_setting(cgroup, "memory.swappiness", "0")) &&
-         write_setting(cgroup, "memory.oom_control", "0");
+  return set_in(cgroup, "memory.limit_in_bytes", most) &&
+         (set_in(cgroup, "memory.memsw.limit_in_bytes", most) ||
+          set_in(cgroup, "memory.swappiness", "0")) &&
+         set_in(cgroup, "memory.oom_control", "0");
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ std::string Cgroups::group_in(const CgroupPlace& place) {
       .folder = folder,
       .entrance = Descriptor(open(child_path(folder, entrance).c_str(), O_WRONLY | O_CLOEXEC))};
   const std::string& inherited = place.inherited_process_limit;
-  if (!group.entrance || (!inherited.empty() && !write_setting(folder, "pids.max", inherited))) {
+  if (!group.entrance || (!inherited.empty() && !set_in(folder, "pids.max", inherited))) {
     rmdir(folder.c_str());
     return {};
   }
@@ -100,7 +100,7 @@ bool Cgroups::hold(access::Resource resource, std::uint64_t most) {
     return true;
   }
   most = std::min(most, parse_number<std::uint64_t>(place->inherited_process_limit).value_or(most));
-  if (!write_setting(folder, "pids.max", std::to_string(most))) return false;
+  if (!set_in(folder, "pids.max", std::to_string(most))) return false;
   process_events_ = child_path(folder, "pids.events");
   return true;
 }

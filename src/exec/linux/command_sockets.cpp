@@ -73,7 +73,7 @@ class SocketPairs final : public StandIns {
 
 Descriptor copy_of_socket(int notices, const Call& call) {
   const pid_t id = parse_number<pid_t>(process_field(call.thread, "Tgid")).value_or(0);
-  const Descriptor process(static_cast<int>(syscall(SYS_pidfd_open, id, 0)));
+  const Descriptor process = open_process(id);
   // Had the caller gone, its number could be another command's by now.
   if (!process || ioctl(notices, SECCOMP_IOCTL_NOTIF_ID_VALID, &call.id) != 0) return {};
   return Descriptor(static_cast<int>(syscall(SYS_pidfd_getfd, process.get(), call.socket, 0)));

@@ -8,8 +8,8 @@
 #include "base/diagnostic.hpp"
 #include "base/json.hpp"
 #include "exec/linux/inner_messages.hpp"
+#include "exec/linux/kernel_settings.hpp"
 #include "exec/linux/netlink.hpp"
-#include "exec/linux/user_namespace.hpp"
 #include "gateway/sockets.hpp"
 
 namespace vaultc::exec {

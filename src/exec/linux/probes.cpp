@@ -13,6 +13,7 @@
 #include "exec/common/layer_store.hpp"
 #include "exec/common/private_folder.hpp"
 #include "exec/linux/confine.hpp"
+#include "exec/linux/kernel_settings.hpp"
 #include "exec/linux/mounting.hpp"
 #include "exec/linux/netlink.hpp"
 #include "exec/linux/overlays.hpp"
@@ -27,12 +28,10 @@ namespace {
 Probe in_child(std::string layer, std::string detail, std::string remedy,
                const std::function<void()>& attempt) {
   Pipe errors = make_pipe();
-  const pid_t child = fork();
-  if (child < 0) throw_system_error("start a probe");
-  if (child == 0) {
+  const pid_t child = start_child("start a probe", [&] {
     dup2(errors.write_end.get(), STDERR_FILENO);
-    finish_child(attempt);
-  }
+    attempt();
+  });
   errors.write_end.reset();
   const std::string complaint = read_all(errors.read_end.get(), 4096).value_or("");
   if (wait_for(child) == 0) return {std::move(layer), true, std::move(detail)};
@@ -40,17 +39,14 @@ Probe in_child(std::string layer, std::string detail, std::string remedy,
 }
 
 std::string namespace_remedy() {
-  const auto setting = [](const std::string& name) {
-    return std::string(trim(host::real_disk().read_start("/proc/sys/" + name)));
-  };
-  if (setting("kernel/apparmor_restrict_unprivileged_userns") == "1") {
+  if (read_setting("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") == "1") {
     return "AppArmor restricts user namespaces: sudo install -m 644 "
            "/usr/share/vaultc/apparmor/vaultc /etc/apparmor.d/ && sudo apparmor_parser -r "
            "/etc/apparmor.d/vaultc";
   }
-  if (setting("kernel/unprivileged_userns_clone") == "0")
+  if (read_setting("/proc/sys/kernel/unprivileged_userns_clone") == "0")
     return "sudo sysctl -w kernel.unprivileged_userns_clone=1";
-  if (setting("user/max_user_namespaces") == "0")
+  if (read_setting("/proc/sys/user/max_user_namespaces") == "0")
     return "sudo sysctl -w user.max_user_namespaces=15000";
   return "in a container, start it with --security-opt seccomp=unconfined --security-opt "
          "apparmor=unconfined";

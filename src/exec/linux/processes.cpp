@@ -51,6 +51,14 @@ std::string process_field(pid_t process, std::string_view name) {
   return {};
 }
 
+std::optional<pid_t> parent_process(pid_t process) {
+  return parse_number<pid_t>(process_field(process, "PPid"));
+}
+
+Descriptor open_process(pid_t process) {
+  return Descriptor(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
+}
+
 std::string innermost_id(pid_t process) {
   const std::string ids = process_field(process, "NSpid");
   return ids.substr(ids.find_last_of(" \t") + 1);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include <optional>
 #include "base/descriptor.hpp"
 
 namespace vaultc::exec {
@@ -15,6 +16,12 @@ namespace vaultc::exec {
 std::vector<pid_t> all_processes();
 // A line of the process's `status`, such as `PPid`; empty if it has gone.
 std::string process_field(pid_t process, std::string_view name);
+// Nothing if it has gone.
+std::optional<pid_t> parent_process(pid_t process);
+
+// A descriptor that stays this process's even if its id is used again. Invalid if it has gone.
+Descriptor open_process(pid_t process);
+
 // Its id in its own namespace.
 std::string innermost_id(pid_t process);
 std::vector<pid_t> children_of(pid_t parent);

@@ -12,7 +12,6 @@
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -96,7 +95,7 @@ class SharedNamespaces final : public SharedSpace {
     entrance_ = {.sharing = recipe::Sharing::namespaces,
                  .fresh_proc = ready->fields().at("fresh_proc"),
                  .nftables = abilities.nftables,
-                 .first_process = Descriptor(static_cast<int>(syscall(SYS_pidfd_open, first_, 0)))};
+                 .first_process = open_process(first_)};
     return static_cast<bool>(entrance_.first_process);
   }
 

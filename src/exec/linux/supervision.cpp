@@ -16,8 +16,8 @@
 #include "exec/common/starting.hpp"
 #include "exec/linux/confine.hpp"
 #include "exec/linux/doors.hpp"
+#include "exec/linux/kernel_settings.hpp"
 #include "exec/linux/process_tags.hpp"
-#include "host/disk.hpp"
 
 namespace vaultc::exec {
 namespace {
@@ -29,11 +29,8 @@ bool can_read_memory_of(pid_t child) {
 }
 
 bool nothing_is_in_the_way() {
-  const auto setting = [](const char* path) {
-    return std::string(trim(host::real_disk().read_start(path)));
-  };
-  const std::string label = setting("/proc/self/attr/current");  // AppArmor's or SELinux's
-  const std::string yama = setting("/proc/sys/kernel/yama/ptrace_scope");
+  const std::string label = read_setting("/proc/self/attr/current");  // AppArmor's or SELinux's
+  const std::string yama = read_setting("/proc/sys/kernel/yama/ptrace_scope");
   return prctl(PR_GET_SECCOMP) == SECCOMP_MODE_DISABLED && kernel_has_listeners() &&
          (label.empty() || label == "unconfined") && (yama.empty() || yama == "0" || yama == "1") &&
          prctl(PR_GET_DUMPABLE) == 1 && can_read_memory_of(getpid()) && read_tag(0) == tag_limit;

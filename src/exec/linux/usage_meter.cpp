@@ -56,10 +56,6 @@ std::optional<HeldMemory> memory_of(pid_t process, const MemoryFile& file) {
   return found;
 }
 
-std::optional<pid_t> parent_process(pid_t process) {
-  return parse_number<pid_t>(process_field(process, "PPid"));
-}
-
 // As between `vfork` and `exec`.
 bool borrows_its_memory(pid_t process) {
   const std::optional<pid_t> parent = parent_process(process);

@@ -1,21 +1,15 @@
 #include "exec/linux/user_namespace.hpp"
 
-#include <fcntl.h>
 #include <sched.h>
 #include <unistd.h>
 
-#include "base/descriptor.hpp"
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
+#include "exec/linux/kernel_settings.hpp"
 
 namespace vaultc::exec {
 
 Ids Ids::own() { return {.user = geteuid(), .group = getegid()}; }
-
-void write_setting(const char* path, std::string_view value) {
-  const Descriptor file(open(path, O_WRONLY | O_CLOEXEC));
-  if (!file || !write_all(file.get(), value)) throw_system_error(std::string("write ") + path);
-}
 
 void map_ids(Ids ids) {
   write_setting("/proc/self/setgroups", "deny");

@@ -2,8 +2,6 @@
 
 #include <sys/types.h>
 
-#include <string_view>
-
 namespace vaultc::exec {
 
 struct Ids {
@@ -18,8 +16,5 @@ void map_ids(Ids ids);
 
 // A new user namespace in which we keep our ids, with the other namespaces in `flags`.
 void enter_new_namespaces(int flags);
-
-// Writes one of the kernel's settings under `/proc`.
-void write_setting(const char* path, std::string_view value);
 
 }  // namespace vaultc::exec

@@ -43,17 +43,13 @@ void SeatbeltSandbox::start(const HeldSignals& signals) {
   words.insert(words.end(), confinement.command.begin(), confinement.command.end());
 
   std::signal(SIGCHLD, [](int) {});  // or macOS discards it while it is blocked
-  const pid_t child = fork();
-  if (child < 0) throw_system_error("start the sandbox");
-  if (child == 0) {
-    finish_child([&] {
-      command_.enter_group();
-      enter_folder(recipe_->working_folder);
-      seal_descriptors();
-      block_only(signals.originally_blocked());
-      execute(words, confinement.environment);
-    });
-  }
+  const pid_t child = start_child("start the sandbox", [&] {
+    command_.enter_group();
+    enter_folder(recipe_->working_folder);
+    seal_descriptors();
+    block_only(signals.originally_blocked());
+    execute(words, confinement.environment);
+  });
   command_.adopt(child);
   has_group_ = sessions_folder_.has_value();
   if (has_group_) setpgid(child, child);  // whichever of us comes first

@@ -7,9 +7,9 @@
 #include "base/git_names.hpp"
 #include "base/text.hpp"
 #include "host/git.hpp"
+#include "host/real_folder.hpp"
 #include "plan/protections.hpp"
 #include "supervisor/git/config_change.hpp"
-#include "supervisor/real_folder.hpp"
 
 namespace vaultc::supervisor {
 namespace {
@@ -73,7 +73,7 @@ std::optional<GitWork::Outcome> GitWork::take_over(const exec::Call& call,
   if (call.kind == exec::Call::Kind::make_link && is_gits_trial_link(target.path) &&
       inner_path(target.path).starts_with("modules/") &&
       plan_.place_of(target.path)->can(access::Access::write)) {
-    const Descriptor folder = open_real_folder(parent_path(target.path));
+    const Descriptor folder = host::open_real_folder(parent_path(target.path));
     const std::string name(base_name(target.path));
     return Outcome{.error = symlinkat("testing", folder.get(), name.c_str()) == 0 ? 0 : errno};
   }
@@ -160,7 +160,7 @@ bool GitWork::is_left_by_a_work_tree(const std::string& path) const {
 
 GitWork::Outcome GitWork::write_config(const exec::Found& target, const exec::Found& lock) {
   const std::string git_folder(parent_path(target.path));
-  const Descriptor folder = open_real_folder(git_folder);
+  const Descriptor folder = host::open_real_folder(git_folder);
   const Descriptor lock_file = open_seen_file(folder, lock, O_RDONLY);
   const bool is_missing = target.status.kind == FileKind::missing;
   Descriptor file = open_seen_file(folder, target, O_RDWR);
@@ -204,7 +204,7 @@ GitWork::Outcome GitWork::write_config(const exec::Found& target, const exec::Fo
 
 // It is a mount point only in the sandbox, so we can remove it where the command cannot.
 GitWork::Outcome GitWork::remove(const exec::Found& target) {
-  const Descriptor folder = open_real_folder(parent_path(target.path));
+  const Descriptor folder = host::open_real_folder(parent_path(target.path));
   const std::string name(base_name(target.path));
   const int flags = target.status.kind == FileKind::folder ? AT_REMOVEDIR : 0;
   if (unlinkat(folder.get(), name.c_str(), flags) != 0) return {.error = errno};

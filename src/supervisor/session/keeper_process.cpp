@@ -18,18 +18,14 @@ constexpr int first_connection_descriptor = 4;
 exec::Channel start_keeper(const SetUp& set_up, const Descriptor& listener) {
   exec::ChannelPair connection = exec::make_channel();
   const std::vector<std::string> command = {host::own_program(), std::string(keeper_argument)};
-  const pid_t go_between = fork();
-  if (go_between < 0) throw_system_error("start the session");
-  if (go_between == 0) {
-    // Twice, so that it is nobody's to wait for. It starts afresh, to shed the policy's memory.
-    exec::finish_child([&] {
-      exec::leave_the_caller();
-      if (fork() != 0) return;
-      exec::renumber_descriptors(std::array{listener.get(), connection.inner.descriptor()},
-                                 listener_descriptor);
-      exec::execute(command, host::environment());
-    });
-  }
+  // Twice, so that it is nobody's to wait for. It starts afresh, to shed the policy's memory.
+  const pid_t go_between = exec::start_child("start the session", [&] {
+    exec::leave_the_caller();
+    if (fork() != 0) return;
+    exec::renumber_descriptors(std::array{listener.get(), connection.inner.descriptor()},
+                               listener_descriptor);
+    exec::execute(command, host::environment());
+  });
   exec::wait_for(go_between);
   send_set_up(connection.outer, set_up);
   return std::move(connection.outer);

@@ -8,6 +8,7 @@
 
 #include "base/format.hpp"
 #include "host/disk.hpp"
+#include "host/state_folder.hpp"
 
 namespace vaultc::supervisor {
 namespace {
@@ -41,7 +42,7 @@ bool join_at(Joining join, const Descriptor& socket, const std::string& path) {
 }  // namespace
 
 std::string sessions_folder(const std::string& home) {
-  return child_path(home, ".local/state/vault/sessions");
+  return child_path(host::state_folder(home), "sessions");
 }
 
 // The keeper says which session it is, so a clash of these names gives an error, not a mix-up.

@@ -41,11 +41,11 @@ std::vector<seccomp::Options> every_choice_of_options() {
 // Arguments that meet each case, and those one bit away from them.
 std::set<CallArguments> arguments_around(const seccomp::Verdict& verdict) {
   std::set<CallArguments> found = {{}};
-  for (const seccomp::Case& one : verdict.cases) {
+  for (const seccomp::Branch& branch : verdict.branches) {
     CallArguments meeting{};
-    for (const seccomp::ArgumentTest& test : one.tests) meeting.at(test.argument) = test.value;
+    for (const seccomp::ArgumentTest& test : branch.tests) meeting.at(test.argument) = test.value;
     found.insert(meeting);
-    for (const seccomp::ArgumentTest& test : one.tests) {
+    for (const seccomp::ArgumentTest& test : branch.tests) {
       for (unsigned bit = 0; bit <= 32; ++bit) {
         CallArguments near = meeting;
         near.at(test.argument) ^= bit < 32 ? std::uint64_t{1} << bit : high_half;
@@ -60,8 +60,8 @@ std::uint32_t described_result(const seccomp::Verdict& verdict, const CallArgume
   const auto holds = [&](const seccomp::ArgumentTest& test) {
     return (arguments.at(test.argument) & test.mask) == test.value;
   };
-  for (const seccomp::Case& one : verdict.cases) {
-    if (std::ranges::all_of(one.tests, holds)) return one.result;
+  for (const seccomp::Branch& branch : verdict.branches) {
+    if (std::ranges::all_of(branch.tests, holds)) return branch.result;
   }
   return verdict.otherwise;
 }

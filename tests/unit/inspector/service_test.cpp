@@ -12,9 +12,11 @@
 #include <csignal>
 #include <thread>
 
+#include <array>
 #include "base/text.hpp"
 #include "exec/common/child.hpp"
 #include "exec/linux/confine.hpp"
+#include "host/descriptor_passing.hpp"
 #include "inspector/confinement.hpp"
 #include "terms.hpp"
 
@@ -30,21 +32,21 @@ struct Heard {
 // Plays the gateway for a client that sends this much, and then nothing.
 Heard leave_unfinished(const std::string& start) {
   constexpr std::chrono::milliseconds moment(30);
-  auto door = gateway::make_socket_pair();
-  auto secrets = gateway::make_socket_pair();
+  auto door = host::make_socket_pair();
+  auto secrets = host::make_socket_pair();
   inspector::Service service({.stand_ins = testing::stand_ins}, std::move(door.second),
                              std::move(secrets.second), {moment, moment, moment, moment});
   std::thread serving([&] { service.run(); });
 
-  auto client = gateway::make_socket_pair();
-  auto server = gateway::make_socket_pair();
-  auto ends = gateway::make_socket_pair();
+  auto client = host::make_socket_pair();
+  auto server = host::make_socket_pair();
+  auto ends = host::make_socket_pair();
   gateway::Loop loop;
   gateway::Wire wire(loop, std::move(ends.first));
   wire.send(message(gateway::Note::client, {pack(testing::usual_terms()), start}),
             client.second.get());
   wire.send(message(gateway::Note::server), server.second.get());
-  gateway::send_with(door.first.get(), "!", {&ends.second, 1});
+  host::send_with(door.first.get(), "!", std::array{ends.second.get()}, MSG_DONTWAIT);
   for (Descriptor* given : {&client.second, &server.second, &ends.second, &door.first})
     given->reset();
   const gateway::Task listen = [&] {
@@ -106,24 +108,24 @@ TEST_CASE("once confined, it can open, make, connect and signal nothing") {
 }
 
 TEST_CASE("a request that comes before its server does not ask for a second one") {
-  auto door = gateway::make_socket_pair();
-  auto secrets = gateway::make_socket_pair();
+  auto door = host::make_socket_pair();
+  auto secrets = host::make_socket_pair();
   inspector::Service service({.stand_ins = testing::stand_ins}, std::move(door.second),
                              std::move(secrets.second), {});
   std::thread serving([&] { service.run(); });
 
-  auto client = gateway::make_socket_pair();
-  auto ends = gateway::make_socket_pair();
+  auto client = host::make_socket_pair();
+  auto ends = host::make_socket_pair();
   gateway::Loop loop;
   gateway::Wire wire(loop, std::move(ends.first));
   const std::string request = "GET / HTTP/1.1\r\nHost: a.test\r\n\r\n";
   wire.send(message(gateway::Note::client, {pack(testing::usual_terms()), request}),
             client.second.get());
-  gateway::send_with(door.first.get(), "!", {&ends.second, 1});
+  host::send_with(door.first.get(), "!", std::array{ends.second.get()}, MSG_DONTWAIT);
   std::this_thread::sleep_for(std::chrono::milliseconds(100));
   CHECK_FALSE(wire.receive().has_value());
 
-  auto server = gateway::make_socket_pair();
+  auto server = host::make_socket_pair();
   wire.send(message(gateway::Note::server), server.second.get());
   std::string heard(request.size(), ' ');
   CHECK(recv(server.first.get(), heard.data(), heard.size(), MSG_WAITALL) > 0);

@@ -17,7 +17,8 @@ inline access::RuleRef rule_named(const char* summary, access::Decision decision
 // a.test has a credential, forbids DELETE under /repos, and asks about PUT.
 inline gateway::Terms usual_terms() {
   using access::Decision;
-  const access::Site site{.host = {.kind = access::HostPattern::Kind::name, .name = "a.test"}};
+  const access::HostAndPorts site{
+      .host = {.kind = access::HostPattern::Kind::name, .name = "a.test"}};
   return {.host = {.host = "a.test", .port = 443},
           .requests = {{.site = site,
                         .pattern = {.methods = {"DELETE"}, .path = "/repos/**"},

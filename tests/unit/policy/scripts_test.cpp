@@ -14,7 +14,7 @@ namespace {
 
 struct Bench {
   std::unique_ptr<load::Loader> loader =
-      load::load_policy(std::vector<std::string>{"tests/scripts/rules.star"});
+      load::load_text("tests/scripts/rules.star", host::read_file("tests/scripts/rules.star"));
   compile::ProjectContext context{
       .workspace = "/work", .home = "/home/me", .working_folder = "/work"};
   access::Files files =

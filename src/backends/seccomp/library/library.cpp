@@ -1,6 +1,7 @@
 // libseccomp's rules have no order and no "else", and what none of them matches gets the filter's
-// one default. So a verdict's cases, and what they leave over, are first cut into regions that do
-// not overlap. Each is a masked comparison, the only kind that can ignore an argument's high half.
+// one default. So a verdict's branches, and what they leave over, are first cut into regions that
+// do not overlap. Each is a masked comparison, the only kind that can ignore an argument's high
+// half.
 //
 // The kernel compiles a filter at every launch, at a microsecond for each instruction. Most calls
 // are allowed, so that is the default, and only the others get rules. It is still an allow-list:
@@ -45,8 +46,8 @@ struct Piece {
   std::uint32_t result = 0;
 };
 
-bool can_hold_in(const Case& one, const Region& region) {
-  return std::ranges::all_of(one.tests, [&](const ArgumentTest& test) {
+bool can_hold_in(const Branch& branch, const Region& region) {
+  return std::ranges::all_of(branch.tests, [&](const ArgumentTest& test) {
     const FixedBits& fixed = region.at(test.argument);
     const std::uint32_t shared = test.mask & fixed.mask;
     return (test.value & shared) == (fixed.value & shared);
@@ -71,8 +72,8 @@ std::vector<Piece> cut_at(const Verdict& verdict, const Region& region, std::uin
 
 std::vector<Piece> cut(const Verdict& verdict, const Region& region) {
   const auto first = std::ranges::find_if(
-      verdict.cases, [&](const Case& one) { return can_hold_in(one, region); });
-  if (first == verdict.cases.end()) return {{.region = region, .result = verdict.otherwise}};
+      verdict.branches, [&](const Branch& branch) { return can_hold_in(branch, region); });
+  if (first == verdict.branches.end()) return {{.region = region, .result = verdict.otherwise}};
   for (const ArgumentTest& test : first->tests) {
     const std::uint32_t open_bits = test.mask & ~region.at(test.argument).mask;
     if (open_bits != 0) return cut_at(verdict, region, test.argument, std::bit_floor(open_bits));
