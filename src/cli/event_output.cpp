@@ -36,17 +36,6 @@ bool is_agent_itself(const engine::Engine& engine) {
   return served && served->own_rules;
 }
 
-// An agent's sandbox is made once, so no allowance reaches it. A rule must not reach its commands.
-engine::Advice for_agent_itself(engine::Advice advice, const std::string& name) {
-  advice.allowance.reset();
-  if (advice.remedy.starts_with("network_rule(") || advice.remedy.starts_with("path_rule("))
-    advice.remedy.insert(advice.remedy.size() - 1,
-                         format_text(", when = [{}]", starlark_quote(name)));
-  if (advice.weight == engine::Advice::Weight::refusal)
-    advice.weight = engine::Advice::Weight::doubtful;
-  return advice;
-}
-
 }  // namespace
 
 void EventOutput::say_refusal(const std::string& subject, const engine::Advice& advice) const {

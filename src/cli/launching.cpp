@@ -11,6 +11,7 @@
 #include "cli/checkpoint_output.hpp"
 #include "cli/event_output.hpp"
 #include "cli/output.hpp"
+#include "cli/plan_output.hpp"
 #include "cli/verdict_output.hpp"
 #include "engine/agent/agent_commands.hpp"
 #include "exec/common/child.hpp"

@@ -68,7 +68,7 @@ std::string command_of(const LogRecord& record) {
 
 std::string decision_lines(const LogRecord& record) {
   std::string text = view_line(record, shown(record.decision), command_of(record));
-  if (record.decision != "prompt" && record.decision != "forbidden") return text;
+  if (record.decided().value_or(access::Decision::allow) == access::Decision::allow) return text;
   const std::string reason = record.reason.empty() && !record.rules.empty()
                                  ? "by " + record.rules
                                  : lint::with_secrets_masked(record.reason);

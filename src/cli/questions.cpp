@@ -3,6 +3,7 @@
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "cli/output.hpp"
+#include "cli/plan_output.hpp"
 #include "cli/verdict_output.hpp"
 #include "engine/advice/always.hpp"
 #include "plan/program_events.hpp"
@@ -22,10 +23,10 @@ std::string prefix_offer(const engine::LastingRules& lasting) {
 }  // namespace
 
 bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Asking asking) {
-  using Answer = engine::Answered::Answer;
+  using engine::Approval;
   const std::optional<host::Terminal> terminal = terminal_for(asking);
   if (!terminal) {
-    launch.answer_command(Answer::no_terminal);
+    launch.answer_command(Approval::no_terminal);
     return false;
   }
   const engine::CommandQuestion question = launch.command_question();
@@ -41,10 +42,10 @@ bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Ask
   const auto save = [&](const std::string& rule, engine::Reach reach) {
     const std::string file = save_lasting_rule(engine, rule, reach);
     terminal->say(printable(format_text("vaultc: added {} to {}", rule, file)) + "\n");
-    return Answer::always;
+    return Approval::always;
   };
   const bool offers_prefix = !question.lasting.prefix.empty();
-  Answer answer = is_listed("y yes o once", typed) ? Answer::once : Answer::no;
+  Approval answer = is_listed("y yes o once", typed) ? Approval::once : Approval::no;
   if (offers_always && is_listed("a always", typed))
     answer = save(question.lasting.exact, engine::Reach::every_project);
   if (offers_prefix && is_listed("p project", typed))

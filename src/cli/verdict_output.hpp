@@ -5,7 +5,6 @@
 #include <string>
 
 #include "judge/verdict.hpp"
-#include "plan/fidelity.hpp"
 
 namespace vaultc::cli {
 
@@ -19,11 +18,5 @@ std::string reasons_text(const judge::Verdict& verdict);
 // One line.
 std::string to_json_line(const judge::Verdict& verdict);
 std::string to_json_line(const access::Ruling& ruling);
-
-// Each written rule, and how the base profile fares.
-std::string to_text(const plan::FidelityReport& report);
-
-// What the command may read, write and reach; `in_full` also names each rule.
-std::string describe_reach(const plan::Plan& plan, bool in_full);
 
 }  // namespace vaultc::cli

@@ -171,7 +171,7 @@ std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& set
     if (!loaded.source->is_embedded()) check_unused_names(inspection, loaded);
   }
   if (settings.fidelity) check_target(inspection);
-  if (settings.target == "codex") check_for_codex(inspection, loader);
+  if (settings.is_for_codex) check_for_codex(inspection, loader);
   hide_secrets(inspection.findings);
   std::ranges::stable_sort(inspection.findings, {}, [](const Finding& finding) {
     return std::tie(finding.diagnostic.location.file, finding.diagnostic.location.line);

@@ -20,7 +20,8 @@ struct Finding {
 
 struct Settings {
   compile::ProjectContext context;
-  std::string target;
+  std::string target;  // its name, for messages
+  bool is_for_codex = false;
   // Set with a target: what its platform enforces.
   std::function<plan::FidelityReport(const policy::Policy&)> fidelity;
 };

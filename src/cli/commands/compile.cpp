@@ -12,13 +12,15 @@
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
-#include "cli/targets.hpp"
-#include "cli/verdict_output.hpp"
+#include "cli/plan_output.hpp"
 #include "engine/engine.hpp"
+#include "engine/policies/targets.hpp"
 #include "host/files.hpp"
 
 namespace vaultc::cli {
 namespace {
+
+using engine::Target;
 
 struct Artifact {
   std::string content;
@@ -46,17 +48,7 @@ Artifact seccomp_artifact(const plan::Plan& plan, const Arguments& arguments) {
           seccomp::fidelity(plan)};
 }
 
-Artifact make_artifact(const std::string& target, const plan::Plan& plan,
-                       const engine::Engine& engine, const Arguments& arguments) {
-  if (target == "seccomp") return seccomp_artifact(plan, arguments);
-  if (target == "landlock") return {landlock::to_json(plan), landlock::fidelity(plan)};
-  if (target == "nftables") return {nftables::compile(plan), nftables::fidelity(plan)};
-  if (target == "seatbelt") return {seatbelt::compile(plan), seatbelt::fidelity(plan)};
-  if (target == "windows") return {windows::compile(plan), windows::fidelity(plan)};
-  if (target == "plan") return {to_json(plan), whole_fidelity(target, plan, engine.policy())};
-  if (target == "codex")
-    return {agents::export_for_codex(engine.policy(), arguments.has("with-allows")).text,
-            whole_fidelity(target, plan, engine.policy(), arguments.has("with-allows"))};
+Artifact bwrap_artifact(const plan::Plan& plan, const Arguments& arguments) {
   const std::vector<std::string> words = bwrap::arguments(plan, bwrap::mounts(plan));
   if (!std::ranges::all_of(words, is_utf8))
     throw Error(ErrorCode::encoding, "a path is not UTF-8, so JSON cannot hold it");
@@ -64,28 +56,48 @@ Artifact make_artifact(const std::string& target, const plan::Plan& plan,
           bwrap::fidelity(plan)};
 }
 
+Artifact make_artifact(Target target, const plan::Plan& plan, const policy::Policy& policy,
+                       const Arguments& arguments) {
+  const auto as_asked = [&](const std::string& text) {
+    return arguments.wants_json() ? dump_json({{"version", 1}, {"text", text}}) + "\n" : text;
+  };
+  const bool with_allows = arguments.has("with-allows");
+  switch (target) {
+    case Target::plan: break;
+    case Target::seccomp: return seccomp_artifact(plan, arguments);
+    case Target::landlock: return {landlock::to_json(plan), landlock::fidelity(plan)};
+    case Target::bwrap: return bwrap_artifact(plan, arguments);
+    case Target::nftables: return {as_asked(nftables::compile(plan)), nftables::fidelity(plan)};
+    case Target::seatbelt: return {as_asked(seatbelt::compile(plan)), seatbelt::fidelity(plan)};
+    case Target::windows: return {windows::compile(plan), windows::fidelity(plan)};
+    case Target::codex:
+      return {as_asked(agents::export_for_codex(policy, with_allows).text),
+              whole_fidelity(target, plan, policy, with_allows)};
+  }
+  return {to_json(plan), whole_fidelity(target, plan, policy)};
+}
+
 int compile_policy(const Arguments& arguments) {
-  const std::optional<std::string> target = arguments.value("target");
-  if (!target)
+  const std::optional<std::string> name = arguments.value("target");
+  if (!name)
     throw_usage("say what to compile to",
-                "give --target, with one of " + replace_all(target_names, "|", ", "));
+                "give --target, with one of " + replace_all(engine::target_names, "|", ", "));
+  const Target target = engine::target_named(*name);
   engine::Options options = engine_options(arguments);
-  options.platform = platform_of(*target);
+  options.platform = platform_of(target);
   const engine::Engine engine(options);
   mention_trust(engine);
   const plan::Plan plan =
       compile::compile(engine.policy(), load::base_profile(), engine.context(),
                        {arguments.command, engine.conditions_of(arguments.command)});
-  Artifact artifact = make_artifact(*target, plan, engine, arguments);
-  if (arguments.wants_json() && is_listed("nftables seatbelt codex", *target))
-    artifact.content = dump_json({{"version", 1}, {"text", artifact.content}}) + "\n";
-  if (!is_listed("plan codex", *target))
+  Artifact artifact = make_artifact(target, plan, engine.policy(), arguments);
+  if (options.platform)
     std::ranges::move(recipe::grade_run_rules(plan, std::nullopt),
                       std::back_inserter(artifact.fidelity));
   print_error(to_text(artifact.fidelity));
 
   const plan::FidelityReport missed =
-      arguments.has("strict") ? unenforced(whole_fidelity(*target, plan, engine.policy()))
+      arguments.has("strict") ? unenforced(whole_fidelity(target, plan, engine.policy()))
                               : plan::FidelityReport{};
   for (const plan::RuleFidelity& line : missed)
     notify("no layer of this platform enforces " + line.rule->place());
@@ -108,7 +120,7 @@ Command compile_command() {
       .details =
           "Reports on standard error how faithfully each rule is enforced: exact, "
           "stricter,\nsampled, at-launch or not-enforced. A command makes its `when` rules apply.",
-      .options = {{"target", target_names, "the back end"},
+      .options = {{"target", engine::target_names, "the back end"},
                   {"output", "FILE", "write here, not to standard output", 'o'},
                   {"strict", "", "exit with 1 if no layer of that platform enforces a rule"},
                   {"arch", "x86_64|aarch64", "for seccomp (default: this machine's)"},

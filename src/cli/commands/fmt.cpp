@@ -40,11 +40,7 @@ std::vector<std::string> files_to_format(const Arguments& arguments) {
 
 Source read_to_format(const std::string& name, const Arguments& arguments) {
   if (name == standard_input) return {input_name, read_standard_input()};
-  // Only another name for a file can lead to what is hidden, since nothing here follows a `load`.
-  const host::Resolved found = host::locate(name);
-  if (!found.links.empty() || host::real_disk().status(found.path).names > 1)
-    engine::vet_named_files(engine_options(arguments), {&name, 1});
-  return {name, load::Reader::read_named(name)};
+  return {name, engine::read_named_file(engine_options(arguments), name)};
 }
 
 Tidiness format_source(const std::string& name, const Source& source, const Arguments& arguments) {

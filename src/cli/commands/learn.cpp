@@ -9,6 +9,7 @@
 #include "cli/log_options.hpp"
 #include "cli/output.hpp"
 #include "engine/learn/approvals.hpp"
+#include "engine/learn/learning_request.hpp"
 #include "engine/learn/proposal.hpp"
 #include "engine/learn/watcher.hpp"
 
@@ -32,8 +33,7 @@ class OutputAside {
 };
 
 engine::LaunchRequest learning_request(const Arguments& arguments) {
-  engine::LaunchRequest request{
-      .command = arguments.command, .script = arguments.value("shell"), .watches_reading = true};
+  engine::LaunchRequest request{.command = arguments.command, .script = arguments.value("shell")};
   if (arguments.has("yes")) request.consent = engine::Consent::yes;
   for (const std::string& text : arguments.values("allow-host")) {
     const std::optional<access::Endpoint> endpoint = access::Endpoint::parse(text);
@@ -46,14 +46,8 @@ engine::LaunchRequest learning_request(const Arguments& arguments) {
 // Nothing if the command may not run. `engine` is one that learns.
 std::optional<engine::Needs> needs_of_a_run(const engine::Engine& engine,
                                             const Arguments& arguments) {
-  engine::LaunchRequest request = learning_request(arguments);
+  engine::LaunchRequest request = engine::request_to_learn(engine, learning_request(arguments));
   const std::string script = request.script.value_or(shell_join(request.command));
-  const judge::Verdict verdict =
-      request.script ? engine.judge().script(script) : engine.judge().command(request.command);
-  if (verdict.is_unconfined)
-    throw_usage("this command would run unconfined, where nothing can be learnt");
-  if (engine::asks_only_by_default(verdict, engine.policy()))
-    request.consent = engine::Consent::yes;
 
   engine::Watcher watcher(engine, script, host::Terminal::open().has_value());
   std::optional<int> status;

@@ -10,9 +10,9 @@
 #include "cli/engine_options.hpp"
 #include "cli/output.hpp"
 #include "cli/sarif.hpp"
-#include "cli/targets.hpp"
-#include "engine/engine.hpp"
+#include "engine/policies/lint_settings.hpp"
 #include "engine/policies/policy_search.hpp"
+#include "engine/policies/targets.hpp"
 #include "host/files.hpp"
 #include "host/terminal.hpp"
 #include "lint/fix.hpp"
@@ -37,25 +37,9 @@ void show_findings(const std::vector<lint::Finding>& findings, const Arguments& 
   if (arguments.wants_json()) print_json({{"findings", list}});
 }
 
-lint::Settings settings_for(const Arguments& arguments) {
-  engine::Options options = engine_options(arguments);
-  lint::Settings settings{.context = engine::find_context(options),
-                          .target = arguments.value("target").value_or("")};
-  if (settings.target.empty()) return settings;
-  options.platform = platform_of(settings.target);
-  settings.fidelity = [context = engine::foreign_context(options),
-                       target = settings.target](const policy::Policy& policy) {
-    const compile::Launch every_rule{
-        .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};
-    return whole_fidelity(
-        target, compile::compile(policy, load::base_profile(), context, every_rule), policy, true);
-  };
-  return settings;
-}
-
 int lint_files(const Arguments& arguments) {
-  const lint::Settings settings = settings_for(arguments);
   const engine::Options options = engine_options(arguments);
+  const lint::Settings settings = engine::lint_settings(options, arguments.value("target"));
   engine::vet_named_files(options, arguments.operands);
   const std::vector<std::string> files = arguments.operands.empty()
                                              ? engine::vetted_project_files(options)
@@ -93,21 +77,22 @@ int lint_files(const Arguments& arguments) {
 }  // namespace
 
 Command lint_command() {
-  return {.name = "lint",
-          .summary = "find rules that look right and are wrong",
-          .usage = "[FILE...] [--fix] [--strict]",
-          .details =
-              "Each file is judged by itself. `# vaultc: ignore[CODE]` on a line suppresses a "
-              "finding.\nExits with 0 if clean or there are only notes, 1 for other findings, and "
-              "2 if it cannot run.",
-          .options = {{"fix", "", "make the edits that change no decision"},
-                      {"strict", "", "exit with 1 for notes too"},
-                      {"target", target_names, "also find what that platform cannot enforce"},
-                      {"format", "text|json|sarif", "how to print the findings"},
-                      workspace_option,
-                      home_option},
-          .example = "vaultc lint rules.star",
-          .run = lint_files};
+  return {
+      .name = "lint",
+      .summary = "find rules that look right and are wrong",
+      .usage = "[FILE...] [--fix] [--strict]",
+      .details =
+          "Each file is judged by itself. `# vaultc: ignore[CODE]` on a line suppresses a "
+          "finding.\nExits with 0 if clean or there are only notes, 1 for other findings, and "
+          "2 if it cannot run.",
+      .options = {{"fix", "", "make the edits that change no decision"},
+                  {"strict", "", "exit with 1 for notes too"},
+                  {"target", engine::target_names, "also find what that platform cannot enforce"},
+                  {"format", "text|json|sarif", "how to print the findings"},
+                  workspace_option,
+                  home_option},
+      .example = "vaultc lint rules.star",
+      .run = lint_files};
 }
 
 }  // namespace vaultc::cli

@@ -56,6 +56,15 @@ std::string_view reason_for_default(const plan::Plan& plan, const std::string& p
 
 }  // namespace
 
+Advice for_agent_itself(Advice advice, const std::string& name) {
+  advice.allowance.reset();
+  if (advice.remedy.starts_with("network_rule(") || advice.remedy.starts_with("path_rule("))
+    advice.remedy.insert(advice.remedy.size() - 1,
+                         format_text(", when = [{}]", starlark_quote(name)));
+  if (advice.weight == Advice::Weight::refusal) advice.weight = Advice::Weight::doubtful;
+  return advice;
+}
+
 std::string library_call(std::string_view module, std::string_view function,
                          std::string_view arguments) {
   return format_text(R"(load("@std//{0}.star", "{1}"); {1}({2}))", module, function, arguments);

@@ -64,6 +64,10 @@ class Adviser {
   std::vector<std::string> words_;  // of the command, and of any script in it
 };
 
+// For what a whole agent was refused itself. Its sandbox is made once, so no allowance reaches it,
+// and a rule for it must not reach its commands.
+Advice for_agent_itself(Advice advice, const std::string& name);
+
 // One line that loads `function` from the `@std` module, and calls it.
 std::string library_call(std::string_view module, std::string_view function,
                          std::string_view arguments = {});

@@ -9,7 +9,7 @@
 namespace vaultc::engine {
 namespace {
 
-supervisor::SessionName trial_session(const compile::ProjectContext& context) {
+supervisor::SessionName doctors_session(const compile::ProjectContext& context) {
   return {.name = "doctor", .workspace = context.workspace};
 }
 
@@ -26,7 +26,7 @@ MadeUpProject::MadeUpProject() {
 
 MadeUpProject::~MadeUpProject() {
   try {
-    supervisor::end_session(trial_session(context_), context_.home);
+    supervisor::end_session(doctors_session(context_), context_.home);
   } catch (const std::exception&) {
     return;  // it holds no process, and ends when it has been idle
   }
@@ -40,7 +40,7 @@ MadeUpProject::Outcome MadeUpProject::run(const Script& script) const {
        .context = context_,
        .launch = {.command = {"/bin/bash", "-c", "exec 2>/dev/null\n" + script.text, home_.path(),
                               script.argument}},
-       .session = script.is_in_session ? std::optional(trial_session(context_)) : std::nullopt,
+       .session = script.is_in_session ? std::optional(doctors_session(context_)) : std::nullopt,
        .starts = {.judge = script.has_its_starts_judged ? &judge : nullptr}});
   Outcome outcome;
   do {

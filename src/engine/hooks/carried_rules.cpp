@@ -4,6 +4,7 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "engine/policies/importing.hpp"
 #include "load/loader.hpp"
 
 namespace vaultc::engine {
@@ -79,16 +80,7 @@ void import_scope(agents::Imported& out, const AgentSettings& settings, Scope sc
 agents::Imported restrictions_of(const AgentSettings& settings, std::span<const Scope> scopes) {
   agents::Imported out;
   for (const Scope scope : scopes) import_scope(out, settings, scope);
-  // One rule that does not load must not break the whole policy.
-  std::erase_if(out.rules, [&](const std::string& rule) {
-    try {
-      load::load_text("imported", rule);
-      return false;
-    } catch (const Error& error) {
-      out.leave_out(rule, error.what(), true);
-      return true;
-    }
-  });
+  leave_out_rules_that_fail(out);
   return out;
 }
 

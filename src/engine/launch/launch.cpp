@@ -74,9 +74,9 @@ Launch::Launch(const Engine& engine, LaunchRequest request)
       request_.consent == Consent::approved ||
       (request_.consent == Consent::yes && !verdict_.possibly_forbidden && !verdict_.is_unconfined);
   if (!needs_a_person() || !is_answered) return;
-  audit_.record(Answered{.answer = request_.consent == Consent::yes ? Answered::Answer::yes_flag
-                                   : request_.is_from_hook          ? Answered::Answer::in_agent
-                                                           : Answered::Answer::approved_flag,
+  audit_.record(Answered{.answer = request_.consent == Consent::yes ? Approval::yes_flag
+                                   : request_.is_from_hook          ? Approval::in_agent
+                                                                    : Approval::approved_flag,
                          .is_unconfined = verdict_.is_unconfined});
   is_permitted_ = true;
 }
@@ -85,7 +85,7 @@ void Launch::answer_with_checkpoint() {
   const bool answers = engine::answer_with_checkpoint(
       engine_, checkpointer_, verdict_, request_.script, compiled_, request_.withheld);
   if (!answers || !needs_a_person()) return;
-  audit_.record(Answered{.answer = Answered::Answer::checkpoint});
+  audit_.record(Answered{.answer = Approval::checkpoint});
   is_permitted_ = true;
 }
 
@@ -100,9 +100,9 @@ CommandQuestion Launch::command_question() const {
               verdict_.is_unconfined ? LastingRules{} : lasting_rules(engine_, request_.command)};
 }
 
-void Launch::answer_command(Answered::Answer answer) {
+void Launch::answer_command(Approval answer) {
   audit_.record(Answered{.answer = answer, .is_unconfined = verdict_.is_unconfined});
-  const bool agrees = answer == Answered::Answer::once || answer == Answered::Answer::always;
+  const bool agrees = answer == Approval::once || answer == Approval::always;
   is_permitted_ = needs_a_person() && agrees;
 }
 
@@ -111,8 +111,7 @@ std::vector<access::RuleRef> Launch::path_questions() const {
 }
 
 void Launch::answer_path(const access::RuleRef& rule, bool approved) {
-  audit_.record(
-      Answered{.answer = approved ? Answered::Answer::once : Answered::Answer::no, .rule = rule});
+  audit_.record(Answered{.answer = approved ? Approval::once : Approval::no, .rule = rule});
   if (approved) compiled_.approved_paths.insert(rule->summary);
 }
 
@@ -193,7 +192,7 @@ std::optional<plan::Event> Launch::next_event(int input) {
 
 void Launch::answer_host(const plan::HostQuestion& question, std::optional<bool> approved) {
   if (approved)
-    audit_.record(Answered{.answer = *approved ? Answered::Answer::once : Answered::Answer::no,
+    audit_.record(Answered{.answer = *approved ? Approval::once : Approval::no,
                            .host = plan::request_text(question.subject, question.request)});
   execution_.value().network().answer(question.id, approved.value_or(false));
 }
@@ -208,17 +207,16 @@ bool Launch::answers_by_itself(const plan::Event& event) {
   if (!is_undoable && (request_.consent != Consent::yes || !question->is_scripts_own ||
                        question->rule->decision != access::Decision::prompt))
     return false;
-  audit_.record(
-      Answered{.answer = is_undoable ? Answered::Answer::checkpoint : Answered::Answer::yes_flag,
-               .rule = question->rule,
-               .program = question->command});
+  audit_.record(Answered{.answer = is_undoable ? Approval::checkpoint : Approval::yes_flag,
+                         .rule = question->rule,
+                         .program = question->command});
   execution_.value().supervisor().answer_start(question->id, true);
   return true;
 }
 
 void Launch::answer_start(const plan::ProgramQuestion& question, std::optional<bool> approved) {
   if (approved)
-    audit_.record(Answered{.answer = *approved ? Answered::Answer::once : Answered::Answer::no,
+    audit_.record(Answered{.answer = *approved ? Approval::once : Approval::no,
                            .rule = question.rule,
                            .program = question.command});
   execution_.value().supervisor().answer_start(question.id, approved);

@@ -74,7 +74,7 @@ class Launch {
   // All questions come before anything is compiled for the launch.
   bool needs_a_person() const;
   CommandQuestion command_question() const;
-  void answer_command(Answered::Answer answer);
+  void answer_command(Approval answer);
   bool is_permitted() const { return is_permitted_; }
   std::vector<access::RuleRef> path_questions() const;
   void answer_path(const access::RuleRef& rule, bool approved);

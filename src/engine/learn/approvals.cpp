@@ -13,11 +13,12 @@ class ApprovalCollector {
   void take(const LogRecord& record) {
     if (record.kind == EventKind::grant) take_grant(record.subject);
     // A checkpoint's answer is nobody's approval.
-    if (record.kind != EventKind::approval || record.answer == "checkpoint") return;
+    if (record.kind != EventKind::approval || record.answered() == Approval::checkpoint) return;
     const std::string script = lint::with_secrets_masked(record.command);
     const bool is_about_command = record.subject.empty() && record.rule.empty();
     if (record.is_declined()) {
-      if (is_about_command && record.answer == "no") needs_.declined_scripts.insert(script);
+      if (is_about_command && record.answered() == Approval::no)
+        needs_.declined_scripts.insert(script);
     } else if (record.is_unconfined) {
       needs_.withheld["only a person can let a command out of the sandbox"].insert("running " +
                                                                                    script);

@@ -11,20 +11,6 @@ constexpr std::size_t most_watched_paths = 200'000;
 
 }  // namespace
 
-bool asks_only_by_default(const judge::Verdict& verdict, const policy::Policy& policy) {
-  const std::vector<access::RuleRef> catch_alls =
-      hosts_under(policy, verdict.conditions).catch_alls;
-  for (const judge::CommandVerdict& command : verdict.commands) {
-    for (const judge::Reason& reason : command.reasons) {
-      const access::RuleRef rule = rule_of(reason);
-      if (!rule || rule->decision == access::Decision::allow) continue;
-      const auto is_it = [&](const access::RuleRef& other) { return other->id == rule->id; };
-      if (std::ranges::none_of(catch_alls, is_it)) return false;
-    }
-  }
-  return !verdict.possibly_forbidden;
-}
-
 Watcher::Watcher(const Engine& engine, std::string script, bool can_ask)
     : engine_(engine),
       can_ask_(can_ask),

@@ -11,9 +11,6 @@
 
 namespace vaultc::engine {
 
-// Whether only the want of a rule makes this a prompt. Typing the command answers such a one.
-bool asks_only_by_default(const judge::Verdict& verdict, const policy::Policy& policy);
-
 class Watcher {
  public:
   // `can_ask` says whether a host that was not approved was declined by a person.

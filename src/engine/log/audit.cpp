@@ -24,20 +24,6 @@ struct LogEntry {
   Json details = Json::object();
 };
 
-std::string_view spelling_of(Answered::Answer answer) {
-  switch (answer) {
-    case Answered::Answer::no: break;
-    case Answered::Answer::once: return "once";
-    case Answered::Answer::always: return "always";
-    case Answered::Answer::no_terminal: return "no terminal";
-    case Answered::Answer::yes_flag: return "--yes";
-    case Answered::Answer::approved_flag: return "--approved";
-    case Answered::Answer::in_agent: return "in the agent";
-    case Answered::Answer::checkpoint: return "checkpoint";
-  }
-  return "no";
-}
-
 std::string_view tool_of(Decided::About about) {
   switch (about) {
     case Decided::About::command: break;

@@ -29,18 +29,7 @@ struct Decided {
 
 // A question was answered: about the command, unless it names a path rule, a host or a program.
 struct Answered {
-  enum class Answer : std::uint8_t {
-    no,
-    once,
-    always,
-    no_terminal,
-    yes_flag,
-    approved_flag,
-    in_agent,    // a hook had the agent ask, and the person agreed
-    checkpoint,  // the rule is `undoable`, and one was taken
-  };
-
-  Answer answer = Answer::no;
+  Approval answer = Approval::no;
   access::RuleRef rule;
   std::optional<std::string> host;
   std::optional<std::string> program;  // one that the command started, with its arguments

@@ -29,6 +29,11 @@ constexpr EventSpelling event_spellings[] = {
     {.name = ""}};
 static_assert(std::size(event_spellings) == static_cast<std::size_t>(EventKind::unknown) + 1);
 
+// In the order of `Approval`.
+constexpr std::string_view answer_spellings[] = {
+    "no", "once", "always", "no terminal", "--yes", "--approved", "in the agent", "checkpoint"};
+static_assert(std::size(answer_spellings) == static_cast<std::size_t>(Approval::checkpoint) + 1);
+
 }  // namespace
 
 const EventSpelling& spelling_of(EventKind kind) {
@@ -39,6 +44,16 @@ EventKind event_kind_named(std::string_view name) {
   const auto* found = std::ranges::find(event_spellings, name, &EventSpelling::name);
   return found == std::end(event_spellings) ? EventKind::unknown
                                             : static_cast<EventKind>(found - event_spellings);
+}
+
+std::string_view spelling_of(Approval answer) {
+  return answer_spellings[static_cast<std::size_t>(answer)];
+}
+
+std::optional<Approval> answer_named(std::string_view name) {
+  const auto* found = std::ranges::find(answer_spellings, name);
+  if (found == std::end(answer_spellings)) return std::nullopt;
+  return static_cast<Approval>(found - answer_spellings);
 }
 
 }  // namespace vaultc::engine

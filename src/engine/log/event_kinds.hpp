@@ -4,6 +4,7 @@
 // those that it does not know, so more can be added within one version of the format.
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 namespace vaultc::engine {
@@ -40,5 +41,21 @@ struct EventSpelling {
 
 const EventSpelling& spelling_of(EventKind kind);
 EventKind event_kind_named(std::string_view name);
+
+// The `answer` of an `approval` event.
+enum class Approval : std::uint8_t {
+  no,
+  once,
+  always,
+  no_terminal,
+  yes_flag,
+  approved_flag,
+  in_agent,    // a hook had the agent ask, and the person agreed
+  checkpoint,  // the rule is `undoable`, and one was taken
+};
+
+std::string_view spelling_of(Approval answer);
+// Nothing for a later release's.
+std::optional<Approval> answer_named(std::string_view name);
 
 }  // namespace vaultc::engine

@@ -101,12 +101,13 @@ class RecordFiller {
 }  // namespace
 
 bool LogRecord::is_declined() const {
-  return kind == EventKind::approval && (answer == "no" || answer == "no terminal");
+  return kind == EventKind::approval &&
+         (answered() == Approval::no || answered() == Approval::no_terminal);
 }
 
 bool LogRecord::is_refusal() const {
   return spelling_of(kind).is_refusal || is_declined() ||
-         (kind == EventKind::decision && decision == "forbidden");
+         (kind == EventKind::decision && decided() == access::Decision::forbidden);
 }
 
 bool parse_record(std::string_view line, LogRecord& record) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include <optional>
+#include "access/lattice.hpp"
 #include "engine/log/event_kinds.hpp"
 
 namespace vaultc::engine {
@@ -35,6 +37,9 @@ struct LogRecord {
   bool is_unconfined = false;
   std::string_view line;  // lasts only while the record is being visited
 
+  // Nothing where a hook abstained, or this is no decision.
+  std::optional<access::Decision> decided() const { return access::parse_decision(decision); }
+  std::optional<Approval> answered() const { return answer_named(answer); }
   // An approval that was not given.
   bool is_declined() const;
   // Whatever was stopped: a forbidden command, a question that got no yes, or a refusal.

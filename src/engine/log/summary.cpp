@@ -20,12 +20,12 @@ bool RepeatedDecisions::is_repeat(const LogRecord& record) {
   if (record.kind != EventKind::decision || record.session.empty()) return false;
   const bool is_hooks = record.source.starts_with("hook");
   if (!is_hooks && awaited_.empty()) return false;
-  const std::size_t key =
-      mixed_hash(mixed_hash(mixed_hash(0, record.session), record.command),
-                 record.decision == "forbidden" ? record.decision : std::string_view());
+  const bool is_forbidden = record.decided() == access::Decision::forbidden;
+  const std::size_t key = mixed_hash(mixed_hash(mixed_hash(0, record.session), record.command),
+                                     is_forbidden ? record.decision : std::string_view());
   if (!is_hooks) return awaited_.erase(key) > 0;
   if (awaited_.size() == most_awaited) awaited_.clear();
-  if (record.decision != "forbidden") awaited_.insert(key);
+  if (!is_forbidden) awaited_.insert(key);
   return false;
 }
 
@@ -59,7 +59,7 @@ void LogSummary::add(const LogRecord& record) {
   if (repeats.is_repeat(record)) return;
 
   if (record.kind == EventKind::decision) {
-    const std::optional<access::Decision> decision = access::parse_decision(record.decision);
+    const std::optional<access::Decision> decision = record.decided();
     if (!decision) ++left_to_agent;
     if (decision == access::Decision::allow) ++allowed;
     if (decision == access::Decision::prompt) ++asked;

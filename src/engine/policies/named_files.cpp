@@ -54,11 +54,15 @@ std::optional<Options> for_project_of(Options options, const std::string& path) 
   return options;
 }
 
+bool has_another_name(const host::Resolved& found) {
+  return !found.links.empty() || host::real_disk().status(found.path).names > 1;
+}
+
 // Most policies are plain files that load only `@std`, and those need no trial.
 bool may_lead_elsewhere(const std::string& path) {
   const host::Resolved found = host::resolve(host::real_disk(), path);
   if (found.kind != FileKind::file) return false;
-  if (!found.links.empty() || host::real_disk().status(found.path).names > 1) return true;
+  if (has_another_name(found)) return true;
   try {
     return may_load_a_file(load::Reader::read_named(path));
   } catch (const Error&) {
@@ -94,6 +98,12 @@ bool may_load_a_file(std::string_view text) {
 
 void vet_named_files(const Options& options, std::span<const std::string> names) {
   for (const std::string& file : load::policy_files(names)) vet(options, file);
+}
+
+std::string read_named_file(const Options& options, const std::string& name) {
+  // With no `load` followed, only another name for a file can lead to what is hidden.
+  if (has_another_name(host::locate(name))) vet_named_files(options, {&name, 1});
+  return load::Reader::read_named(name);
 }
 
 }  // namespace vaultc::engine

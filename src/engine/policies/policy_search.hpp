@@ -23,10 +23,13 @@ std::vector<std::string> vetted_project_files(const Options& options);
 // name is a link to, or loads, anything that is hidden or outside its project.
 void vet_named_files(const Options& options, std::span<const std::string> names);
 
+// The text of one such file, for a caller that follows none of its loads. Throws likewise.
+std::string read_named_file(const Options& options, const std::string& name);
+
 // False only if a policy with this text loads nothing but `@std` modules.
 bool may_load_a_file(std::string_view text);
 
-// Throws likewise.
+// Throws if the file is hidden, or outside the project.
 std::string read_project_file(const Options& options, const std::string& path);
 
 }  // namespace vaultc::engine

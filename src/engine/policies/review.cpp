@@ -104,8 +104,7 @@ Replay replay(LogReader& log, const Engine* before, const Engine& after) {
     const std::string key = subject + '\0' + record.folder + (before ? "" : record.decision);
     const auto [known, is_new] = seen.try_emplace(std::hash<std::string>()(key));
     if (is_new) {
-      const auto was =
-          before ? decide_again(record, *before) : access::parse_decision(record.decision);
+      const auto was = before ? decide_again(record, *before) : record.decided();
       const auto now = decide_again(record, after);
       if (!was || !now) return;
       ++result.compared;

@@ -63,15 +63,15 @@ TEST_CASE("each event keeps its version 1 line") {
   const Engine engine(user.options);
   const auto rule = std::make_shared<access::RuleInfo>(
       access::RuleInfo{.file = "p.star", .line = 4, .summary = "path_rule()"});
-  using Answer = Answered::Answer;
+  using Approval = Approval;
   const std::vector<std::pair<AuditEvent, std::string>> cases = {
       {Decided{.decision = Decision::prompt, .rules = {rule, rule}},
        R"("decision" "decision":"prompt","rules":"p.star:4"})"},
       {Decided{}, R"("decision" "decision":"abstain","rules":""})"},
-      {Answered{.answer = Answer::yes_flag}, R"("approval" "answer":"--yes"})"},
-      {Answered{.answer = Answer::no, .rule = rule},
+      {Answered{.answer = Approval::yes_flag}, R"("approval" "answer":"--yes"})"},
+      {Answered{.answer = Approval::no, .rule = rule},
        R"x("approval" "rule":"path_rule() (p.star:4)","answer":"no"})x"},
-      {Answered{.answer = Answer::once, .host = "a.test:443"},
+      {Answered{.answer = Approval::once, .host = "a.test:443"},
        R"("approval" "host":"a.test:443","answer":"once"})"},
       {Noted{.kind = EventKind::refused_connection,
              .subject = "secret-of-ann.test:80",
