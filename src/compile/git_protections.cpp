@@ -4,19 +4,11 @@
 #include "base/text.hpp"
 #include "host/git_sources.hpp"
 
+#include "base/rough_words.hpp"
 #include "compile/moved_paths.hpp"
 
 namespace vaultc::compile {
 namespace {
-
-std::vector<std::string> shell_words(std::string text) {
-  const auto separates = [](char letter) {
-    return contains(std::string_view(";&|()'\"`"), letter);
-  };
-  std::ranges::replace_if(text, separates, ' ');
-  const std::vector<std::string_view> words = split_words(text);
-  return {words.begin(), words.end()};
-}
 
 bool mentions_rebase(const std::vector<std::string>& words) {
   const auto is_git = [](std::string_view word) { return base_name(word) == "git"; };
@@ -32,9 +24,9 @@ bool may_drive_rebase(const ProjectContext& context, std::span<const std::string
     const std::string path = normal_path(word, context.working_folder);
     return base_name(parent_path(path)) != "rebase-merge" &&  // whose notes mention the command
            context.disk->status(path).kind == FileKind::file &&
-           mentions_rebase(shell_words(context.disk->read_up_to(path, script_size_limit)));
+           mentions_rebase(rough_words(context.disk->read_up_to(path, script_size_limit)));
   };
-  const std::vector<std::string> words = shell_words(join(command, " "));
+  const std::vector<std::string> words = rough_words(join(command, " "));
   return mentions_rebase(words) || std::ranges::any_of(words, is_such_a_script);
 }
 

@@ -1,6 +1,7 @@
 #include "engine/advice/advice.hpp"
 
 #include "base/format.hpp"
+#include "base/rough_words.hpp"
 #include "base/text.hpp"
 #include "engine/advice/registries.hpp"
 #include "engine/advice/toolchain_caches.hpp"
@@ -31,16 +32,6 @@ constexpr std::string_view privileged_calls =
     "mount umount2 pivot_root chroot move_mount fsopen fsconfig fsmount fspick mount_setattr "
     "swapon swapoff reboot acct settimeofday clock_settime sethostname setdomainname iopl ioperm "
     "vhangup init_module finit_module delete_module kexec_load kexec_file_load open_by_handle_at";
-
-std::vector<std::string> words_of_command(const std::vector<std::string>& command) {
-  std::string text = join(command, " ");
-  const auto separates = [](char letter) {
-    return contains(std::string_view(";&|()'\"`"), letter);
-  };
-  std::ranges::replace_if(text, separates, ' ');
-  const std::vector<std::string_view> words = split_words(text);
-  return {words.begin(), words.end()};
-}
 
 std::string with_justification(const std::string& reason, const access::RuleInfo& rule) {
   std::string_view why = rule.justification;
@@ -74,7 +65,7 @@ Adviser::Adviser(const plan::Plan& plan, const host::Environment& environment)
     : plan_(plan),
       kinds_(plan, environment),
       ssh_agent_(environment.value("SSH_AUTH_SOCK").value_or("")),
-      words_(words_of_command(plan.command)) {}
+      words_(rough_words(join(plan.command, " "))) {}
 
 bool Adviser::runs(std::string_view programs, std::string_view verbs) const {
   const auto is_program = [&](const std::string& word) {
