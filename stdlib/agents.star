@@ -102,7 +102,9 @@ def stand_in_for_key(name, key = None, host = None, **source):
 def keep_from_commands(name, but = []):
     """Hides the state and keys of the agent `name`, except its skills and plans, and `but`."""
     agent = _AGENTS[name]
-    for path in agent["state"].split():
+    state = agent["state"].split()
+    backups = [path + ".*" for path in state if path.endswith(".json")]
+    for path in state + backups:
         path_rule(path, ["read", "write", "execute", "connect"], "forbidden", _OWN, unless = agent["shared"].split() + but)
     for key in agent["keys"].split():
         env_rule(key, "forbidden", _OWN)

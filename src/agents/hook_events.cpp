@@ -281,6 +281,10 @@ Event parse_event(Agent agent, std::string_view text, const std::string& claude_
               .mode = first_label(*root, {"permission_mode"}),
               .is_subagents = root->contains("agent_id"),
               .tool_input = root};
+  // Copilot gives each subagent a session of its own, but it is part of the same conversation.
+  if (std::string parent = first_label(*root, {"parentAgentId", "parent_agent_id"});
+      event.sender == Agent::copilot && !parent.empty())
+    event.conversation = std::move(parent);
   if (agent == Agent::cursor && event.name != "preToolUse") {
     if (event.name.starts_with("after") || is_listed(cursors_other_events, event.name))
       return event;

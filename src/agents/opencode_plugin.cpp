@@ -33,6 +33,9 @@ function addRules(holder, rules) {
 export const Vaultc = async ({ client, directory }) => {
   let mode = "default"
   const questions = new Set()
+  // A subagent has a session of its own, but is part of the same conversation.
+  const conversations = new Map()
+  const conversationOf = (session) => conversations.get(session) ?? session
   return {
     config: async (config) => {
       const asking = { [`*${name} asked *`]: "ask" }
@@ -41,8 +44,10 @@ export const Vaultc = async ({ client, directory }) => {
         if (agent?.permission) addRules(agent, asking)
       }
     },
-    // "Always" would answer every later question of ours too.
     event: async ({ event: { type, properties } }) => {
+      if (type.startsWith("session.") && properties?.info?.parentID)
+        conversations.set(properties.info.id, conversationOf(properties.info.parentID))
+      // "Always" would answer every later question of ours too.
       if (type === "permission.asked" && String(properties.patterns).includes(`${name} asked `))
         questions.add(properties.id)
       if (type === "permission.replied" && questions.delete(properties.requestID) && properties.reply === "always")
@@ -51,7 +56,8 @@ export const Vaultc = async ({ client, directory }) => {
     "tool.execute.before": async ({ tool, sessionID }, { args }) => {
       if (!tools.includes(tool)) return
       const reply = await askHook({
-        session_id: sessionID, cwd: directory, permission_mode: mode, tool_name: tool, tool_input: args,
+        session_id: conversationOf(sessionID), cwd: directory, permission_mode: mode,
+        tool_name: tool, tool_input: args,
       })
       if (reply.decision === "deny") throw new Error(reply.reason)
       // Its question shows the command as the model sent it, and has no place for a reason.

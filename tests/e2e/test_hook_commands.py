@@ -61,6 +61,42 @@ class Tickets(HookWorld):
                       (self.home / ".local/state/vault/logs").rglob("*") if path.is_file())
         self.assertEqual(log.count('"hook claude"'), 2, log)
 
+    def test_a_second_hook_with_another_policy_judges_too(self):
+        named = self.write("~/named.star", """
+            defaults(command = "allow")
+            prefix_rule(["rev"], "forbidden")
+            path_rule("README", decision = "forbidden")""")
+
+        def through(script, *hooks):
+            for policy in hooks:
+                event = self.event("opencode", "bash", {"command": script})
+                reply = reply_in(self.vaultc("hook", "opencode", *policy, "--sandbox", stdin=event).stdout)
+                if reply.decision == "deny":
+                    break
+                script = reply.command
+            return reply
+
+        for hooks in ([], [named]), ([named], []):
+            self.assertEqual([through(script, *hooks).decision for script in ("rev", "git push", "touch a")],
+                             ["deny", "deny", "ask"])
+            self.assertIn("Permission denied", self.bash(through("cat README", *hooks).command, status=1).stderr)
+
+    def test_the_denials_on_an_agents_command_line_still_match(self):
+        stand_in = self.write("~/agent.py", """
+            import subprocess, sys
+            subprocess.run([sys.argv[1], "hook", sys.argv[2], "--sandbox"], check=True)""")
+        denial = json.dumps({"permissions": {"deny": ["Bash(rev -a *)"]}})
+        for agent, tool, options in [
+            ("claude", "Bash", ["--disallowedTools", "Edit", "Write,Bash(rev -a *) Read", "-p", "Bash(rev)"]),
+            ("claude", "Bash", ["--settings", denial]),
+            ("claude", "Bash", [f"--settings={self.write('~/given.json', denial)}"]),
+            ("copilot", "bash", ["--deny-tool=shell(rev -a)", "--allow-tool", "shell(rev)"]),
+        ]:
+            for script, wanted in ("rev -a b", "deny"), ("rev", "allow"):
+                done = self.call("python3", stand_in, self.program, agent, *options,
+                                 stdin=self.event(agent, tool, {"command": script}))
+                self.assertEqual(reply_in(done.stdout).decision, wanted, options)
+
     def test_the_command_is_one_plain_line_with_one_pair_of_quotes(self):
         for script in ["touch a", "touch 'a b'", """touch "it's" '$x'""", "touch $(echo a) `echo b`",
                        "touch a\ntouch \\\nb", "-x; touch a", "touch '\x1b[2J\u202e'"]:
@@ -191,6 +227,17 @@ class Conversations(HookWorld):
             self.assertEqual(self.do("cat /tmp/note", agent).stdout, agent + "\n")
         self.do("test ! -e /tmp/note", conversation="a\nstrange/one" * 30)
         self.assertIn("claude-one", [session["name"] for session in self.sessions()])
+
+    def test_copilots_subagent_is_part_of_the_conversation(self):
+        self.do("echo kept > /tmp/note", "copilot")
+        self.do("cat /tmp/note", "copilot", conversation="helper", parentAgentId="one")
+
+    def test_claudes_cd_outlasts_the_scripts_own_trap(self):
+        self.shell("mkdir -p a/b/c")
+        self.assertEqual(self.do("set -eu; trap 'echo bye' EXIT; cd a; (cd b); cd none || :").stdout, "bye\n")
+        self.assertEqual(self.do("pwd; pushd b >/dev/null; trap - EXIT").stdout, f"{self.work}/a\n")
+        self.do("trap : EXIT; cd c; false", status=1)
+        self.assertEqual(self.do("pwd; ls -A /tmp").stdout, f"{self.work}/a/b\n")
 
     def test_claudes_cd_lasts_as_in_its_own_shell(self):
         self.shell("mkdir -p \"a b'/c\"")

@@ -165,6 +165,35 @@ class Init(World):
         self.decides("five y", ALLOW)
         self.vaultc("check", "--read", "README")
 
+    def test_what_claudes_sandbox_kept_from_commands_is_carried_over(self):
+        self.write("~/.claude/settings.json", json.dumps({"sandbox": {"enabled": True, "filesystem": {
+            "denyRead": ["~/outside", "notes"], "allowRead": ["~/outside/open"]}}}))
+        self.write(".claude/settings.json", json.dumps({
+            "permissions": {"deny": ["Read(/private/**)", "Edit(README)", "Read"]},
+            "sandbox": {"filesystem": {"denyWrite": ["./lock"]},
+                        "network": {"deniedDomains": ["bad.test"]}}}))
+        self.vaultc("init", "--agent=claude")
+        self.vaultc("trust", "--yes")
+        carried = (self.work / ".vault/claude-restrictions.star").read_text()
+        self.assertNotIn(str(self.home), carried)
+        self.assertIn('network_rule("bad.test", decision = "forbidden")', carried)
+        for access, path, status in [
+            ("--read", "~/outside/file", FORBIDDEN), ("--read", "~/outside/open", ALLOW),
+            ("--read", "~/.claude/notes", FORBIDDEN), ("--read", "private/a", FORBIDDEN),
+            ("--read", "README", ALLOW), ("--write", "README", FORBIDDEN), ("--write", "lock", FORBIDDEN),
+        ]:
+            self.vaultc("check", access, path, status=status)
+        self.write(".claude/settings.local.json", '{"sandbox": {"enabled": false}}')
+        self.assertIn("WARNING: Read(/private/**), Edit(README)", self.vaultc("init", "--agent=claude").stdout)
+
+    def test_a_restriction_that_would_be_lost_is_named(self):
+        self.write("opencode.json", '{"agent": {"build": {"permission": {"bash": {"one *": "deny"}}}}}')
+        self.write(".gemini/settings.json", '{"tools": {"core": ["run_shell_command(git)"]}}')
+        self.write("~/.gemini/policies/own.toml", '[[rule]]\ntoolName = "run_shell_command"\ndecision = "deny"')
+        said = self.vaultc("init", "--agent=opencode", "--agent=gemini").stdout
+        for setting in "one *", "the commands in tools.core", "the denial of run_shell_command":
+            self.assertIn("RESTRICTION not carried over: " + setting, said)
+
     def test_a_missing_program_blocks(self):
         self.vaultc("init", "--agent=claude")
         settings = json.loads((self.work / ".claude/settings.json").read_text())
@@ -192,6 +221,8 @@ class Doctor(World):
         self.finds("claude", "guarded", cwd=below)
         for settings, state, words in [
             ('{"permissions": {"deny": ["Bash(make *)"]}}', "partly", "no longer matches"),
+            ('{"permissions": {"deny": ["Bash(a | b)"]}}', "partly", "not carried over"),
+            ('{"permissions": {"deny": ["Read(a)"]}, "sandbox": {"enabled": true}}', "partly", "**/a"),
             ('{"disableAllHooks": true}', "unguarded", "disableAllHooks"),
             ("{\n,", "unguarded", "settings.local.json:2:1"),
         ]:
@@ -209,6 +240,23 @@ class Doctor(World):
             self.finds("claude", "unguarded")
         self.vaultc("init", "--agent=claude")
         self.finds("claude", "guarded")
+
+    def test_each_thing_that_turns_hooks_off(self):
+        self.vaultc("init", *[f"--agent={name}" for name in CONFINED])
+        self.write("~/.copilot/config.json", json.dumps({"trustedFolders": [str(self.work)]}))
+        self.write("~/.gemini/trustedFolders.json", json.dumps({str(self.work): "TRUST_FOLDER"}))
+        system = self.write("~/system.json", '{"hooksConfig": {"enabled": false}}')
+        for agent, name, value, words in [
+            ("claude", "CLAUDE_CODE_SIMPLE", "1", "SIMPLE"), ("opencode", "OPENCODE_PURE", "true", "PURE"),
+            ("opencode", "OPENCODE_DISABLE_PROJECT_CONFIG", "1", "PROJECT_CONFIG"),
+            ("gemini", "GEMINI_CLI_TRUST_WORKSPACE", "false", "TRUST_WORKSPACE"),
+            ("gemini", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", str(system), "system.json"),
+        ]:
+            self.finds(agent, "unguarded", words, env=self.env | {name: value})
+        self.finds("copilot", "guarded")
+        for name in ".claude/settings.local.json", ".github/copilot/settings.local.json":
+            self.write(name, '{"disableAllHooks": true}')
+            self.finds("copilot", "unguarded", name)
 
     def test_a_program_that_is_gone(self):
         for command, state in [("/gone/vaultc hook claude --sandbox", "unguarded"),

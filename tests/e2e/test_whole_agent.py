@@ -69,6 +69,7 @@ AGENT_ONLY, COMMANDS_ONLY, BOTH, NEITHER = [True, False], [False, True], [True, 
 class Apart(StandInWorld):
     def test_the_agents_state_key_and_hosts_are_not_its_commands(self):
         self.write("~/.claude/skills/one/run.sh", "true")
+        self.write("~/.claude.json.backup", SECRET)
         self.env["LOGIN_NAME"] = "plain"
         rules = """
             network_rule("web.test", when = ["claude"])
@@ -76,6 +77,7 @@ class Apart(StandInWorld):
             env_rule("LOGIN_NAME", when = ["claude"])
             path_rule("~/outside", when = ["claude"])"""
         wanted = {"cat ~/.claude/.credentials.json": AGENT_ONLY, "cat ~/.claude.json": AGENT_ONLY,
+                  "cat ~/.claude.json.backup": AGENT_ONLY,
                   "echo > ~/.claude/history": AGENT_ONLY, "printenv ANTHROPIC_API_KEY": AGENT_ONLY,
                   "printenv LOGIN_NAME": AGENT_ONLY, "echo > ~/outside/new": AGENT_ONLY,
                   fetch("web.test"): AGENT_ONLY, fetch("other.test"): BOTH,
@@ -151,6 +153,17 @@ sys.exit(3)""", status=3)
         self.assertEqual(found, [[7, "cba\nerr\n"], [0, ""], [0, "noted"]])
         self.assertEqual(self.shell("git status --short"), "")
 
+    def test_the_agents_own_restrictions_still_hold(self):
+        self.write("~/.claude/settings.json", json.dumps({
+            "permissions": {"deny": ["Bash(one *)", "Bash(a | b)"]}, "sandbox": {"enabled": True}}))
+        self.write(".claude/settings.json",
+                   '{"permissions": {"ask": ["Bash(two)"], "deny": ["Read(./README)"]}}')
+        found = self.agent("""
+for script in "one", "two", "three", "four": show(use("Bash", command=script)["permissionDecision"])
+show(send("rev README")[0])""", "", (), ["--disallowedTools=Bash(three)", "-p"])
+        self.assertEqual(found, ["deny", "ask", "deny", "allow", 1])
+        self.assertIn("RESTRICTION not carried over: Bash(a | b)", self.last.stderr)
+
     def test_a_command_ends_with_the_process_that_stands_for_it(self):
         found = self.agent("""
 for signal in 15, 9:
@@ -215,6 +228,11 @@ class Starting(StandInWorld):
                       ["codex", "-c", "features.hooks=false"], ["opencode", "--pure"], ["copilot"]]:
             self.assertIn("could not judge", self.refused("--", *words))
         self.refused("--", "claude", env=self.env | {"CLAUDE_CODE_SIMPLE": "1"})
+        self.refused("--", "codex", "-c", "features.hooks = false")
+        self.refused("--", "gemini", "--skip-trust", env=self.env | {"GEMINI_RESTRICTED_MODE": "true"})
+        self.write(".github/copilot/settings.json", "{}")
+        self.write(".claude/settings.local.json", '{"disableAllHooks": true}')
+        self.assertIn("settings.local.json", self.refused("--", "copilot"))
         self.assertIn("--skip-trust", self.refused("--", "gemini"))
         self.assertEqual(self.vaultc("agent", "--", "gemini", "--skip-trust").stdout, "ran\n")
         self.write("rules.star", 'path_rule("~/.gemini/settings.json", decision = "forbidden")')

@@ -5,7 +5,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "engine/hooks/agent_trust.hpp"
-#include "engine/hooks/guard_report.hpp"
+#include "engine/hooks/hook_switches.hpp"
 #include "host/files.hpp"
 
 namespace vaultc::engine {
@@ -13,16 +13,10 @@ namespace {
 
 using agents::Agent;
 
-struct HookSwitches {
-  Agent agent;
-  std::string_view flags;
-  std::string_view variables;
-};
-
-constexpr HookSwitches hook_switches[] = {
-    {Agent::claude, "--bare --safe-mode", "CLAUDE_CODE_SIMPLE CLAUDE_CODE_SAFE_MODE"},
-    {Agent::codex, "--ignore-user-config --ignore-rules --remote --cloud", ""},
-    {Agent::opencode, "--pure --attach", "OPENCODE_PURE"}};
+constexpr std::pair<Agent, std::string_view> flags_without_hooks[] = {
+    {Agent::claude, "--bare --safe-mode"},
+    {Agent::codex, "--ignore-user-config --ignore-rules --remote --cloud"},
+    {Agent::opencode, "--pure --attach"}};
 
 [[noreturn]] void refuse_to_run_without_hook(std::string_view cause) {
   throw Error(ErrorCode::bad_settings,
@@ -85,15 +79,12 @@ class HookPlacer {
   }
 
   void refuse_switches() {
-    for (const HookSwitches& switches : hook_switches) {
-      if (switches.agent != agent_) continue;
-      if (has_option(switches.flags))
-        refuse_to_run_without_hook(*find_option(switches.flags) + " leaves hooks out");
-      for (const std::string_view name : split_words(switches.variables)) {
-        if (!is_listed("0 false", environment_.value(name).value_or("0")))
-          refuse_to_run_without_hook(format_text("{} leaves hooks out", name));
-      }
+    for (const auto& [agent, flags] : flags_without_hooks) {
+      if (agent == agent_ && has_option(flags))
+        refuse_to_run_without_hook(*find_option(flags) + " leaves hooks out");
     }
+    if (const std::string off = hooks_turned_off_from_outside(settings_); !off.empty())
+      refuse_to_run_without_hook(off);
   }
 
   void refuse_if_turned_off() const {
@@ -143,13 +134,6 @@ class HookPlacer {
 
   // These settings outrank the user's and the project's, and only one set can be given.
   void place_for_claude() {
-    constexpr const char* managed_file = "/etc/claude-code/managed-settings.json";
-    const Json managed =
-        agents::parse_settings(host::read_file_if_present(managed_file).value_or(""), managed_file);
-    for (const char* key : {"allowManagedHooksOnly", "disableAllHooks"}) {
-      if (agents::setting_at(managed, {key}) == true)
-        refuse_to_run_without_hook(format_text("{} sets {}", managed_file, key));
-    }
     Json settings = Json::object();
     while (const std::optional<std::string> given = take_value_of("--settings"))
       settings = trim(*given).starts_with('{')
@@ -164,8 +148,10 @@ class HookPlacer {
   // Its `-c` will not do: one that follows a subcommand drops all those before.
   void place_for_codex() {
     for (auto word = given_.begin(); word != given_.end(); ++word) {
-      const bool follows_disable = word != given_.begin() && word[-1] == "--disable";
-      const std::string setting = follows_disable ? "--disable=" + *word : *word;
+      const std::string_view before = word == given_.begin() ? std::string_view() : word[-1];
+      std::string setting = before == "--disable" ? "--disable=" + *word : *word;
+      if (before == "-c" || before == "--config" || setting.starts_with("--config="))
+        std::erase(setting, ' ');
       if (is_listed("--disable=hooks --disable=codex_hooks", setting) ||
           (!contains(setting, ' ') && has_text(setting, "hooks=false")))
         refuse_to_run_without_hook(setting + " leaves hooks out");
@@ -208,9 +194,9 @@ class HookPlacer {
 
   // Its system settings would outrank the project's, but count only if root owns them.
   void place_for_gemini() {
-    const bool is_trusted_for_now =
-        has_option("--skip-trust") || environment_.value("GEMINI_CLI_TRUST_WORKSPACE") == "true";
-    if (!is_trusted_for_now && distrust_of(here_, Scope::user, {}))
+    if (environment_.value("GEMINI_RESTRICTED_MODE") == "true")
+      refuse_to_run_without_hook("the variable GEMINI_RESTRICTED_MODE leaves hooks out");
+    if (!has_option("--skip-trust") && distrust_of(here_, Scope::user, {}))
       throw Error(ErrorCode::bad_settings,
                   "Gemini CLI does not trust this folder, and would run no hook in it",
                   "give it --skip-trust, or trust the folder in a plain `gemini` first");

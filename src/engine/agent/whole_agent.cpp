@@ -2,9 +2,12 @@
 
 #include <unistd.h>
 
+#include <array>
+
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "engine/advice/path_kinds.hpp"
+#include "engine/hooks/carried_rules.hpp"
 #include "engine/launch/safe_search_path.hpp"
 #include "engine/session/sessions.hpp"
 #include "host/random.hpp"
@@ -59,12 +62,31 @@ std::string own_rules_for(const AgentProgram& program, const std::string& relay_
   return rules;
 }
 
+// They would not match the rewritten commands, and no `init` need have copied them.
+std::vector<agents::Imported> restrictions_to_carry(Agent agent, const Options& options) {
+  const compile::ProjectContext context = find_context(options);
+  std::vector<agents::Imported> found = {
+      restrictions_in_command(agent, options.served_agent.value().command, context.working_folder),
+      restrictions_of({agent, options, context.workspace, context.home},
+                      std::array{Scope::user, Scope::project})};
+  if (context.working_folder != context.workspace)
+    found.push_back(restrictions_of({agent, options, context.working_folder, context.home},
+                                    std::array{Scope::project}));
+  return found;
+}
+
 }  // namespace
 
 WholeAgent::WholeAgent(Options given, const std::vector<std::string>& command, const Server& server)
     : program_(find_agent(command.at(0), given.environment)),
       arguments_(command.begin() + 1, command.end()) {
   Options options = settled_for_agent(std::move(given), program_.agent, command);
+  for (const agents::Imported& imported : restrictions_to_carry(program_.agent, options)) {
+    for (const std::string& rule : imported.rules) options.agents_rules += rule + "\n";
+    for (const agents::Omission& omission : imported.omissions)
+      remarks_on_rules_.push_back(omission.text());
+    std::ranges::copy(imported.warnings, std::back_inserter(remarks_on_rules_));
+  }
   const auto serve = [&](const supervisor::RelayedRequest& request) {
     Options for_request = options;
     for_request.served_agent->temporary_folder = request.temporary_folder.get();
@@ -76,6 +98,7 @@ WholeAgent::WholeAgent(Options given, const std::vector<std::string>& command, c
   relay_.emplace(find_context(options).home, serve);
 
   options.served_agent->own_rules = own_rules_for(program_, relay_->folder());
+  options.agents_rules.clear();  // they are for its commands
   options.supervised = true;
   engine_.emplace(std::move(options));
   placement_ = place_hook(program_.agent, arguments_, relay_->folder(), *engine_);
@@ -99,6 +122,7 @@ LaunchRequest WholeAgent::launch_request() const {
 
 std::vector<std::string> WholeAgent::remarks() const {
   std::vector<std::string> remarks = placement_.remarks;
+  std::ranges::transform(remarks_on_rules_, std::back_inserter(remarks), printable);
   const std::string name(name_of(program_.agent));
   for (const auto& [agent, variable] : model_address_variables) {
     const std::optional<std::string> url = engine().options().environment.value(variable);

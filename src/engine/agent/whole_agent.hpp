@@ -39,6 +39,7 @@ class WholeAgent {
  private:
   AgentProgram program_;
   std::vector<std::string> arguments_;
+  std::vector<std::string> remarks_on_rules_;
   std::optional<supervisor::Relay> relay_;
   std::optional<Engine> engine_;
   HookPlacement placement_;

@@ -50,6 +50,14 @@ Json AgentSettings::parse(Scope scope, std::string_view name) const {
   return agents::parse_settings(text, path(scope, name));
 }
 
+std::optional<std::string> AgentSettings::variable(std::string_view name) const {
+  return options_.environment.value(name);
+}
+
+bool AgentSettings::is_switched_on(std::string_view name) const {
+  return !is_listed("0 false no off", ascii_lower(variable(name).value_or("0")));
+}
+
 bool AgentSettings::can_start(const std::string& program) const {
   if (is_within(program, "~")) return ::access((home_ + program.substr(1)).c_str(), X_OK) == 0;
   if (contains(program, '/')) return ::access(program.c_str(), X_OK) == 0;

@@ -3,6 +3,7 @@
 // An agent's own settings on this machine: where they are, and what they say.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,10 @@ class AgentSettings {
   std::string read(Scope scope, std::string_view name) const;
   // JSON, with comments where the agent allows them, or TOML. Throws a located Error.
   Json parse(Scope scope, std::string_view name) const;
+
+  // Of the environment that the agent would get. Nothing if it is unset or empty.
+  std::optional<std::string> variable(std::string_view name) const;
+  bool is_switched_on(std::string_view name) const;
 
   // For `hook_files`. This must outlive it.
   agents::SettingsFolder as_folder(Scope scope) const;

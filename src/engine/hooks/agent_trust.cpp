@@ -11,6 +11,8 @@
 namespace vaultc::engine {
 namespace {
 
+constexpr std::string_view gemini_trust_variable = "GEMINI_CLI_TRUST_WORKSPACE";
+
 std::string sha256_of(const std::string& text) {
   std::array<unsigned char, crypto_hash_sha256_BYTES> digest{};
   crypto_hash_sha256(digest.data(), reinterpret_cast<const unsigned char*>(text.data()),
@@ -23,6 +25,11 @@ Distrust of_folder(const AgentSettings& settings) {
   return {.detail = format_text("it does not trust {}, so it skips the hook", settings.project()),
           .remedy = format_text("start {} there, and trust the folder",
                                 layout_of(settings.agent()).title)};
+}
+
+Distrust by_variable(std::string_view name) {
+  return {.detail = format_text("the variable {} makes it skip the hook", name),
+          .remedy = "unset that variable"};
 }
 
 // Trust in a repository holds for its other work trees.
@@ -55,9 +62,12 @@ std::optional<Distrust> codexs_distrust(const AgentSettings& settings, Scope sco
 
 // The longest folder that has an entry decides.
 bool gemini_trusts_folder(const AgentSettings& settings) {
+  if (settings.variable(gemini_trust_variable) == "true") return true;
   const Json own = settings.parse(Scope::user, "settings.json");
   if (agents::setting_at(own, {"security", "folderTrust", "enabled"}) == false) return true;
-  const Json entries = settings.parse(Scope::user, "trustedFolders.json");
+  const Json entries = settings.parse(
+      Scope::user,
+      settings.variable("GEMINI_CLI_TRUSTED_FOLDERS_PATH").value_or("trustedFolders.json"));
   std::size_t longest = 0;
   bool is_trusted = false;
   for (const auto& [path, level] : entries.items()) {
@@ -97,7 +107,17 @@ std::optional<Distrust> distrust_of(const AgentSettings& settings, Scope scope,
   bool is_trusted = true;
   switch (settings.agent()) {
     case agents::Agent::codex: return codexs_distrust(settings, scope, hook);
-    case agents::Agent::gemini: is_trusted = gemini_trusts_folder(settings); break;
+    case agents::Agent::gemini:
+      if (settings.variable("GEMINI_RESTRICTED_MODE") == "true")
+        return by_variable("GEMINI_RESTRICTED_MODE");
+      if (settings.variable(gemini_trust_variable) == "false")
+        return by_variable(gemini_trust_variable);
+      is_trusted = gemini_trusts_folder(settings);
+      break;
+    case agents::Agent::opencode:
+      if (scope == Scope::project && settings.is_switched_on("OPENCODE_DISABLE_PROJECT_CONFIG"))
+        return by_variable("OPENCODE_DISABLE_PROJECT_CONFIG");
+      break;
     case agents::Agent::copilot:
       is_trusted = scope == Scope::user || copilot_trusts_folder(settings);
       break;

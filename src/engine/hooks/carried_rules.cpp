@@ -5,12 +5,18 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "engine/policies/importing.hpp"
+#include "host/files.hpp"
 #include "load/loader.hpp"
 
 namespace vaultc::engine {
 namespace {
 
 using agents::Agent;
+
+Error wrong_form_in(const std::string& file) {
+  return file_error(file, ErrorCode::bad_settings,
+                    "the rules on commands in these settings have the wrong form");
+}
 
 std::vector<std::string> files_in(const AgentSettings& settings, Scope scope,
                                   std::string_view folder, std::string_view ending) {
@@ -36,8 +42,38 @@ void import_codex_rules(agents::Imported& out, const AgentSettings& settings, Sc
   }
 }
 
-void import_scope(agents::Imported& out, const AgentSettings& settings, Scope scope) {
-  const auto import = [&](std::string_view name, void (*importer)(agents::Imported&, const Json&)) {
+// The most particular setting decides.
+bool has_claudes_sandbox_on(const AgentSettings& settings, std::span<const Scope> scopes) {
+  for (const auto& [scope, name] : {std::pair(Scope::project, "settings.local.json"),
+                                    {Scope::project, "settings.json"},
+                                    {Scope::user, "settings.json"}}) {
+    if (!contains(scopes, scope)) continue;
+    const Json enabled = agents::setting_at(settings.parse(scope, name), {"sandbox", "enabled"});
+    if (enabled.is_boolean()) return enabled;
+  }
+  return false;
+}
+
+// Spelt so that a file in the project serves everyone who works on it.
+std::string root_of_paths(const AgentSettings& settings, Scope scope) {
+  if (scope == Scope::project) return ".";
+  const std::string folder = settings.folder(scope);
+  return is_within(folder, settings.home()) ? "~" + folder.substr(settings.home().size()) : folder;
+}
+
+void import_scope(agents::Imported& out, const AgentSettings& settings, Scope scope,
+                  bool has_own_sandbox) {
+  const auto import_claude = [&](agents::Imported& into, const Json& root) {
+    agents::import_claudes_restrictions(into, root);
+    if (has_own_sandbox) {
+      agents::import_claudes_sandbox(
+          into, root, root_of_paths(settings, scope),
+          {.home = settings.home(), .working_folder = settings.project()});
+    } else {
+      agents::warn_of_claudes_path_rules(into, root);
+    }
+  };
+  const auto import = [&](std::string_view name, const auto& importer) {
     try {
       importer(out, settings.parse(scope, name));
     } catch (const Error& error) {
@@ -47,15 +83,13 @@ void import_scope(agents::Imported& out, const AgentSettings& settings, Scope sc
           format_text("{}:{}", settings.path(scope, name), error.diagnostic().location.line),
           "it is not JSON, even without its comments", true);
     } catch (const Json::exception&) {
-      throw file_error(settings.path(scope, name), ErrorCode::bad_settings,
-                       "the rules on commands in these settings have the wrong form");
+      throw wrong_form_in(settings.path(scope, name));
     }
   };
   switch (settings.agent()) {
     case Agent::claude:
-      import("settings.json", agents::import_claudes_restrictions);
-      if (scope == Scope::project)
-        import("settings.local.json", agents::import_claudes_restrictions);
+      import("settings.json", import_claude);
+      if (scope == Scope::project) import("settings.local.json", import_claude);
       break;
     case Agent::codex: import_codex_rules(out, settings, scope); break;
     case Agent::gemini:
@@ -68,6 +102,7 @@ void import_scope(agents::Imported& out, const AgentSettings& settings, Scope sc
         import(name, agents::import_opencodes_restrictions);
         if (scope == Scope::project) import("../" + name, agents::import_opencodes_restrictions);
       }
+      if (scope == Scope::user) import("config.json", agents::import_opencodes_restrictions);
       break;
     case Agent::cursor:   // its commands are not rewritten
     case Agent::copilot:  // it takes such rules only on its command line
@@ -75,13 +110,43 @@ void import_scope(agents::Imported& out, const AgentSettings& settings, Scope sc
   }
 }
 
+agents::Imported without_broken_rules(agents::Imported out) {
+  leave_out_rules_that_fail(out);
+  return out;
+}
+
 }  // namespace
 
 agents::Imported restrictions_of(const AgentSettings& settings, std::span<const Scope> scopes) {
+  const bool has_own_sandbox =
+      settings.agent() == Agent::claude && has_claudes_sandbox_on(settings, scopes);
   agents::Imported out;
-  for (const Scope scope : scopes) import_scope(out, settings, scope);
-  leave_out_rules_that_fail(out);
-  return out;
+  for (const Scope scope : scopes) import_scope(out, settings, scope, has_own_sandbox);
+  return without_broken_rules(std::move(out));
+}
+
+agents::Imported restrictions_in_command(Agent agent, std::span<const std::string> words,
+                                         const std::string& folder) {
+  agents::Imported out;
+  agents::import_denying_options(out, agent, words);
+  if (agent != Agent::claude) return without_broken_rules(std::move(out));
+  for (std::size_t at = 0; at < words.size() && words[at] != "--"; ++at) {
+    if (words[at] != "--settings" && !words[at].starts_with("--settings=")) continue;
+    const std::vector<std::string> values = agents::option_values(words.subspan(at), "--settings");
+    if (values.empty()) continue;
+    const std::string file = normal_path(values[0], folder);
+    const bool is_inline = trim(values[0]).starts_with('{');
+    // A pipe cannot be read twice.
+    if (!is_inline && host::locate(file).kind != FileKind::file) continue;
+    const std::string name = is_inline ? "--settings" : file;
+    try {
+      agents::import_claudes_restrictions(
+          out, agents::parse_settings(is_inline ? values[0] : host::read_file(file), name));
+    } catch (const Json::exception&) {
+      throw wrong_form_in(name);
+    }
+  }
+  return without_broken_rules(std::move(out));
 }
 
 std::string carried_rules_name(Agent agent) {

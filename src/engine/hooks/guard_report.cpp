@@ -6,6 +6,7 @@
 #include "engine/engine.hpp"
 #include "engine/hooks/agent_trust.hpp"
 #include "engine/hooks/carried_rules.hpp"
+#include "engine/hooks/hook_switches.hpp"
 #include "engine/init/project_setup.hpp"
 #include "load/loader.hpp"
 
@@ -134,6 +135,19 @@ class Inspector {
         return finding(State::partly, format_text("its own {} no longer matches", summary(rule)),
                        init_line(Scope::project));
     }
+    for (const policy::PathRule& rule : loaded->policy().paths) {
+      const auto covers = [&](const policy::PathRule& ours) {
+        return ours.decision >= rule.decision && ours.path == rule.path;
+      };
+      if (std::ranges::none_of(engine->policy().paths, covers))
+        return finding(State::partly,
+                       format_text("its own rule on {} no longer holds for commands", rule.path),
+                       init_line(Scope::project));
+    }
+    const auto lost = std::ranges::find_if(own.omissions, &agents::Omission::is_restriction);
+    if (lost != own.omissions.end())
+      return finding(State::partly, lost->text(),
+                     "write it in the policy, and take it out of the agent's settings");
     const std::string_view remark = trust_remark(engine->discovered().trust);
     if (remark.empty()) return finding(State::guarded, "by " + file);
     return finding(State::guarded, format_text("by {}; {}", file, remark), "vaultc trust");
@@ -151,38 +165,6 @@ class Inspector {
 std::string_view name_of(State state) {
   constexpr std::string_view names[] = {"unguarded", "blocked", "partly", "guarded"};
   return names[static_cast<int>(state)];
-}
-
-std::string hooks_turned_off(const AgentSettings& settings, Scope scope) {
-  struct Switch {
-    Agent agent;
-    std::string_view file;
-    std::string_view section;
-    std::string_view key;
-    bool off;
-  };
-  constexpr Switch switches[] = {
-      {Agent::claude, "settings.json", "", "disableAllHooks", true},
-      {Agent::claude, "settings.local.json", "", "disableAllHooks", true},
-      {Agent::codex, "config.toml", "features", "hooks", false},
-      {Agent::codex, "config.toml", "features", "codex_hooks", false},
-      {Agent::gemini, "settings.json", "hooksConfig", "enabled", false},
-      {Agent::copilot, "settings.json", "", "disableAllHooks", true},
-      {Agent::copilot, "copilot/settings.json", "", "disableAllHooks", true},
-      {Agent::copilot, "hooks/vaultc.json", "", "disableAllHooks", true}};
-  for (const Switch& each : switches) {
-    if (each.agent != settings.agent()) continue;
-    const Json root = settings.parse(scope, each.file);
-    const Json value = each.section.empty() ? agents::setting_at(root, {each.key})
-                                            : agents::setting_at(root, {each.section, each.key});
-    if (value == each.off)
-      return format_text("{} sets `{}` to {}", settings.path(scope, each.file), each.key, each.off);
-  }
-  if (settings.agent() != Agent::gemini) return {};
-  const Json listed =
-      agents::setting_at(settings.parse(scope, "settings.json"), {"hooksConfig", "disabled"});
-  if (!has_text(dump_json(listed), "hook gemini")) return {};
-  return settings.path(scope, "settings.json") + " lists the hook as `disabled`";
 }
 
 std::vector<Guarding> guard_report(const Options& options, const std::string& program) {

@@ -32,7 +32,4 @@ std::string_view name_of(Guarding::State state);
 // One for each agent that is on PATH or has the hook. `program` is the running vaultc.
 std::vector<Guarding> guard_report(const Options& options, const std::string& program);
 
-// The setting of this scope that keeps the agent from running hooks, as a clause; empty if none.
-std::string hooks_turned_off(const AgentSettings& settings, Scope scope);
-
 }  // namespace vaultc::engine

@@ -98,7 +98,7 @@ class Answer {
 
  private:
   // Another hook has been before us, or the model repeats what it saw. Either way the answer
-  // stands.
+  // stands, if it came from the same policy.
   std::optional<Reply> to_rewritten_command() const {
     const std::optional<std::string> id = agents::ticket_named_in(event_.script);
     if (!id) return std::nullopt;
@@ -106,6 +106,7 @@ class Answer {
     const std::string_view script = trim(event_.script);
     if (ticket && ticket->options.session == engine_.options().session &&
         script == command_line(program_to_name(), ticket->rewriting, *id)) {
+      if (std::optional<Reply> own = under_another_policy(*ticket)) return own;
       const Reply reply = if_it_can_ask(reply_with(*ticket));
       const bool is_same_call = !event_.call.empty() && ticket->call == event_.call;
       return is_same_call ? in_copilots_turn(reply, false) : reply;
@@ -113,6 +114,17 @@ class Answer {
     if (!ticket && !script.starts_with(shell_quote(program_to_name()) + " ")) return std::nullopt;
     return Reply{.decision = Decision::forbidden,
                  .reason = "only the hook writes such a command. Send the plain one."};
+  }
+
+  // The stricter answer holds. Of two equal ones, that of the hook which was given a policy.
+  std::optional<Reply> under_another_policy(const Ticket& ticket) const {
+    if (ticket.options.policies == pinned_options().policies) return std::nullopt;
+    HookCall plain = call_;
+    plain.event.script = ticket.script;
+    Reply own = Answer(engine_, plain).to_command();
+    const bool takes_over = own.decision > ticket.decision ||
+                            (own.decision == ticket.decision && ticket.options.policies.empty());
+    return takes_over ? std::optional(std::move(own)) : std::nullopt;
   }
 
   Reply first_reply(const AgentVerdict& judged) const {

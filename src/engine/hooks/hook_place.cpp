@@ -6,8 +6,10 @@
 #include "base/hash.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
+#include "engine/hooks/carried_rules.hpp"
 #include "engine/hooks/conversation.hpp"
 #include "engine/hooks/hook.hpp"
+#include "exec/common/callers.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -49,6 +51,15 @@ void follow_last_cd(Event& event, const Conversation& conversation) {
   if (folder && host::locate(*folder).kind == FileKind::folder) event.folder = *folder;
 }
 
+// `init` cannot know these, and they would not match the rewritten command.
+std::string rules_in_agents_command(const Event& event) {
+  if (event.sender != Agent::claude && event.sender != Agent::copilot) return {};
+  const std::optional<pid_t> process = exec::calling_program();
+  if (!process) return {};
+  const std::vector<std::string> words = exec::invocation_of(*process).words;
+  return join(restrictions_in_command(event.sender, words, event.project).rules, "\n");
+}
+
 }  // namespace
 
 Options place_call(Options given, HookCall& call) {
@@ -71,6 +82,7 @@ Options place_call(Options given, HookCall& call) {
   if (!given.served_agent && event.project != event.folder) given.project = event.project;
   given.unconfined = !call.confines || !event.can_rewrite;
   given.supervised = !given.unconfined;
+  if (!given.unconfined && !given.served_agent) given.agents_rules = rules_in_agents_command(event);
   given.is_hook = true;
   return given;
 }

@@ -30,8 +30,15 @@ std::string prelude_to_report_folder(const Engine& engine, const Ticket& ticket)
   // The sandbox's own $TMPDIR is the session's folder, but one in the workspace is kept.
   const std::string given = engine.options().environment.value("TMPDIR").value_or("");
   const char* folder = is_within(given, engine.context().workspace) ? "/tmp" : "${TMPDIR:-/tmp}";
-  return format_text(R"(trap "{{ set +ex; pwd -P >|'{}/{}'; }} 2>/dev/null" EXIT; )", folder,
-                     folder_report(ticket));
+  const std::string report = format_text("pwd -P >|'{}/{}'", folder, folder_report(ticket));
+  std::string prelude = format_text(R"(trap "{{ set +ex; {}; }} 2>/dev/null" EXIT; )", report);
+  if (!has_text(ticket.script, "trap")) return prelude;
+  // The script may replace that trap, so each move of its own shell is reported too.
+  for (const char* move : {"cd", "pushd", "popd"})
+    prelude += format_text(R"(eval "{}() {{ builtin {} \"\$@\" && )"
+                           R"({{ ((BASH_SUBSHELL)) || {} || :; }} 2>/dev/null; }}"; )",
+                           move, move, report);
+  return prelude;
 }
 
 }  // namespace
@@ -60,6 +67,7 @@ Options options_to_redeem(const Ticket& ticket, const Options& given) {
     throw_system_error("change to " + ticket.folder);
   Options options = ticket.options;
   options.served_agent = given.served_agent;
+  options.agents_rules = given.agents_rules;
   options.supervised = true;
   return options;
 }

@@ -121,11 +121,11 @@ bool Tickets::is_first_to_answer(const std::string& call) const {
   return call.empty() || add_to_store(claim_of(call) + ".answered", "");
 }
 
-std::optional<Ticket> Tickets::find(const std::string& id) const {
+std::optional<Ticket> Tickets::find(const std::string& id, Clock::time_point now) const {
   if (!agents::is_ticket_id(id)) return std::nullopt;
   const std::string path = path_of(id);
-  const auto now = std::chrono::system_clock::now().time_since_epoch();
-  if (now - host::real_disk().status(path).changed > ticket_life) return std::nullopt;
+  if (now.time_since_epoch() - host::real_disk().status(path).changed > ticket_life)
+    return std::nullopt;
   const Json stored =
       Json::parse(host::read_file_if_present(path, ticket_size_limit).value_or(""), nullptr, false);
   if (!stored.is_object() || stored.value("version", Json()) != ticket_version) return std::nullopt;

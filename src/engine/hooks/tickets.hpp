@@ -8,6 +8,7 @@
 
 #include <sys/types.h>
 
+#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
@@ -50,7 +51,8 @@ class Tickets {
   // The same for a call that gets no ticket.
   bool is_first_to_answer(const std::string& call) const;
 
-  std::optional<Ticket> find(const std::string& id) const;
+  using Clock = std::chrono::system_clock;
+  std::optional<Ticket> find(const std::string& id, Clock::time_point now = Clock::now()) const;
 
   enum class Spending : std::uint8_t { spent, gone, read_only };
   Spending spend(const std::string& id) const;

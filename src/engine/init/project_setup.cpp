@@ -4,7 +4,7 @@
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "engine/hooks/carried_rules.hpp"
-#include "engine/hooks/guard_report.hpp"
+#include "engine/hooks/hook_switches.hpp"
 #include "engine/init/starter_policy.hpp"
 #include "engine/workspace.hpp"
 #include "exec/common/executor.hpp"
@@ -155,7 +155,7 @@ class Planner {
           format_text("If a project gives {} rules of its own on commands, run `vaultc init "
                       "--agent {}` there too, or they stop matching.",
                       layout_of(settings.agent()).title, name_of(settings.agent())));
-    if (settings.agent() == Agent::copilot)
+    if (settings.agent() == Agent::copilot && context_.platform != plan::Platform::gnu_linux)
       setup_.remarks.emplace_back(
           "Copilot's --deny-tool no longer matches a shell command; write such rules in the "
           "policy.");
