@@ -46,6 +46,7 @@ load::Discovered Engine::load_policy() {
     context_.protected_files.push_back(inspector_program());
   context_ = context_for_platform(options_, context_);
   if (options_.served_agent) add_rules_for_agent(options_, context_, *found.loader);
+  protect_settings_up_from(options_.agents_start, context_, *found.loader);
   if (!options_.agents_rules.empty())
     found.loader->add_text("the agent's own rules", options_.agents_rules,
                            access::Standing::raise_only);

@@ -42,6 +42,7 @@ struct Options {
   // If set, the session, project and policies above are settled, whatever an event says.
   std::optional<ServedAgent> served_agent;
   std::string agents_rules;  // an agent's own restrictions, in Starlark, which join the policy
+  std::string agents_start;  // the folder where that agent was started, and reads settings
   load::Trust trust = load::Trust::as_recorded;
   std::optional<std::string> revision;  // read the work tree's policy files from this commit
   bool is_under_review = false;         // only compared, so a locked policy joins no named one

@@ -228,6 +228,16 @@ class Conversations(HookWorld):
         self.do("test ! -e /tmp/note", conversation="a\nstrange/one" * 30)
         self.assertIn("claude-one", [session["name"] for session in self.sessions()])
 
+    def test_an_agent_in_a_subfolder_cannot_change_the_settings_there(self):
+        start = self.write("a/[b]/file", "").parent
+        here = {"cwd": str(start)}
+        for path in ".gemini/settings.json", ".claude/settings.local.json", "../opencode.json":
+            self.assertEqual(self.use("gemini", "write_file", {"file_path": path}, **here).decision, "deny")
+            self.write("~/script", f"mkdir -p $(dirname {path}); echo > {path}")
+            self.do("sh ~/script", "gemini", status=2, **here)
+            self.assertFalse((start / path).exists())
+        self.do("mkdir -p example/.claude; echo > example/.claude/settings.json", "gemini", **here)
+
     def test_copilots_subagent_is_part_of_the_conversation(self):
         self.do("echo kept > /tmp/note", "copilot")
         self.do("cat /tmp/note", "copilot", conversation="helper", parentAgentId="one")

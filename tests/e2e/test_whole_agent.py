@@ -119,6 +119,11 @@ for probe in [*{list(probes.values())}, f"test -S {{relay}}"]: show([own(probe)[
             self.agent(f"for path in {paths}: show(use('Read', file_path=path).get('permissionDecision'))"),
             ["deny", "deny", "deny", None])
 
+    def test_the_settings_of_the_subfolder_where_it_starts_are_protected(self):
+        below = self.write("sub/.claude/settings.json", "{}").parents[1]
+        found = self.agent("show(own('touch .claude/settings.json')[0], send('touch .mcp.json')[0])", cwd=below)
+        self.assertEqual(found, [1, 1])
+
     def test_no_argument_or_folder_chooses_another_policy(self):
         loose = self.write("~/outside/rules.star", 'defaults(command = "allow")')
         found = self.agent(f"""

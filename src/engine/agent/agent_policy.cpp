@@ -4,6 +4,8 @@
 #include "base/glob.hpp"
 #include "base/text.hpp"
 #include "engine/advice/advice.hpp"
+#include "engine/advice/path_kinds.hpp"
+#include "host/disk.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -63,6 +65,27 @@ void add_rules_for_agent(const Options& options, const compile::ProjectContext& 
     loader.add_text(agents_source_name,
                     R"(path_rule("/proc", "read", "forbidden", "Read this with a command."))",
                     access::Standing::protection);
+}
+
+void protect_settings_up_from(const std::string& start, const compile::ProjectContext& context,
+                              load::Loader& loader) {
+  if (start.empty() || start == context.workspace) return;
+  const std::vector<policy::PathRule>& base = load::base_profile().paths;
+  const auto sample = std::ranges::find(base, ".claude/settings.json", &policy::PathRule::path);
+  std::string rules;
+  for (std::string folder = host::locate(start).path;
+       folder != context.workspace && is_within(folder, context.workspace);
+       folder = std::string(parent_path(folder))) {
+    for (const policy::PathRule& rule : base) {
+      const bool is_in_project = rule.path.find_first_of("/~$") != 0;
+      if (!is_in_project || rule.justification != sample->justification) continue;
+      rules += format_text("path_rule({}, \"write\", \"forbidden\", {})\n",
+                           starlark_quote(literal_pattern(child_path(folder, rule.path))),
+                           starlark_quote(rule.justification));
+    }
+  }
+  if (!rules.empty())
+    loader.add_text("the agent's folder", std::move(rules), access::Standing::protection);
 }
 
 policy::Policy narrowed_for(const ServedAgent& agent, policy::Policy policy) {

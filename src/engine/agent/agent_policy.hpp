@@ -13,6 +13,11 @@ namespace vaultc::engine {
 void add_rules_for_agent(const Options& options, const compile::ProjectContext& context,
                          load::Loader& loader);
 
+// The base profile protects agents' settings at the top of the workspace. An agent that is started
+// below also reads those there, and on the way up. `start` may be empty.
+void protect_settings_up_from(const std::string& start, const compile::ProjectContext& context,
+                              load::Loader& loader);
+
 // Without the rules that are meant for the other of the two.
 policy::Policy narrowed_for(const ServedAgent& agent, policy::Policy policy);
 

@@ -39,6 +39,7 @@ Options settled_for_agent(Options options, Agent agent, const std::vector<std::s
   if (options.workspace) options.workspace = context.workspace;
   if (options.home) options.home = context.home;
   options.project = context.workspace;
+  options.agents_start = context.working_folder;
   const std::string name(name_of(agent));
   const std::string fresh_name = format_text("{}-{}", name, host::random_digits(8));
   options.session = session_name(options.session.value_or(fresh_name), "").name;

@@ -205,7 +205,7 @@ class Answer {
   // spelt out: otherwise that folder would choose the policy.
   Options pinned_options() const {
     const Options& given = engine_.options();
-    Options pinned{.session = given.session, .environment = {}};
+    Options pinned{.session = given.session, .agents_start = given.agents_start, .environment = {}};
     for (const std::string& policy : given.policies)
       pinned.policies.push_back(normal_path(policy, host::current_folder()));
     if (given.workspace) pinned.workspace = engine_.project();

@@ -79,6 +79,7 @@ Options place_call(Options given, HookCall& call) {
       follow_last_cd(event, conversation);
   }
   given.working_folder = event.folder;
+  if (!given.served_agent) given.agents_start = event.project;
   if (!given.served_agent && event.project != event.folder) given.project = event.project;
   given.unconfined = !call.confines || !event.can_rewrite;
   given.supervised = !given.unconfined;

@@ -28,7 +28,7 @@ struct Ticket {
   std::string script;
   std::string call;  // the use of a tool that it was issued for; see `Event::call`
 
-  // Of these, the policies, workspace, home, project and session count.
+  // Of these, the policies, workspace, home, project, session and agent's start count.
   Options options;
   std::string folder;         // where it runs; empty for wherever the agent starts it
   std::string agents_folder;  // where the agent thinks it is, if the script's `cd` is to last
