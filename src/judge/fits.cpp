@@ -11,10 +11,12 @@
 #include <utility>
 
 #include "base/glob.hpp"
+#include "base/path.hpp"
 #include "base/text.hpp"
 #include "judge/grants.hpp"
 #include "judge/hosts.hpp"
 #include "programs/filters.hpp"
+#include "programs/npm.hpp"
 
 namespace vaultc::judge {
 namespace {
@@ -113,13 +115,29 @@ bool spells_a_path_for(const std::vector<Pattern>& conditions, const std::string
          });
 }
 
+// Such an `npx` fetches nothing, so it needs the user's settings no more than `npm test` does.
+bool runs_installed_tool(const Layer& layer, const Trace& trace, const Surroundings& surroundings) {
+  const std::optional<std::string> tool = programs::tool_run_by_npx(layer.invocation.value());
+  if (!tool || layer.folders.may_be_elsewhere) return false;
+  return std::ranges::all_of(layer.folders.known, [&](FolderId start) {
+    for (std::string folder = trace.folders.path(start);
+         folder != "/" && is_within(folder, surroundings.workspace);
+         folder = std::string(parent_path(folder))) {
+      const std::string path = child_path(folder, "node_modules/.bin/" + *tool);
+      if (host::resolve(*surroundings.disk, path).kind == FileKind::file) return true;
+    }
+    return false;
+  });
+}
+
 class Fitter {
  public:
   Fitter(Verdict& verdict, const Trace& trace, bool has_doubt, const PreparedPolicy& prepared,
-         const Circumstances& circumstances)
+         const Surroundings& surroundings, const Circumstances& circumstances)
       : verdict_(verdict),
         trace_(trace),
         prepared_(prepared),
+        surroundings_(surroundings),
         circumstances_(circumstances),
         conditions_(prepared.policy.conditions),
         has_doubt_(has_doubt) {}
@@ -190,6 +208,19 @@ class Fitter {
     return false;
   }
 
+  bool needs_paths(std::size_t condition) const {
+    const Grants::Paths paths = grants_[condition].paths;
+    if (paths != Grants::Paths::settings) return paths == Grants::Paths::needed;
+    const auto needs_settings = [&](const Meeting& meeting) {
+      return meeting.condition == condition && meeting.fit == Fit::all &&
+             !runs_installed_tool(*meeting.layer, trace_, surroundings_);
+    };
+    return !circumstances_.judges_starts ||
+           std::ranges::any_of(meetings_, [&](const std::vector<Meeting>& found) {
+             return std::ranges::any_of(found, needs_settings);
+           });
+  }
+
   void settle(std::size_t condition) {
     Fit& fit = verdict_.conditions[condition];
     const Grants& grants = grants_[condition];
@@ -199,9 +230,9 @@ class Fitter {
     if (fit != Fit::all || !has_stranger(condition, fit)) return;
 
     is_followed_[condition] = can_follow && (grants.hosts || grants.host_prompts);
-    const bool must_ask = grants.paths == Grants::Paths::needed || !grants.variables.empty() ||
-                          (grants.hosts && !can_follow);
-    fit = !must_ask && grants.paths == Grants::Paths::dispensable ? Fit::withheld : Fit::mixed;
+    const bool must_ask =
+        needs_paths(condition) || !grants.variables.empty() || (grants.hosts && !can_follow);
+    fit = !must_ask && grants.paths != Grants::Paths::none ? Fit::withheld : Fit::mixed;
     if (!must_ask) return;
     std::size_t first = 0;
     while (fit_of(first, condition) != Fit::all) ++first;
@@ -284,6 +315,7 @@ class Fitter {
   Verdict& verdict_;
   const Trace& trace_;
   const PreparedPolicy& prepared_;
+  const Surroundings& surroundings_;
   const Circumstances& circumstances_;
   const std::vector<Pattern>& conditions_;
   bool has_doubt_;
@@ -298,8 +330,9 @@ class Fitter {
 
 std::vector<std::string> fit_conditions(Verdict& verdict, const Trace& trace, bool has_doubt,
                                         const PreparedPolicy& prepared,
+                                        const Surroundings& surroundings,
                                         const Circumstances& circumstances) {
-  return Fitter(verdict, trace, has_doubt, prepared, circumstances).run();
+  return Fitter(verdict, trace, has_doubt, prepared, surroundings, circumstances).run();
 }
 
 }  // namespace vaultc::judge

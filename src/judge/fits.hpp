@@ -13,6 +13,7 @@ namespace vaultc::judge {
 // the absolute paths named by commands that were not counted against a grant of paths.
 std::vector<std::string> fit_conditions(Verdict& verdict, const Trace& trace, bool has_doubt,
                                         const PreparedPolicy& prepared,
+                                        const Surroundings& surroundings,
                                         const Circumstances& circumstances);
 
 }  // namespace vaultc::judge

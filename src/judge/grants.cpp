@@ -34,6 +34,14 @@ bool is_inside_scratch(const policy::PathRule& rule, const ScratchFolders& folde
   return true;
 }
 
+Grants::Paths need_for(const policy::PathRule& rule, const std::set<access::RuleId>& idle,
+                       const ScratchFolders& folders) {
+  if (idle.contains(rule.id) || is_inside_scratch(rule, folders)) return Grants::Paths::dispensable;
+  const bool is_settings =
+      rule.call.source->is_embedded() && rule.access == access::AccessSet{access::Access::read};
+  return is_settings ? Grants::Paths::settings : Grants::Paths::needed;
+}
+
 bool is_grant(const policy::Rule& rule) {
   return rule.decision == access::Decision::allow && access::is_written(rule.standing) &&
          rule.standing != access::Standing::raise_only;
@@ -59,9 +67,8 @@ std::vector<Grants> grants_of(const policy::Policy& policy, const std::set<acces
   const ScratchFolders folders = scratch_folders(policy);
   for (const policy::PathRule& rule : policy.paths) {
     if (!rule.when || !is_grant(rule)) continue;
-    const bool is_dispensable = idle.contains(rule.id) || is_inside_scratch(rule, folders);
     Grants::Paths& paths = all[*rule.when].paths;
-    paths = std::max(paths, is_dispensable ? Grants::Paths::dispensable : Grants::Paths::needed);
+    paths = std::max(paths, need_for(rule, idle, folders));
   }
   return all;
 }

@@ -16,6 +16,7 @@ struct Grants {
   enum class Paths : std::uint8_t {
     none,
     dispensable,  // the commands have them anyway, or a scratch layer in their place
+    settings,     // a tool's own, which the standard library lets it read
     needed,
   };
 

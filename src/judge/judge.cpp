@@ -27,7 +27,7 @@ Assessment Judge::assess(const Trace& trace, const Circumstances& circumstances)
   const PreparedPolicy& prepared = parts_->prepared;
   auto [verdict, has_doubt] = decide_commands(trace, prepared, parts_->surroundings, circumstances);
   std::vector<std::string> bystanders_paths =
-      fit_conditions(verdict, trace, has_doubt, prepared, circumstances);
+      fit_conditions(verdict, trace, has_doubt, prepared, parts_->surroundings, circumstances);
   const bool leaves_doubt_open = circumstances.judges_starts && prepared.allows_by_default();
   add_host_reasons(verdict, trace, prepared.policy, leaves_doubt_open);
   parts_->bare_repositories.add_reasons(verdict, trace);

@@ -116,6 +116,30 @@ network_rule("web.test", when = ["curl"])
         self.decides("allow", "npm install && make")
         self.write("~/.npmrc", "token")
         self.decides("prompt", "npm install && make")
+        cosmetic = "; quieter\r\nfund = false\ninit-author-name=Ada\n"
+        for rest in "ignore-scripts=true", "#\rregistry=http://a.test", "#" * 70000 + "\nprefix=/a":
+            self.write("~/.npmrc", cosmetic + rest)
+            self.decides("prompt", "npm install && make")
+        self.write("~/.npmrc", cosmetic)
+        self.decides("allow", "npm install && make")
+
+    def test_npx_does_without_settings_for_a_tool_that_is_installed(self):
+        self.rules = PERMISSIVE + TOOLCHAINS
+        self.write("~/.npmrc", "//registry.test/:_authToken=made-up")
+        self.write("node_modules/.bin/tsc", "")
+        self.decides("allow", "npx tsc && make", "cd web && npx -y tsc -p . && make")
+        self.decides("prompt", *(f"{command} && make" for command in [
+            "npx other", "npx tsc@5", "npx -p other tsc", "npx tsc; npx other", "cd .. && npx tsc",
+            'cd "$x" && npx tsc', "npx tsc; npm install"]))
+        self.decides("prompt", "npx tsc && make", flags=())
+
+    def test_settings_that_a_script_does_without_stay_hidden(self):
+        policy = self.write("~/p.star", PERMISSIVE + TOOLCHAINS)
+        self.write("node_modules/.bin/tsc", "")
+        for command, settings in ("npx tsc", "_authToken=made-up"), ("npm ci", "# made-up"):
+            self.write("~/.npmrc", settings)
+            script = f"false && {command}; cat ~/.npmrc; echo ran"
+            self.assertEqual(self.vaultc("run", policy, "--shell", script).stdout, "ran\n")
 
 
 class ManyRules(Checking):

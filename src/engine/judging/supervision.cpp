@@ -1,6 +1,7 @@
 #include "engine/judging/supervision.hpp"
 
 #include "engine/engine.hpp"
+#include "programs/npm.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -12,6 +13,17 @@ std::set<access::RuleId> conditional_grants(const policy::Policy& policy, const 
     if (rule.when && rule.decision == access::Decision::allow && test(rule)) ids.insert(rule.id);
   }
   return ids;
+}
+
+// The file is opened only if the grant would let npm open it.
+bool changes_nothing_for_npm(const Engine& engine, const policy::Conditions& conditions,
+                             const std::string& file) {
+  constexpr std::size_t size_limit = std::size_t{1} << 16;
+  if (base_name(file) != ".npmrc" ||
+      engine.judge_path(file, access::Access::read, conditions).decision != access::Decision::allow)
+    return false;
+  const std::string text = engine.context().disk->read_up_to(file, size_limit);
+  return text.size() < size_limit && programs::is_cosmetic_npmrc(text);
 }
 
 }  // namespace
@@ -55,10 +67,11 @@ std::set<access::RuleId> idle_grants(const Engine& engine, const policy::Conditi
     if (!idle.contains(entry.rule->id)) continue;
     const std::string& path = entry.pattern.root;
     const FileKind kind = host::resolve(*engine.context().disk, path).kind;
-    const bool is_readable_anyway =
+    const bool can_do_without =
         kind == FileKind::file &&
-        engine.judge_path(path, access::Access::read).decision == access::Decision::allow;
-    if (entry.pattern.is_glob() || (kind != FileKind::missing && !is_readable_anyway))
+        (engine.judge_path(path, access::Access::read).decision == access::Decision::allow ||
+         changes_nothing_for_npm(engine, conditions, path));
+    if (entry.pattern.is_glob() || (kind != FileKind::missing && !can_do_without))
       idle.erase(entry.rule->id);
   }
   return idle;

@@ -22,7 +22,7 @@ bool names_a_granted_path(const Engine& engine, const policy::Conditions& condit
                           std::span<const std::string> paths);
 
 // The standard library lets each tool read its settings. This gives those grants that make no
-// difference here, since the file is missing or any command may read it.
+// difference here, since the file is missing, any command may read it, or it changes nothing.
 std::set<access::RuleId> idle_grants(const Engine& engine, const policy::Conditions& conditions);
 
 }  // namespace vaultc::engine
