@@ -59,21 +59,22 @@ def unix_destructive(decision = "prompt", unless = [], undoable = False, childre
         mkfs mke2fs mkswap shutdown reboot halt poweroff""".split() + [glob("mkfs.*")]],
         decision,
         justification = "This acts on the whole machine or its disks. Ask the user to run it.",
-        unless = unless,
+        unless = unless + [["sudo dd shred wipefs fdisk sfdisk parted".split(), ["--help", "--version"]]],
         match = ["sudo ls", "mkfs.ext4 disk.img"],
         not_match = ["ls"],
     )
-    for programs, verbs in [
-        ("npm pnpm yarn bun cargo uv poetry pdm hatch flit rye deno jsr lerna vsce", "publish unpublish yank"),
-        ("twine", "upload"),
-        ("maturin", "publish upload"),
-        ("gem", "push yank"),
+    rehearsals = [[["npm", "cargo", "uv", "poetry", "deno"], "publish", "--only-reading"]]
+    for programs, verbs, harmless in [
+        ("npm pnpm yarn bun cargo uv poetry pdm hatch flit rye deno jsr lerna vsce", "publish unpublish yank", rehearsals),
+        ("twine", "upload", []),
+        ("maturin", "publish upload", []),
+        ("gem", "push yank", []),
     ]:
         prefix_rule(
             [programs.split(), verbs.split()],
             decision,
             justification = "A release cannot be taken back. Ask the user to publish.",
-            unless = unless,
+            unless = unless + harmless,
             children = children,
             match = [[programs.split()[0], verbs.split()[0], "--tag", "next"]],
             not_match = ["npm pack"],

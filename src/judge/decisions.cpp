@@ -29,6 +29,8 @@ std::string sample_word(const Element& element, programs::Words words) {
   for (const Word& word : words) {
     if (word.is_known() && element.matches(word.text)) return word.text;
   }
+  // A rule may list many programs, and this one may be called by a path.
+  if (std::string key = programs::program_key(words[0].text); element.matches(key)) return key;
   return element.literals.empty() ? element.wildcards[0].text() : element.literals[0];
 }
 

@@ -17,7 +17,7 @@ constexpr std::ptrdiff_t redirection_depth_limit = 128;
 
 bool is_stream(std::string_view path) {
   return is_listed("/dev/null /dev/stdin /dev/stdout /dev/stderr /dev/tty /dev/zero", path) ||
-         is_listed("/proc/self/fd/1 /proc/self/fd/2", path) ||
+         is_listed("/dev/full /proc/self/fd/1 /proc/self/fd/2", path) ||
          (parent_path(path) == "/dev/fd" && std::ranges::all_of(base_name(path), is_digit));
 }
 

@@ -16,7 +16,8 @@ bool has_only_reading_options(const Reading& reading) {
   const Program& program = *reading.innermost();
   return std::ranges::all_of(reading.flags, [&](const Flag& flag) {
     if (flag.is_global || flag.word->is(only_reading_mark) || is_path_glob(*flag.word)) return true;
-    if (program.reads == Reads::dry_run) return flag.is_known;  // another may be `--no-dry-run`
+    if (program.reads == Reads::dry_run || program.reads == Reads::exact_dry_run)
+      return flag.is_known;  // another may be `--no-dry-run`
     return program.read_options.empty() || is_listed(program.read_options, flag.name) ||
            is_listed(program.list_options, flag.name);
   });
@@ -36,6 +37,24 @@ bool has_only_reading_operands(Words words, const Reading& reading) {
   const Words rest(&first, words.data() + words.size());
   return rest.size() <= program.read_operands &&
          std::ranges::find(rest, Word::Kind::any, &Word::kind) == rest.end();
+}
+
+// npm also takes `--dry-run=false` and `--dry-run false`, and its `--d` is another option. It
+// reads a value that looks like an option as one, even in `--tag=--no-dry-run`.
+bool is_exact_dry_run(const Reading& reading) {
+  const std::string_view options = reading.innermost()->read_options;
+  const auto is_plain = [&](const Flag& flag) {
+    if (flag.value && (!flag.value->is_known() || looks_like_option(flag.value->text)))
+      return false;
+    return flag.word->is_known() && !has_text(flag.word->text, "=-") &&
+           (!is_listed(options, flag.name) || flag.word->is(flag.name));
+  };
+  const auto may_undo_it = [](const Operand& operand) {
+    return operand.is_separator || !operand.word->is_known() ||
+           is_listed("false null", operand.word->text);
+  };
+  return reading.find(options) != nullptr && std::ranges::all_of(reading.flags, is_plain) &&
+         std::ranges::none_of(reading.operands, may_undo_it);
 }
 
 bool sed_only_reads(const Reading& reading) {
@@ -77,6 +96,7 @@ bool is_only_reading(Words words, const Reading& reading) {
     case Reads::never: return false;
     case Reads::arguments: return has_only_reading_operands(words, reading);
     case Reads::dry_run: return reading.find(reading.innermost()->read_options) != nullptr;
+    case Reads::exact_dry_run: return is_exact_dry_run(reading);
     case Reads::sed: return sed_only_reads(reading);
     case Reads::awk: return awk_only_reads(reading);
   }

@@ -77,7 +77,7 @@ enum class Effect : std::uint8_t {
 };
 
 // How to tell that a command only reads.
-enum class Reads : std::uint8_t { never, arguments, dry_run, sed, awk };
+enum class Reads : std::uint8_t { never, arguments, dry_run, exact_dry_run, sed, awk };
 
 enum class VariableKind : std::uint8_t { harmless, influential, steering, hiding, command };
 

@@ -144,7 +144,8 @@ class Reader {
     if (!last.is_known && !last.value && !reading_.path.empty() && hides_an_option())
       return fork(1, readings, forks, true);
     if (last.needs_value && next != nullptr) {
-      if (last.may_lack_value && looks_like_option(next->text)) fork(0, readings, forks, true);
+      if ((last.may_lack_value && looks_like_option(next->text)) || may_be_a_switch(word))
+        fork(0, readings, forks, true);
       ++at_;
       if (next->kind == Word::Kind::any) take_operand(*next, readings, forks);
     }
@@ -152,6 +153,13 @@ class Reader {
     if (may_take_next && seeks() && word.text[0] == '-' &&
         reading_.path.back()->effect == Effect::not_builtin)
       fork(1, readings, forks);
+  }
+
+  // To npm, `--r` is not `--registry`: it could be several options, and so is a switch of its own.
+  bool may_be_a_switch(const Word& option) const {
+    const Program& program = *reading_.path[0];
+    if (!seeks() || !program.is(Trait::any_dashes) || option.text.size() == 2) return false;
+    return !program.option(option.text.starts_with("--") ? option.text : "-" + option.text);
   }
 
   // Whether the next word, unless it is itself a value, keeps a later one from being an option.

@@ -21,7 +21,8 @@
 #   default_option  what applies if none of `default_unless` is given
 #   traits      refspecs (the operands after the first are Git's), pathspecs (they are paths)
 # For `--only-reading`
-#   reads       sed or awk (by the script), dry-run (given one of `read_options`), or arguments
+#   reads       sed or awk (by the script), dry-run (given one of `read_options`), exact-dry-run (given
+#               it in full, with nothing that could be its value), or arguments
 #   read_options   the only ones that it may have; if there are none, any
 #   read_operands  how many it may have, unless one of `list_options` (or such a verb) comes first
 # Wrappers
@@ -90,6 +91,11 @@ def alike(*groups):
         for spelling in spellings:
             table[spelling] = ", ".join([other for other in spellings if other != spelling])
     return table
+
+# A `publish` that `--dry-run` turns into a rehearsal. Yarn 1 has no such option, and pnpm may go on
+# to start an `npm publish` with options of its own.
+def publish(options):
+    return command(options = "--dry-run --help " + options, reads = "exact-dry-run", read_options = "--dry-run --help")
 
 # Shell builtins
 
@@ -295,10 +301,11 @@ program(
     traits = "options-first interprets",
 )
 
-program(
-    "poetry pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle asdf rbenv pyenv",
-    commands = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "options-first packages")},
-)
+IN_ENVIRONMENT = {"run exec": command(runs = "command", options = "-n|--name= -p|--prefix=", traits = "options-first packages")}
+
+program("pipenv pdm hatch pipx conda mamba micromamba pixi rye bundle asdf rbenv pyenv", commands = IN_ENVIRONMENT)
+
+program("poetry", commands = IN_ENVIRONMENT | {"publish": publish("--build -r|--repository=")})
 
 program("vaultc", commands = {"run learn": command(runs = "separated")})
 
@@ -452,7 +459,7 @@ program(
         "cherry-pick revert": "-m|--mainline= --strategy= -X|--strategy-option= -s|--signoff -n|--no-commit -x",
         "archive": command(options = "--remote= -o|--output= --format= --prefix= --exec=", script_options = "--exec", url_options = "--remote"),
         "add stage": "-f|--force -A|--all -u|--update -p|--patch",
-        "rm": "-f|--force -r --cached -n|--dry-run",
+        "rm": command(options = "-f|--force -r --cached -n|--dry-run", reads = "dry-run", read_options = "-n"),
         "config": command(
             options = """-f|--file= -l|--list --global --system --local --worktree --get --get-all --get-regexp --get-urlmatch
                 --show-origin --show-scope --name-only -z|--null --type= --bool --int --path --default= --includes --all --regexp""",
@@ -516,7 +523,7 @@ program(
         "test t tst": "",
         "run run-script rum urn": "",
         "exec x": command(runs = "command", options = "-c|--call= -p|--package=", script_options = "-c", traits = "options-first packages"),
-        "publish": "",
+        "publish": publish("--provenance"),
         "unpublish": "",
         "deprecate": "",
         "login adduser add-user": "",
@@ -555,7 +562,9 @@ program("pnpm bun", also_runs = {"install-test": "install, test"}, **NODE_MANAGE
 
 program("yarn", also_runs = {"": "install", "workspaces foreach": ""}, **NODE_MANAGER)
 
-program("twine flit gem maturin lerna vsce jsr deno", depth = 1)
+program("twine flit gem maturin lerna vsce jsr", depth = 1)
+
+program("deno", commands = {"publish": publish("--allow-dirty --allow-slow-types")})
 
 program(
     "pip pip3",
@@ -581,6 +590,7 @@ program(
         "add": command(network = "packages"),
         "pip": command(commands = {"install": command(network = "packages", options = "-r|--requirement|--requirements= -f|--find-links= --extra-index-url=")}),
         "python cache": command(depth = 1),
+        "publish": publish("--index="),
     },
 )
 
@@ -591,7 +601,7 @@ program(
     unsafe = "--config",
     aliasing = "alias.",
     traits = "floating plus-options dashed",
-    commands = {"build b": "-r|--release", "check c": "", "test t": "-r|--release", "run r": "-r|--release", "doc d": "", "remove rm": "", "install": command(options = "--git=", url_options = "--git"), "add": command(options = "--git=", url_options = "--git")},
+    commands = {"build b": "-r|--release", "check c": "", "test t": "-r|--release", "run r": "-r|--release", "doc d": "", "remove rm": "", "publish": publish("--allow-dirty --no-verify --all-features --workspace"), "install": command(options = "--git=", url_options = "--git"), "add": command(options = "--git=", url_options = "--git")},
 )
 
 program("go", options = "-C=", traits = "long-options", commands = {"build test run vet install": "-o= -run= -tags= -exec= -toolexec= -ldflags=", "mod work tool": command(depth = 1)})

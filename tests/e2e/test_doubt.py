@@ -50,6 +50,23 @@ class Everyday(Checking):
                      "source x; git clone https://code.test/a", "git -c alias.p=push p -f")
         self.decides("forbidden", "source x; cat < ~/.ssh/key")
 
+    def test_a_dry_run_that_may_be_undone_still_asks(self):
+        self.decides("prompt", *(f"npm publish {rest}" for rest in [
+            "--dry-run=false", "--dry-run false", "--dry-run --no-dry-run", "--dry-run --no-dry",
+            "--dry-run --dry false", "--d", "--tag --dry-run", "--message --dry-run",
+            "--dry-run --tag=--no-dry-run", '--dry-run --tag "$x"', "--dry-run -sw=--no-dry-run",
+            "-- --dry-run", "--dry-run $more", "--help false", '--dry-run "f$x"', "--dry-run f*"]),
+            "yarn publish --dry-run", "npm unpublish --dry-run", "cargo publish --dry-run --what",
+            "git rm -f -n --no-dry-run a", "dd of=a --help", "sudo ls --help", "reboot --help")
+
+    def test_an_option_of_npm_that_is_cut_short_may_take_no_value(self):
+        self.decides("prompt", "npm --r publish", "npm -pre publish")
+        self.decides("allow", "npm --tag publish view", "npm -w publish test")
+
+    def test_the_message_names_the_program_that_matched(self):
+        done = self.vaultc("check", self.write("~/p.star", self.rules), "--", "./dd", status=3)
+        self.assertIn("reads as `dd`", done.stdout)
+
     def test_doubt_asks_without_a_sandbox_or_an_allowing_default(self):
         doubtful = ["source x", "git $verb", "rm $file", 'echo > "$out"', "echo ls | sh"]
         self.decides("allow", *doubtful)
