@@ -1,6 +1,6 @@
 # Git.
+load("@std//private/packages.star", "GIT_REACHING")
 
-_REACHING = ["git", ["clone", "fetch", "pull", "push", "ls-remote"]]
 _READING = (["GET", "HEAD"], "/**")
 _READ_ONLY = "This project's access is read-only. Ask the user to do this."
 
@@ -36,14 +36,14 @@ def git_destructive(decision = "prompt", unless = [], undoable = False, children
         match = ["git push -f", "git push origin +main"],
         not_match = ["git push origin main"],
     )
-    dry_run = [["git", ["clean", "prune"], "--only-reading"]]
+    dry_run = [["git", ["clean", "prune", "rm"], "--only-reading"]]
     for words, example, harmless in [
         (["reset", "--hard"], "reset --hard", []),
         (["clean", ["-f", "-i"]], "clean -fd", dry_run),
         (["checkout", ["-f", "--", ".", ":/", "--pathspec-from-file"]], "checkout HEAD file", []),
         (["restore", "--worktree"], "restore file", []),
         ([["switch", "checkout-index"], "-f"], "switch -f main", []),
-        (["rm", "-f"], "rm -f file", [["git", "rm", any_args(), "--cached"]]),
+        (["rm", "-f"], "rm -f file", [["git", "rm", any_args(), "--cached"]] + dry_run),
         (["rm", "--no-cached"], "rm -f --cached --no-cached file", []),
         (["read-tree", "--reset", "-u"], "read-tree -u --reset HEAD", []),
         (["branch", ["-D", "-df"]], "branch -D old", []),
@@ -87,29 +87,30 @@ def git_writes(files = []):
 
 def git_over_ssh(host, port = 22):
     """Lets Git reach one host through the user's agent. The keys stay hidden."""
-    when = _REACHING
-    network_rule(host, port = port, when = when)
-    path_rule("$SSH_AUTH_SOCK", "connect", when = when)
-    path_rule("~/.ssh/known_hosts", "read", when = when)
-    path_rule("~/.ssh/config", "read", when = when)
+    for when in GIT_REACHING:
+        network_rule(host, port = port, when = when)
+        path_rule("$SSH_AUTH_SOCK", "connect", when = when)
+        path_rule("~/.ssh/known_hosts", "read", when = when)
+        path_rule("~/.ssh/config", "read", when = when)
 
 def _fetching(repository):
     return [_READING, ("POST", repository + "/git-upload-pack"), ("POST", repository + "/info/lfs/objects/batch")]
 
 def git_over_https(host, *, from_env = None, from_file = None, from_command = None, port = 443, read_only = False):
     """Lets Git reach one host with a token that it cannot see. Give one source, as for `credential_rule`."""
-    network_rule(host, port = port, when = _REACHING)
-    credential_rule(
-        host,
-        from_env = from_env,
-        from_file = from_file,
-        from_command = from_command,
-        name = "VAULTC_GIT_TOKEN",
-        port = port,
-        when = _REACHING,
-    )
-    if read_only:
-        request_rule(host, justification = _READ_ONLY, port = port, unless = _fetching("/**"), when = _REACHING)
+    for when in GIT_REACHING:
+        network_rule(host, port = port, when = when)
+        credential_rule(
+            host,
+            from_env = from_env,
+            from_file = from_file,
+            from_command = from_command,
+            name = "VAULTC_GIT_TOKEN",
+            port = port,
+            when = when,
+        )
+        if read_only:
+            request_rule(host, justification = _READ_ONLY, port = port, unless = _fetching("/**"), when = when)
 
 def github(host = "github.com", *, from_env = None, from_file = None, from_command = None, port = 443, read_only = False, graphql = "forbidden"):
     """Lets Git and `gh` use GitHub with a token that they cannot see. With no source, it is `gh auth token`'s.
@@ -125,7 +126,7 @@ def github(host = "github.com", *, from_env = None, from_file = None, from_comma
     graphql_call = ("POST", "/graphql" if is_cloud else "/api/graphql")
 
     for name in [host, api, "uploads." + host] if is_cloud else [host]:
-        for when in [_REACHING, ["gh"]] if name == host else [["gh"]]:
+        for when in GIT_REACHING + [["gh"]] if name == host else [["gh"]]:
             network_rule(name, port = port, when = when)
             credential_rule(name, name = "GH_TOKEN" if is_cloud else "GH_ENTERPRISE_TOKEN", port = port, when = when, **source)
             if read_only:
@@ -133,7 +134,7 @@ def github(host = "github.com", *, from_env = None, from_file = None, from_comma
                 request_rule(name, justification = _READ_ONLY, port = port, unless = reads, when = when)
     if read_only and graphql != "allow":
         why = "A GraphQL call may write. Read with `gh api PATH` instead."
-        for when in [_REACHING, ["gh"]] if api == host else [["gh"]]:
+        for when in GIT_REACHING + [["gh"]] if api == host else [["gh"]]:
             request_rule(api, graphql_call[0], graphql_call[1], graphql, why, port = port, when = when)
 
     # Where downloads are sent on to. These get no token.

@@ -2,12 +2,12 @@
 # patterns that its restrictions on commands do not cover.
 load("@std//git.star", "git_destructive", "git_read_only")
 load("@std//private/later.star", "LATER_FILES")
-load("@std//private/packages.star", "MANAGERS", "SCRATCH", "grant")
+load("@std//private/packages.star", "GIT_REACHING", "MANAGERS", "SCRATCH", "grant")
 load("@std//unix.star", "unix_destructive", "unix_read_only")
 
 def _package_managers(caches):
     fetching = [when for name in MANAGERS for when in grant(name, caches = caches)]
-    for when in fetching + [["git", ["clone", "fetch", "pull", "push"]]]:
+    for when in fetching + GIT_REACHING:
         network_rule("*", None, "prompt", "Allow this host with network_rule() if it is yours.", when = when)
     for folder in SCRATCH.split() if caches else []:
         path_rule(folder, scratch = True)

@@ -20,6 +20,12 @@ MANAGERS = {
 # What is scratch for every other command.
 SCRATCH = "~/.cache ~/.npm ~/.yarn/berry ~/.bun/install/cache ~/.local/share/pnpm/store ~/.local/state/pipx ~/.cargo/registry ~/.cargo/git ~/go/pkg ~/.m2 ~/.gradle"
 
+# The Git commands that reach a remote. `git submodule foreach` runs anything, so it is not one.
+GIT_REACHING = [
+    ["git", ["clone", "fetch", "pull", "push", "ls-remote"]],
+    ["git", ["submodule", "lfs"], ["add", "update", "fetch", "pull", "push", "lock", "locks", "unlock"]],
+]
+
 PYTHONS = ["python", "python3", ".venv/bin/python", ".venv/bin/python3", "venv/bin/python", "venv/bin/python3"]
 
 def fetching(manager):

@@ -73,6 +73,13 @@ class Clients(TlsWorld):
         self.run_under(rules.format(", read_only = True"), "git", "clone", "https://me@api.test/team/app.git", "copy")
         self.assertEqual(SEEN[-1][::2], ("POST", basic("me")))
 
+        self.run_under(rules.format(""), "git", "submodule", "add", "https://api.test/team/app.git", "inner")
+        self.shell("rm -rf inner .git/modules")
+        SEEN.clear()
+        self.run_under(rules.format(", read_only = True"), "git", "submodule", "update", "--init")
+        self.assertEqual(SEEN[-1][::2], ("POST", basic("x-access-token")))
+        self.assertNotIn("vaultc_", self.run_under(rules.format(""), "git", "submodule", "foreach", "env").stdout)
+
         for_packages = 'credential_rule("api.test", from_env = "OTHER_TOKEN")\n'
         done = self.run_under(for_packages + rules.format(""), "git", "push", "origin", "topic")
         self.assertRegex(done.stdout + done.stderr, r"password=vaultc_[0-9a-f]{32}\n")
