@@ -71,36 +71,30 @@ class NoRecovery final : public antlr4::ANTLRErrorStrategy {
   const Tokens& tokens_;
 };
 
-// Notes the rules and tokens that the generated code passes in a ParseTree.
+// Notes the rules and tokens that the generated code passes in a ParseTree. That code names the
+// runtime's members without qualifying them, so those here take their place, and can be inlined.
 class RecordingParser : public antlr4::Parser {
  public:
   explicit RecordingParser(antlr4::TokenStream* tokens)
-      : antlr4::Parser(tokens), tokens_(static_cast<Tokens&>(*tokens)) {
-    setErrorHandler(errors_);
-    setBuildParseTree(false);
-  }
+      : antlr4::Parser(tokens), _input(static_cast<Tokens*>(tokens)) {}
 
-  void enterRule(antlr4::ParserRuleContext* context, size_t, size_t rule) final {
+  void enterRule(antlr4::ParserRuleContext*, size_t, size_t rule) final {
     if (depth_ > rule_depth_limit || tree_.size() > statement_node_limit) refuse_size();
-    _ctx = context;
-    const Node node{.token = {.begin = tokens_.current().begin},
-                    .rule = static_cast<grammar::Rule>(rule),
-                    .next = innermost_};
-    innermost_ = static_cast<std::uint32_t>(tree_.size());
+    Node& node = tree_.emplace_back();
+    node.token.begin = _input->current().begin;
+    node.rule = static_cast<grammar::Rule>(rule);
+    node.next = std::exchange(innermost_, static_cast<std::uint32_t>(tree_.size() - 1));
     ++depth_;
-    tree_.push_back(node);
   }
 
-  // Hides the runtime's, which is not virtual.
   void exitRule() {
     Node& node = tree_[innermost_];
-    node.token.end = tokens_.previous().end;
+    node.token.end = _input->previous().end;
     innermost_ = std::exchange(node.next, static_cast<std::uint32_t>(tree_.size()));
     --depth_;
-    _ctx = static_cast<antlr4::ParserRuleContext*>(_ctx->parent);
   }
 
-  // The generated code leaves each rule through this. It hides the runtime's, which allocates.
+  // The generated code leaves each rule through this. The runtime's allocates.
   template <typename Action>
   struct Finally {
     Action action;
@@ -113,39 +107,50 @@ class RecordingParser : public antlr4::Parser {
 
   void enterOuterAlt(antlr4::ParserRuleContext*, size_t) final {}
 
+  // Only prediction and recovery would read the state.
+  static void setState(size_t) {}
+
   antlr4::Token* match(size_t type) final {
-    if (tokens_.LA(1) != type) errors_->fail(static_cast<lexer::Kind>(type));
+    if (_input->LA(1) != type) _errHandler->fail(static_cast<lexer::Kind>(type));
     return consume();
   }
 
   antlr4::Token* consume() final {
-    const Node node{.token = tokens_.current(),
-                    .next = static_cast<std::uint32_t>(tree_.size() + 1)};
-    tree_.push_back(node);
-    tokens_.consume();
+    Node& node = tree_.emplace_back();
+    node.token = _input->current();
+    node.next = static_cast<std::uint32_t>(tree_.size());
+    _input->consume();
     return nullptr;
   }
 
   const ParseTree& tree() const { return tree_; }
-  void forget() {
-    tree_.clear();
-    _tracker.reset();
-  }
+  void forget() { tree_.clear(); }
+
+ protected:
+  // A rule's context would be touched only after an error, and by then we have thrown.
+  struct NoContexts {
+    template <typename Context>
+    static Context* createInstance(antlr4::ParserRuleContext*, size_t) {
+      return nullptr;
+    }
+  };
+
+  NoContexts _tracker;
+  Tokens* _input;
+  std::unique_ptr<NoRecovery> _errHandler = std::make_unique<NoRecovery>(*_input);
 
  private:
   static constexpr std::size_t rule_depth_limit = 1500;
   static constexpr std::size_t statement_node_limit = 4'000'000;
 
   [[noreturn]] void refuse_size() const {
-    throw Error({&tokens_.source(), tokens_.current().begin, tokens_.current().end},
+    throw Error({&_input->source(), _input->current().begin, _input->current().end},
                 ErrorCode::limit,
                 tree_.size() > statement_node_limit ? "this statement is too long"
                                                     : "this nests too deeply",
                 "split it up");
   }
 
-  Tokens& tokens_;
-  std::shared_ptr<NoRecovery> errors_ = std::make_shared<NoRecovery>(tokens_);
   ParseTree tree_;
   std::uint32_t innermost_ = 0;  // open rule; until it closes, its `next` is the one around it
   std::size_t depth_ = 0;
