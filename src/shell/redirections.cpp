@@ -26,6 +26,10 @@ std::optional<InTmpdir> as_path_in_tmpdir(std::string_view written) {
 }  // namespace
 
 bool Parser::redirection(Node& node) {
+  // This is asked before every word.
+  const char first = peek();
+  if (first != '<' && first != '>' && first != '&' && first != '{' && !is_digit(first))
+    return false;
   const std::size_t start = at_;
   std::string descriptor;
   while (is_digit(peek())) descriptor += text_[at_++];
