@@ -1,10 +1,5 @@
 # vaultc starts before every command of an agent, and a start pays for each page that it touches.
 
-# The code of these folders mostly runs once, so there small beats fast.
-foreach(folder agents bwrap cli engine exec exec_common landlock plan recipe seatbelt supervisor windows)
-  target_compile_options(vaultc_${folder} PRIVATE $<$<CONFIG:Release>:-Os>)
-endforeach()
-
 # The linker keeps the first copy of each template. With the folders that load and judge in front,
 # it keeps their fast copies, and puts them side by side.
 foreach(folder base host lexer ast parser eval access policy shell programs judge load compile)
