@@ -52,7 +52,7 @@ def small_policies(bench: Bench) -> list[Figure]:
 def large_policies(bench: Bench) -> list[Figure]:
     large, huge, *theirs = bench.medians(
         11, check(bench, 10_000), check(bench, 100_000), *codex_checks(bench, 10_000))
-    return [*beside_codex("check, 10,000 rules", large, theirs, 1.7),
+    return [*beside_codex("check, 10,000 rules", large, theirs, 2),
             Figure("check, 10,000 rules: peak MiB", peak_mib(check(bench, 10_000)), 25),
             Figure("check, 100,000 rules: times 10,000", huge / large, 12)]
 

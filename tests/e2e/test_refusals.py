@@ -176,7 +176,7 @@ class Refusals(World):
             "/usr/bin/python3 -c 'import json, uuid, getpass; uuid.uuid1(); getpass.getuser()'",
             "npm test", "make a", "git status", "git commit --allow-empty -m x", "id", "ps",
             "curl -s file:///dev/null", "ssh -G one.test", "bash -ic 'history -s x'",
-            "vi -es -u ../vimrc -c wq README",
+            "vim.tiny -es -u ../vimrc -c wq README",
         ]:
             with self.subTest(command):
                 self.assertEqual(said(self.run_words(command, PERMISSIVE, ["--yes"])), [])

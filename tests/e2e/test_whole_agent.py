@@ -1,6 +1,7 @@
 """`vaultc agent`, with a stand-in for Claude Code that does what the test says."""
 
 import json
+import os
 import subprocess
 import unittest
 
@@ -252,10 +253,12 @@ class Starting(StandInWorld):
         self.write("~/moved/.credentials.json", SECRET)
         self.write("~/moved/skills/one", "skill")
         self.env["CLAUDE_CONFIG_DIR"] = str(self.home / "moved")
+        rules = 'defaults(read_outside = False)\npath_rule("~/moved/skills", "read")\n'
+        if toolchain := os.environ.get("VAULTC_CONDA"):  # the agent's hook loads libraries from there
+            rules += f'path_rule("{toolchain}", "read")'
         found = self.agent("""
 show(own("cat ~/moved/.credentials.json")[0], send("cat ~/moved/.credentials.json")[0])
-show(send("cat ~/moved/skills/one")[1], own("cat ~/outside/file")[0])""",
-                           'defaults(read_outside = False)\npath_rule("~/moved/skills", "read")')
+show(send("cat ~/moved/skills/one")[1], own("cat ~/outside/file")[0])""", rules)
         self.assertEqual(found, [0, 1, "skill", 1])
 
     def test_a_model_that_it_cannot_reach_is_named_beforehand(self):
