@@ -14,7 +14,7 @@ namespace vaultc::cli {
 template <std::size_t page_count>
 class BlockPool {
  public:
-  static constexpr std::size_t largest = 256;
+  static constexpr std::size_t largest = 512;
   static constexpr std::size_t page_size = 2048;
 
   // Null if `size` is 0 or over `largest`, or the region is used up.
