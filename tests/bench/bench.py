@@ -9,7 +9,6 @@ import os
 import subprocess
 import tempfile
 from fnmatch import fnmatch
-from pathlib import Path
 
 import agents
 import credentials
@@ -19,32 +18,13 @@ import growth
 import records
 import running
 import sessions
-import undoing
 import starts
+import undoing
 from timing import Bench, Benchmark, Figure, Rival, write
 
-BENCHMARKS = deciding.BENCHMARKS | growth.BENCHMARKS | running.BENCHMARKS | sessions.BENCHMARKS
-BENCHMARKS |= records.BENCHMARKS | agents.BENCHMARKS
-BENCHMARKS |= editing.BENCHMARKS | undoing.BENCHMARKS | starts.BENCHMARKS
-BENCHMARKS |= credentials.BENCHMARKS
-
-LONGEST_BAR = 3  # times the target
-
-
-def chart(figures: list[Figure]) -> str:
-    rows = ""
-    for row, figure in enumerate(figures):
-        width = min(figure.margin, LONGEST_BAR) * 100
-        colour = "#2a7" if figure.is_met else "#c53"
-        rows += (f'<text x="330" y="{44 + 20 * row}" text-anchor="end">{figure.name}</text>'
-                 f'<rect x="340" y="{33 + 20 * row}" width="{width:.0f}" height="14" '
-                 f'fill="{colour}"/>\n')
-    height = 40 + 20 * len(figures)
-    return (f'<svg xmlns="http://www.w3.org/2000/svg" width="660" height="{height}" '
-            'font-family="sans-serif" font-size="12">\n'
-            f'<rect width="100%" height="100%" fill="#fff"/>\n{rows}'
-            f'<path d="M440 24V{height}" stroke="#000"/><text x="440" y="18" text-anchor="middle">'
-            'target (longer is better; cut off at three times)</text>\n</svg>\n')
+GROUPS = [deciding, growth, running, sessions, agents, starts, credentials, records, undoing, editing]
+BENCHMARKS: dict[str, Benchmark] = {
+    name: benchmark for group in GROUPS for name, benchmark in group.BENCHMARKS.items()}
 
 
 def print_table(figures: list[Figure]) -> None:
@@ -86,7 +66,6 @@ def main() -> None:
                         help="run just the benchmarks that this names; may be repeated")
     parser.add_argument("--against", type=absolute, metavar="VAULTC",
                         help="also time each job with this other program, in the same rounds")
-    parser.add_argument("--chart", type=absolute, metavar="FILE")
     given = parser.parse_args()
     for glob in given.only or []:
         if not any(fnmatch(name, glob) for name in BENCHMARKS):
@@ -100,8 +79,6 @@ def main() -> None:
             figures += own
             comparisons += compared
     print_table(figures + comparisons)
-    if given.chart:
-        Path(given.chart).write_text(chart(figures))
 
 
 main()

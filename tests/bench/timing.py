@@ -42,13 +42,6 @@ class Figure:
     def is_met(self) -> bool:
         return self.value >= self.target if self.higher_is_better else self.value <= self.target
 
-    @property
-    def margin(self) -> float:
-        """Above 1 where the target is beaten."""
-        if self.higher_is_better:
-            return self.value / self.target
-        return self.target / self.value if self.value > 0 else float("inf")
-
 
 def expect_status(job: Job, status: int) -> None:
     if status != job.status:
