@@ -122,6 +122,7 @@ class Tracer {
   Outcome walk_script(std::string_view text, const Frame& frame, const Folders& folders) {
     const shell::Script& script =
         *trace_.scripts.emplace_back(std::make_unique<shell::Script>(text, home_, frame.dialect));
+    if (trace_.commands.empty()) trace_.commands.reserve(script.command_count());
     shell_.note_script(script);
     Outcome outcome = walk(script.root(), frame, folders);
     for (const shell::Doubt& doubt : script.doubts()) add_lone_doubt(doubt.text, doubt.reason);
@@ -196,7 +197,8 @@ class Tracer {
                          const Folders& folders) {
     if (command.words.empty() && command.assignments.empty() && command.redirections.empty())
       return {folders, folders};
-    OpenCommand open{.index = add_command(command.text, frame, folders), .input = command.input};
+    const std::optional<Word> input = command.input ? std::optional(*command.input) : std::nullopt;
+    OpenCommand open{.index = add_command(command.text, frame, folders), .input = input};
     traced(open).redirections = command.redirections;
     traced(open).has_unknown_input = command.input && !command.input->is_known();
     if (!command.words.empty()) {

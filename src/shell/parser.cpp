@@ -28,6 +28,7 @@ Node& Parser::add(Node& parent, Node::Kind kind) {
 Node& Parser::add_command(Node& parent) {
   Node& node = add(parent, Node::Kind::command);
   node.command.text = text_.substr(at_);
+  ++setting_.script.command_count_;
   return node;
 }
 

@@ -70,7 +70,7 @@ bool Parser::redirection(Node& node) {
   skip_blanks();
   if (sign == "<<<") {
     Word text = one_word(node);
-    if (is_input) node.command.input = std::move(text);
+    if (is_input) node.command.input = std::make_shared<const Word>(std::move(text));
     return true;
   }
   const bool is_pipe = looking_at("<(") || looking_at(">(");
@@ -139,7 +139,8 @@ void Parser::read_here_documents() {
     } else {
       content.push_back({Piece::Kind::quoted, body});
     }
-    if (document.is_input) document.owner->command.input = assemble(content, false);
+    if (document.is_input)
+      document.owner->command.input = std::make_shared<const Word>(assemble(content, false));
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -64,7 +65,7 @@ struct Command {
   std::vector<Assignment> assignments;
   std::vector<Word> words;  // none for an assignment alone, or a compound command's redirections
   std::vector<Redirection> redirections;  // those that name a file
-  std::optional<Word> input;              // a here-document or here-string
+  std::shared_ptr<const Word> input;      // a here-document or here-string, which few have
 };
 
 struct Node {
@@ -103,6 +104,7 @@ class Script {
   Script& operator=(const Script&) = delete;
 
   const Node& root() const { return nodes_.front(); }
+  std::size_t command_count() const { return command_count_; }
   const std::vector<Doubt>& doubts() const { return doubts_; }
   // The variables whose values Bash evaluates as arithmetic, which can run commands.
   const std::vector<std::string>& evaluated() const { return evaluated_; }
@@ -114,6 +116,7 @@ class Script {
 
   std::deque<Node> nodes_;
   std::deque<std::string> texts_;  // the script, and pieces that had to be unescaped
+  std::size_t command_count_ = 0;
   std::vector<Doubt> doubts_;
   std::vector<std::string> evaluated_;
   std::vector<std::string> arrays_;
