@@ -1,5 +1,9 @@
 #include "load/settings.hpp"
 
+// toml++ asserts what some broken files refute, such as `a = [ }`, and then reports them rightly.
+// With NDEBUG, Clang would take those assertions for facts.
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_cast<void>(0)
 #include <toml++/toml.h>
 
 #include <sstream>
