@@ -46,7 +46,8 @@ bool gets_permission(const engine::Engine& engine, engine::Launch& launch, const
 void start(engine::Launch& launch, bool explains) {
   std::string said;  // by an earlier attempt
   do {
-    const engine::Prepared prepared = launch.prepare();
+    const engine::Prepared prepared =
+        launch.prepare(explains ? plan::Graded::all_rules : plan::Graded::written_rules);
     if (explains)
       print_error("vaultc: " + to_text(launch.verdict()) + describe_reach(prepared.plan, true) +
                   to_text(prepared.fidelity));

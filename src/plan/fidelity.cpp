@@ -74,6 +74,7 @@ FidelityReport grade_rules(const Plan& plan,
                            const std::function<Grade(const PlannedRule&)>& grade) {
   FidelityReport report;
   for (const PlannedRule& rule : rules_of(plan)) {
+    if (plan.graded == Graded::written_rules && !rule.rule->is_written()) continue;
     Grade given = grade(rule);
     // To a back end it is a grant of reading, and to say so would claim too much or too little.
     const bool is_scratch = !rule.paths.empty() && rule.paths[0]->is_scratch;

@@ -44,7 +44,7 @@ MadeUpProject::Outcome MadeUpProject::run(const Script& script) const {
        .starts = {.judge = script.has_its_starts_judged ? &judge : nullptr}});
   Outcome outcome;
   do {
-    Prepared prepared = execution.prepare();
+    Prepared prepared = execution.prepare(plan::Graded::written_rules);
     outcome.not_shared += prepared.not_shared;
     outcome.fidelity = std::move(prepared.fidelity);
   } while (!execution.start({.notices = script.notices}));

@@ -53,7 +53,7 @@ Execution::Execution(Work work)
         exec::probed_abilities(abilities_, make_plan(work_.policy, work_.context, work_.launch));
 }
 
-Prepared Execution::prepare() {
+Prepared Execution::prepare(plan::Graded graded) {
   attempt_ = std::make_unique<Attempt>();
   if (work_.session) attempt_->session.emplace(*work_.session, work_.context.home, abilities_);
   const std::optional<supervisor::SessionLink>& session = attempt_->session;
@@ -72,6 +72,7 @@ Prepared Execution::prepare() {
   // With no network, the policy's ports stay closed, and are graded so. `--publish` fails.
   if (!attempt_->sandbox->abilities().mounts)
     attempt_->plan.published_ports = work_.launch.published_ports;
+  attempt_->plan.graded = graded;
   // If the cgroup is what stops the launch, the limits are still held, by sampling.
   if (failures_ < most_attempts_in_cgroup && !contains(work_.withheld.layers, exec::Layer::cgroups))
     attempt_->sandbox->set_limits(attempt_->plan.limits);

@@ -48,7 +48,7 @@ class Execution {
   explicit Execution(Work work);
 
   // Throws if a written rule would go unenforced. The result lasts until the next call.
-  Prepared prepare();
+  Prepared prepare(plan::Graded graded);
   // False if nothing was started, and `prepare` should be called again. Throws when that is no use.
   bool start(const recipe::Wishes& wishes);
 

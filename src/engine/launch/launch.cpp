@@ -135,7 +135,7 @@ supervisor::StartJudging Launch::start_judging() {
           .explains_refusals = request_.watches_reading};
 }
 
-Prepared Launch::prepare() {
+Prepared Launch::prepare(plan::Graded graded) {
   if (!is_permitted_) throw Error(ErrorCode::internal, "a command that may not run was about to");
   if (!execution_) {
     checkpointer_.prepare(request_.wants_checkpoint);
@@ -150,7 +150,7 @@ Prepared Launch::prepare() {
                             .agent_process = request_.agent_process,
                             .starts = start_judging()});
   }
-  Prepared prepared = execution_->prepare();
+  Prepared prepared = execution_->prepare(graded);
   if (prepared.starts_session) checkpointer_.take_for_new_session(request_.session.value());
   return prepared;
 }

@@ -83,7 +83,7 @@ class Launch {
   int run_outside();
 
   // See `Execution`.
-  Prepared prepare();
+  Prepared prepare(plan::Graded graded);
   bool start();
   std::string weaker_than_hoped() const { return execution_.value().weaker_than_hoped(); }
   const exec::Entrance& entrance() const { return execution_.value().entrance(); }
