@@ -103,7 +103,10 @@ class Tools(World):
     def test_browser(self):
         self.write("~/.config/chromium/Default/Cookies", "private")
         self.write("a.html", "<p id=a></p><script>a.innerText = 6 * 7</script>")
-        done = self.needs(using("browser"), "chromium --headless --no-sandbox --dump-dom a.html")
+        # On some systems Chromium carries on without this folder.
+        self.needs(using("browser"), f"mkdir -p {self.home}/.config/chromium-headless/profile")
+        done = self.run_words("chromium --headless --no-sandbox --dump-dom a.html", using("browser"))
+        self.assertNotRegex(done.stderr, "vaultc: refused (writing|connecting|the system)")
         self.assertIn(">42<", done.stdout)
         self.holds(fails=["cat ~/.config/chromium/Default/Cookies"], rules=using("browser"))
 
