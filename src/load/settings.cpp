@@ -1,11 +1,5 @@
 #include "load/settings.hpp"
 
-// toml++ asserts what some broken files refute, such as `a = [ }`, and then reports them rightly.
-// With NDEBUG, Clang would take those assertions for facts.
-#undef NDEBUG
-#define TOML_ASSERT(condition) static_cast<void>(0)
-#include <toml++/toml.h>
-
 #include <sstream>
 
 #include "base/diagnostic.hpp"
@@ -14,6 +8,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "load/organisation.hpp"
+#include "load/toml_library.hpp"
 
 namespace vaultc::load {
 namespace {
