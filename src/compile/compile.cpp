@@ -44,7 +44,7 @@ std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
 }
 
 plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
-                   const ProjectContext& context, const Launch& launch) {
+                   const ProjectContext& context, const LaunchTerms& launch) {
   Resolver resolver(context);
   FileTable table = file_table(policy, base, context, launch, resolver);
   plan::Plan plan{.platform = context.platform,

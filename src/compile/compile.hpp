@@ -13,7 +13,8 @@
 
 namespace vaultc::compile {
 
-struct Launch {
+// What sets one launch apart from another under the same policy.
+struct LaunchTerms {
   std::vector<std::string> command;
   policy::Conditions conditions;                // from the command's verdict
   std::vector<policy::Conditions> host_scopes;  // likewise
@@ -33,6 +34,6 @@ std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
 
 // `base` is the base profile, as `load` gives it.
 plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
-                   const ProjectContext& context, const Launch& launch);
+                   const ProjectContext& context, const LaunchTerms& launch);
 
 }  // namespace vaultc::compile

@@ -130,7 +130,7 @@ bool is_restricted_match(const access::Files& files, const std::string& link, Ac
 }  // namespace
 
 FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
-                     const ProjectContext& context, const Launch& launch, Resolver& resolver) {
+                     const ProjectContext& context, const LaunchTerms& launch, Resolver& resolver) {
   WrittenEntries written = written_entries(policy, base, context, launch);
   LinkFollower(context, resolver, written.table).add_all(std::move(written.entries));
   grant_temporary_folder(written.table.files, context);
@@ -138,7 +138,7 @@ FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
 }
 
 FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
-                     const ProjectContext& context, const Launch& launch) {
+                     const ProjectContext& context, const LaunchTerms& launch) {
   Resolver resolver(context);
   return file_table(policy, base, context, launch, resolver);
 }

@@ -18,10 +18,10 @@ struct FileTable {
 };
 
 FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
-                     const ProjectContext& context, const Launch& launch);
+                     const ProjectContext& context, const LaunchTerms& launch);
 
 FileTable file_table(const policy::Policy& policy, const policy::Policy& base,
-                     const ProjectContext& context, const Launch& launch, Resolver& resolver);
+                     const ProjectContext& context, const LaunchTerms& launch, Resolver& resolver);
 
 // Judges a path as a sandbox does: by where it really leads. A link on the way counts only if it
 // lies in a hidden folder, or if a restricting glob matches the link itself.

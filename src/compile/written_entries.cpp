@@ -32,7 +32,7 @@ constexpr std::string_view submodule_glob_start = ".git/modules/**/";
 
 class EntryWriter {
  public:
-  EntryWriter(const ProjectContext& context, const Launch& launch)
+  EntryWriter(const ProjectContext& context, const LaunchTerms& launch)
       : context_(context),
         launch_(launch),
         style_(style_of(context.platform)),
@@ -221,7 +221,7 @@ class EntryWriter {
   }
 
   const ProjectContext& context_;
-  const Launch& launch_;
+  const LaunchTerms& launch_;
   PathStyle style_;
   std::optional<Repository> git_;
   MovedPaths moved_;
@@ -232,7 +232,7 @@ class EntryWriter {
 }  // namespace
 
 WrittenEntries written_entries(const policy::Policy& policy, const policy::Policy& base,
-                               const ProjectContext& context, const Launch& launch) {
+                               const ProjectContext& context, const LaunchTerms& launch) {
   return EntryWriter(context, launch).write(policy, base);
 }
 

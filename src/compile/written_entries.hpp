@@ -13,6 +13,6 @@ struct WrittenEntries {
 };
 
 WrittenEntries written_entries(const policy::Policy& policy, const policy::Policy& base,
-                               const ProjectContext& context, const Launch& launch);
+                               const ProjectContext& context, const LaunchTerms& launch);
 
 }  // namespace vaultc::compile

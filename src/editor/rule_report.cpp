@@ -86,7 +86,7 @@ plan::FidelityReport grades_on(plan::Platform platform, const Evaluation& evalua
   const policy::Policy& policy = *evaluation.policy();
   engine::Options options = evaluation.scene().options;
   options.platform = platform;
-  const compile::Launch every_rule{
+  const compile::LaunchTerms every_rule{
       .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};
   return recipe::whole_fidelity(
       compile::compile(policy, load::base_profile(), engine::foreign_context(options), every_rule));

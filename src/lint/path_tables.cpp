@@ -22,7 +22,7 @@ PathTables PathTables::on_this_machine(compile::ProjectContext context) {
 access::Files PathTables::table(const policy::Policy& policy, const policy::Policy& base) {
   const policy::Policy without_files{
       .paths = policy.paths, .defaults = policy.defaults, .conditions = policy.conditions};
-  const compile::Launch every_rule{
+  const compile::LaunchTerms every_rule{
       .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};
   access::Files files = compile::file_table(without_files, base, context_, every_rule).files;
   if (context_.disk != &host::empty_disk()) follow_matching_links(files);

@@ -38,7 +38,7 @@ void refuse_folders_as_streams() {
 }  // namespace
 
 plan::Plan make_plan(const policy::Policy& policy, const compile::ProjectContext& context,
-                     const compile::Launch& launch) {
+                     const compile::LaunchTerms& launch) {
   if (context.disk->status(context.workspace).kind != FileKind::folder)
     throw file_error(context.workspace, ErrorCode::file, "the workspace is not a folder");
   return compile::compile(policy, load::base_profile(), context, launch);

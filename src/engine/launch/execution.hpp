@@ -22,7 +22,7 @@ namespace vaultc::engine {
 struct Work {
   const policy::Policy& policy;
   compile::ProjectContext context;
-  compile::Launch launch;
+  compile::LaunchTerms launch;
   exec::Withheld withheld;
   std::optional<supervisor::SessionName> session;
   std::string text;                    // of the command, for `session list`
@@ -41,7 +41,7 @@ struct Prepared {
 
 // Throws if the workspace is no folder.
 plan::Plan make_plan(const policy::Policy& policy, const compile::ProjectContext& context,
-                     const compile::Launch& launch);
+                     const compile::LaunchTerms& launch);
 
 class Execution {
  public:

@@ -10,7 +10,7 @@
 
 namespace vaultc::engine {
 
-// For `compile::Launch::replaceable_files`.
+// For `compile::LaunchTerms::replaceable_files`.
 std::vector<std::string> files_that_git_may_replace(const Engine& engine,
                                                     const judge::Verdict& verdict);
 

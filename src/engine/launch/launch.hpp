@@ -115,7 +115,7 @@ class Launch {
   Audit audit_;
   Checkpointer checkpointer_{engine_, audit_, text_};
   judge::Verdict verdict_;
-  compile::Launch compiled_;
+  compile::LaunchTerms compiled_;
   bool is_permitted_ = false;
   std::optional<judge::StartJudge> start_judge_;
   std::optional<Execution> execution_;

@@ -14,7 +14,7 @@ lint::Settings lint_settings(Options options, const std::optional<std::string>& 
   settings.target = *target_name;
   settings.is_for_codex = target == Target::codex;
   settings.fidelity = [context = foreign_context(options), target](const policy::Policy& policy) {
-    const compile::Launch every_rule{
+    const compile::LaunchTerms every_rule{
         .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::all)};
     constexpr bool with_allows = true;
     return whole_fidelity(target,

@@ -16,7 +16,7 @@ load::TableMaker table_maker(const compile::ProjectContext& context) {
     compile::ProjectContext there = context;
     there.platform = exec::native_platform();
     there.workspace = host::resolve(*context.disk, workspace).path;
-    const compile::Launch any_command{
+    const compile::LaunchTerms any_command{
         .conditions = policy::Conditions(policy.conditions.size(), policy::Fit::possible)};
     return compile::file_table(policy, load::base_profile(), there, any_command).files;
   };

@@ -101,7 +101,7 @@ class Widener {
   void add_path(const Allowance& allowance) {
     const std::string& path = allowance.subject;
     if (!files_) {
-      const compile::Launch any_command{
+      const compile::LaunchTerms any_command{
           .conditions = policy::Conditions(policy_.conditions.size(), policy::Fit::possible)};
       files_ = compile::file_table(policy_, load::base_profile(), context_, any_command).files;
     }
@@ -240,7 +240,7 @@ bool widen_session(const Engine& engine, const std::string& session,
   if (agent_process) link.serve(*agent_process);
 
   // A server that is running already can be reached at once, and a port that is taken is an error.
-  compile::Launch publishing;
+  compile::LaunchTerms publishing;
   for (const Allowance& allowance : allowances) {
     if (allowance.kind == Kind::publish)
       publishing.published_ports.push_back(access::parse_port(allowance.subject).value());

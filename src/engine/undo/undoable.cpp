@@ -74,7 +74,7 @@ std::string reach_beyond_checkpoint(const plan::Plan& plan, bool has_mounts) {
 
 bool answer_with_checkpoint(const Engine& engine, Checkpointer& checkpointer,
                             const judge::Verdict& verdict, const std::optional<std::string>& script,
-                            compile::Launch launch, const exec::Withheld& withheld) {
+                            compile::LaunchTerms launch, const exec::Withheld& withheld) {
   if (!only_undoable_rules_ask(engine, verdict, script, launch.command, withheld)) return false;
   // These are asked afterwards, and may be opened.
   for (const access::RuleRef& rule : compile::path_questions(engine.policy(), launch.conditions))

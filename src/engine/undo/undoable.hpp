@@ -21,7 +21,7 @@ std::string reach_beyond_checkpoint(const plan::Plan& plan, bool has_mounts);
 // checkpoint was taken that answers its prompt.
 bool answer_with_checkpoint(const Engine& engine, Checkpointer& checkpointer,
                             const judge::Verdict& verdict, const std::optional<std::string>& script,
-                            compile::Launch launch, const exec::Withheld& withheld);
+                            compile::LaunchTerms launch, const exec::Withheld& withheld);
 
 // The same for a hook. If it answers, so will the launch.
 bool answer_hook_with_checkpoint(const Engine& engine, const Audit& audit,
