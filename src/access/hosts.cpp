@@ -100,6 +100,11 @@ std::string Endpoint::text() const {
   return (contains(host, ':') ? "[" + host + "]" : host) + ":" + std::to_string(port);
 }
 
+std::string Endpoint::allowing_rule() const {
+  const std::string ports = port == 0 ? "" : ", port = " + std::to_string(port);
+  return "network_rule(" + starlark_quote(host) + ports + ")";
+}
+
 std::optional<HostPattern> HostPattern::parse(std::string_view text) {
   if (text == "*") return HostPattern{};
   const bool subdomains = text.starts_with("*.");

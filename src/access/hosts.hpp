@@ -30,6 +30,8 @@ struct Endpoint {
   static std::optional<Endpoint> parse(std::string_view text,
                                        std::optional<std::uint16_t> default_port = std::nullopt);
   std::string text() const;
+  // The `network_rule` that allows it; for every port if it has none.
+  std::string allowing_rule() const;
 
   auto operator<=>(const Endpoint&) const = default;
 };

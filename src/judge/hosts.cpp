@@ -75,9 +75,7 @@ class HostJudge {
     if (is_by_default && access::is_localhost(endpoint->host)) return;
     Reason reason{.kind = Reason::Kind::host, .decision = ruling.decision, .message = action};
     if (ruling.rules.empty()) {
-      reason.message += ", which no rule allows; to permit it: network_rule(" +
-                        starlark_quote(endpoint->host) +
-                        ", port = " + std::to_string(endpoint->port) + ")";
+      reason.message += ", which no rule allows; to permit it: " + endpoint->allowing_rule();
     } else {
       reason.access_rule = ruling.rules[0];
     }

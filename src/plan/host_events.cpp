@@ -44,10 +44,9 @@ std::string remedy_of(const HostRefused& refused) {
       refused.cause == HostRefused::Cause::no_rule ||
       (refused.cause == HostRefused::Cause::not_approved && refused.rule.place.empty());
   if (!is_by_default) return "";
-  const std::string host =
-      starlark_quote(refused.address.empty() ? refused.subject.host : refused.address);
-  if (refused.subject.port == 0) return format_text("network_rule({})", host);
-  return format_text("network_rule({}, port = {})", host, refused.subject.port);
+  access::Endpoint wanted = refused.subject;
+  if (!refused.address.empty()) wanted.host = refused.address;
+  return wanted.allowing_rule();
 }
 
 std::string wording_of(const HostQuestion& question) {

@@ -50,10 +50,14 @@ std::string_view reason_for_default(const plan::Plan& plan, const std::string& p
 Advice for_agent_itself(Advice advice, const std::string& name) {
   advice.allowance.reset();
   if (advice.remedy.starts_with("network_rule(") || advice.remedy.starts_with("path_rule("))
-    advice.remedy.insert(advice.remedy.size() - 1,
-                         format_text(", when = [{}]", starlark_quote(name)));
+    advice.remedy = with_condition(std::move(advice.remedy), {name});
   if (advice.weight == Advice::Weight::refusal) advice.weight = Advice::Weight::doubtful;
   return advice;
+}
+
+std::string with_condition(std::string call, const std::vector<std::string>& words) {
+  call.insert(call.size() - 1, ", when = " + starlark_list(words));
+  return call;
 }
 
 std::string library_call(std::string_view module, std::string_view function,

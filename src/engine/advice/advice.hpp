@@ -68,6 +68,9 @@ class Adviser {
 // and a rule for it must not reach its commands.
 Advice for_agent_itself(Advice advice, const std::string& name);
 
+// The call of a rule, with `when = WORDS` as its last argument.
+std::string with_condition(std::string call, const std::vector<std::string>& words);
+
 // One line that loads `function` from the `@std` module, and calls it.
 std::string library_call(std::string_view module, std::string_view function,
                          std::string_view arguments = {});

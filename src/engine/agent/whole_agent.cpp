@@ -6,6 +6,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/advice/advice.hpp"
 #include "engine/advice/path_kinds.hpp"
 #include "engine/hooks/carried_rules.hpp"
 #include "engine/launch/safe_search_path.hpp"
@@ -136,11 +137,9 @@ std::vector<std::string> WholeAgent::remarks() const {
     if (is_allowed(*endpoint)) continue;
     if (access::is_localhost(endpoint->host)) endpoint->host = "localhost";
     if (!is_allowed(*endpoint))
-      remarks.push_back(format_text(
-          "{} names {}, which the agent cannot reach; to permit it: network_rule({}, port = {}, "
-          "when = [{}])",
-          variable, endpoint->text(), starlark_quote(endpoint->host), endpoint->port,
-          starlark_quote(name)));
+      remarks.push_back(format_text("{} names {}, which the agent cannot reach; to permit it: {}",
+                                    variable, endpoint->text(),
+                                    with_condition(endpoint->allowing_rule(), {name})));
   }
   return remarks;
 }

@@ -2,6 +2,7 @@
 
 #include "base/format.hpp"
 #include "base/text.hpp"
+#include "engine/advice/advice.hpp"
 #include "engine/advice/path_kinds.hpp"
 #include "engine/learn/command_proposals.hpp"
 #include "engine/learn/folders.hpp"
@@ -29,7 +30,7 @@ bool is_metadata_address(const std::string& host) {
   return address && (covers("169.254.0.0/16") || covers("fe80::/10") || covers("fd00:ec2::/32"));
 }
 
-// A rule without its `when` and its closing bracket, and the commands that want it.
+// What is known of a rule that is wanted, and the commands that want it.
 struct WantedGrant {
   std::string comment;
   std::set<Words> stems;  // an empty one stands for a script that no `when` would fit
@@ -129,8 +130,7 @@ class Proposer {
   }
 
   void want_host(const access::Endpoint& endpoint, const Words& stem, std::string comment) {
-    const std::string port = endpoint.port == 0 ? "" : format_text(", port = {}", endpoint.port);
-    WantedGrant& wanted = hosts_["network_rule(" + starlark_quote(endpoint.host) + port];
+    WantedGrant& wanted = hosts_[endpoint.allowing_rule()];
     wanted.comment = std::move(comment);
     wanted.subject = "connecting to " + endpoint.text();
     wanted.stems.insert(stem);
@@ -177,13 +177,13 @@ class Proposer {
     }
     for (const auto& [grant, wanted] : paths_)
       add_grant(
-          format_text("path_rule({}, \"{}\"", quoted_path(grant.first), name_of(grant.second)),
+          format_text("path_rule({}, \"{}\")", quoted_path(grant.first), name_of(grant.second)),
           wanted);
   }
 
   void add_grant(std::string call, const WantedGrant& wanted) {
     const bool has_one_user = wanted.stems.size() == 1 && !wanted.stems.begin()->empty();
-    call += has_one_user ? ", when = " + starlark_list(*wanted.stems.begin()) + ")" : ")";
+    if (has_one_user) call = with_condition(std::move(call), *wanted.stems.begin());
     if (const std::optional<Diagnostic> finding = first_finding(call, engine_)) {
       proposal_.withheld["`lint` would say: " + finding->message].insert(wanted.subject);
     } else {
