@@ -76,9 +76,13 @@ bool has_gateway(const plan::Plan& plan, const Abilities& abilities) {
   return can_have_one && !plan.hosts.is_closed();
 }
 
+bool can_hand_over_listener(const access::Syscalls& syscalls) {
+  return syscalls.decide("sendmsg").decision == access::Decision::allow;
+}
+
 bool judges_starts(const plan::Plan& plan, const Abilities& abilities) {
   return plan.platform == plan::Platform::gnu_linux && abilities.seccomp && abilities.listener &&
-         plan.syscalls.decide("sendmsg").decision == access::Decision::allow;
+         can_hand_over_listener(plan.syscalls);
 }
 
 plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities) {

@@ -50,6 +50,9 @@ std::string what_is_not_shared(plan::Platform platform, Sharing sharing);
 // Whether the command gets a way to the hosts that its Plan permits.
 bool has_gateway(const plan::Plan& plan, const Abilities& abilities);
 
+// The command's process sends seccomp's listener to the supervisor, already under the filter.
+bool can_hand_over_listener(const access::Syscalls& syscalls);
+
 // Whether `run` can judge each program as it starts.
 bool judges_starts(const plan::Plan& plan, const Abilities& abilities);
 

@@ -110,10 +110,10 @@ void add_filters(Confinement& confinement, const plan::Plan& plan, const Abiliti
                  seccomp::Notices notices) {
   seccomp::Options options = abilities.seccomp_options();
   confinement.filter = seccomp::to_bytes(seccomp::compile(plan, options));
-  const bool can_hand_over_listener =
-      plan.syscalls.decide("sendmsg").decision == access::Decision::allow;
   if (confinement.needs_listener) notices = std::max(notices, seccomp::Notices::starts);
-  if (notices == seccomp::Notices::none || !can_hand_over_listener || !abilities.listener) return;
+  if (notices == seccomp::Notices::none || !abilities.listener ||
+      !can_hand_over_listener(plan.syscalls))
+    return;
   options.notices = notices;
   confinement.listening_filter = seccomp::to_bytes(seccomp::compile(plan, options));
 }

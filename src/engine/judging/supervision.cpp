@@ -1,5 +1,6 @@
 #include "engine/judging/supervision.hpp"
 
+#include "backends/recipe/abilities.hpp"
 #include "engine/engine.hpp"
 #include "programs/npm.hpp"
 
@@ -29,8 +30,7 @@ bool changes_nothing_for_npm(const Engine& engine, const policy::Conditions& con
 }  // namespace
 
 exec::Supervision supervision_for(const policy::Policy& policy, const exec::Withheld& withheld) {
-  // The command's process hands its listener over with this call.
-  if (syscalls_of(policy).decide("sendmsg").decision != access::Decision::allow) return {};
+  if (!recipe::can_hand_over_listener(syscalls_of(policy))) return {};
   return exec::probed_supervision(withheld);
 }
 
