@@ -70,11 +70,11 @@ std::string_view name_of(Fidelity fidelity) {
   return names[static_cast<int>(fidelity)];
 }
 
-FidelityReport grade_rules(const Plan& plan,
+FidelityReport grade_rules(const Plan& plan, Graded graded,
                            const std::function<Grade(const PlannedRule&)>& grade) {
   FidelityReport report;
   for (const PlannedRule& rule : rules_of(plan)) {
-    if (plan.graded == Graded::written_rules && !rule.rule->is_written()) continue;
+    if (graded == Graded::written_rules && !rule.rule->is_written()) continue;
     Grade given = grade(rule);
     // To a back end it is a grant of reading, and to say so would claim too much or too little.
     const bool is_scratch = !rule.paths.empty() && rule.paths[0]->is_scratch;

@@ -24,7 +24,11 @@ struct RuleFidelity {
   std::string reason;  // where it is exact, empty or a caveat
 };
 
-// One line for each of `rules_of(plan)`, in that order. Lines for other rules may follow.
+// Which rules a report covers. Most are the base profile's, and none of those stops a launch.
+enum class Graded : std::uint8_t { all_rules, written_rules };
+
+// One line for each of `rules_of(plan)` that is graded, in that order. Lines for rules that only
+// `run` applies may follow.
 using FidelityReport = std::vector<RuleFidelity>;
 
 struct Grade {
@@ -35,7 +39,8 @@ struct Grade {
 // Of two that are alike, the first.
 Grade worse(const Grade& first, const Grade& second);
 
-FidelityReport grade_rules(const Plan& plan, const std::function<Grade(const PlannedRule&)>& grade);
+FidelityReport grade_rules(const Plan& plan, Graded graded,
+                           const std::function<Grade(const PlannedRule&)>& grade);
 
 // For a back end that attaches rights to the files that exist at launch, and can express `rule`.
 Grade grade_at_launch(const Plan& plan, const PlannedRule& rule);

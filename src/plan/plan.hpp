@@ -24,10 +24,6 @@ enum class Platform : std::uint8_t { gnu_linux, macos, windows };
 std::string_view name_of(Platform platform);
 PathStyle style_of(Platform platform);
 
-// Which rules a fidelity report covers. Most are the base profile's, and none of those stops a
-// launch.
-enum class Graded : std::uint8_t { all_rules, written_rules };
-
 enum class Backing : std::uint8_t {
   host,       // the host's own file
   created,    // a folder granted for writing that the executor makes first
@@ -99,8 +95,7 @@ struct Plan {
   // Each folder that has a layer of its own, or would for a command with no real grant there.
   std::vector<std::string> scratch_folders;
   bool is_learning = false;  // the home folder is one of those, and its use is reported
-  Graded graded = Graded::all_rules;
-  std::vector<Link> links;  // on the way to what is granted
+  std::vector<Link> links;   // on the way to what is granted
 
   access::Hosts hosts;  // of all the script's commands together
   // Where they differ between its commands, `hosts` split up. The first is for every process that

@@ -294,12 +294,12 @@ std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount
 }
 
 plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway,
-                              std::span<const PrivateFile> private_files) {
+                              std::span<const PrivateFile> private_files, plan::Graded graded) {
   using plan::Fidelity;
   std::vector<std::string> replaced;
   if (with_gateway) replaced = {"/etc/hosts", "/etc/resolv.conf"};
   for (const PrivateFile& file : private_files) replaced.push_back(file.path);
-  return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
+  return grade_rules(plan, graded, [&](const plan::PlannedRule& rule) -> plan::Grade {
     if (plan::is_about_network(rule.kind)) {
       return with_gateway || rule.rule->decision == access::Decision::forbidden
                  ? plan::Grade{}

@@ -75,6 +75,7 @@ std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount
 // The gateway brings private copies of `/etc/hosts` and `/etc/resolv.conf`. Of any other
 // `private_files`, only the paths count here.
 plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway = false,
-                              std::span<const PrivateFile> private_files = {});
+                              std::span<const PrivateFile> private_files = {},
+                              plan::Graded graded = plan::Graded::all_rules);
 
 }  // namespace vaultc::bwrap

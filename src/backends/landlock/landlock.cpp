@@ -133,8 +133,8 @@ Ruleset compile(const plan::Plan& plan, const Options& options) {
   return ruleset;
 }
 
-plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options) {
-  return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
+plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options, plan::Graded graded) {
+  return grade_rules(plan, graded, [&](const plan::PlannedRule& rule) -> plan::Grade {
     if (rule.kind == plan::RuleKind::path) return grade_path(plan, rule, options);
     return {Fidelity::not_enforced, rule.kind == plan::RuleKind::host
                                         ? "Landlock knows no hosts"

@@ -55,7 +55,8 @@ struct Options {
 std::uint64_t rights_for(access::Access access);
 
 Ruleset compile(const plan::Plan& plan, const Options& options = {});
-plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options = {});
+plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options = {},
+                              plan::Graded graded = plan::Graded::all_rules);
 
 // The versioned JSON of `compile --target landlock`.
 std::string to_json(const plan::Plan& plan, int abi = newest_abi);

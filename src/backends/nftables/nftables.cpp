@@ -78,24 +78,25 @@ plan::FidelityReport fidelity(const plan::Plan& plan) {
                                std::ranges::any_of(plan.hosts.entries, [](const HostEntry& entry) {
                                  return opens(entry) && is_expressible(entry);
                                });
-  return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
-    if (rule.kind == plan::RuleKind::request || rule.kind == plan::RuleKind::credential)
-      return {Fidelity::not_enforced, "nftables reads no requests; the gateway of `run` does"};
-    if (rule.kind != plan::RuleKind::host)
-      return {Fidelity::not_enforced, "nftables confines only the network"};
-    if (rule.host != nullptr && !is_expressible(*rule.host)) {
-      const bool may_slip = rule.host->decision != Decision::allow && opens_addresses;
-      return {may_slip ? Fidelity::not_enforced : Fidelity::stricter,
-              "nftables knows no names; the gateway of `run` does"};
-    }
-    if (rule.rule->decision == Decision::prompt)
-      return {Fidelity::stricter, "nftables cannot ask, so it refuses"};
-    if (rule.host != nullptr && is_grant_of_one_version(*rule.host))
-      return {Fidelity::stricter, "it opens nothing until the edited policy is trusted"};
-    if (rule.host != nullptr && !std::ranges::all_of(rule.host->unless, is_block))
-      return {Fidelity::stricter, "an exception by name is left out"};
-    return {};
-  });
+  return grade_rules(
+      plan, plan::Graded::all_rules, [&](const plan::PlannedRule& rule) -> plan::Grade {
+        if (rule.kind == plan::RuleKind::request || rule.kind == plan::RuleKind::credential)
+          return {Fidelity::not_enforced, "nftables reads no requests; the gateway of `run` does"};
+        if (rule.kind != plan::RuleKind::host)
+          return {Fidelity::not_enforced, "nftables confines only the network"};
+        if (rule.host != nullptr && !is_expressible(*rule.host)) {
+          const bool may_slip = rule.host->decision != Decision::allow && opens_addresses;
+          return {may_slip ? Fidelity::not_enforced : Fidelity::stricter,
+                  "nftables knows no names; the gateway of `run` does"};
+        }
+        if (rule.rule->decision == Decision::prompt)
+          return {Fidelity::stricter, "nftables cannot ask, so it refuses"};
+        if (rule.host != nullptr && is_grant_of_one_version(*rule.host))
+          return {Fidelity::stricter, "it opens nothing until the edited policy is trusted"};
+        if (rule.host != nullptr && !std::ranges::all_of(rule.host->unless, is_block))
+          return {Fidelity::stricter, "an exception by name is left out"};
+        return {};
+      });
 }
 
 }  // namespace vaultc::nftables

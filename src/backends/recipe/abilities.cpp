@@ -85,7 +85,8 @@ bool judges_starts(const plan::Plan& plan, const Abilities& abilities) {
          can_hand_over_listener(plan.syscalls);
 }
 
-plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities) {
+plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities,
+                                    plan::Graded graded) {
   const auto with_run_rules = [&](plan::FidelityReport report,
                                   const std::optional<Abilities>& run) {
     std::ranges::move(grade_run_rules(plan, run), std::back_inserter(report));
@@ -93,17 +94,19 @@ plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abi
   };
   // There it is vault-exec that starts the command.
   if (plan.platform == plan::Platform::windows)
-    return with_run_rules(windows::fidelity(plan), std::nullopt);
+    return with_run_rules(windows::fidelity(plan, graded), std::nullopt);
   std::vector<plan::FidelityReport> layers;
   if (plan.platform == plan::Platform::macos) {
-    layers.push_back(seatbelt::fidelity(plan, true));
+    layers.push_back(seatbelt::fidelity(plan, true, graded));
   } else {
-    if (abilities.mounts) layers.push_back(bwrap::fidelity(plan, has_gateway(plan, abilities)));
+    if (abilities.mounts)
+      layers.push_back(bwrap::fidelity(plan, has_gateway(plan, abilities), {}, graded));
     if (abilities.uses_landlock())
-      layers.push_back(landlock::fidelity(plan, abilities.landlock_options()));
-    if (abilities.seccomp) layers.push_back(seccomp::fidelity(plan, abilities.seccomp_options()));
+      layers.push_back(landlock::fidelity(plan, abilities.landlock_options(), graded));
+    if (abilities.seccomp)
+      layers.push_back(seccomp::fidelity(plan, abilities.seccomp_options(), graded));
   }
-  layers.push_back(grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
+  layers.push_back(grade_rules(plan, graded, [&](const plan::PlannedRule& rule) -> plan::Grade {
     if (rule.kind == plan::RuleKind::variable) return {};
     if (rule.amounts != nullptr) return grade_limits(*rule.amounts, plan.platform, abilities);
     // Mounts too would cover only what exists at launch, so a machine without them is no worse.

@@ -57,7 +57,8 @@ bool can_hand_over_listener(const access::Syscalls& syscalls);
 bool judges_starts(const plan::Plan& plan, const Abilities& abilities);
 
 // What all the layers of the Plan's platform, and the filtering of variables, enforce together.
-plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities = {});
+plan::FidelityReport whole_fidelity(const plan::Plan& plan, const Abilities& abilities = {},
+                                    plan::Graded graded = plan::Graded::all_rules);
 
 // What the missing layers cost, beyond the written rules. Empty if nothing is weaker.
 std::string what_is_weaker(const plan::Plan& plan, const Abilities& abilities);

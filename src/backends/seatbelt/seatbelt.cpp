@@ -285,9 +285,9 @@ std::string compile(const plan::Plan& plan, std::uint16_t gateway_port) {
   return text.append(network_services);
 }
 
-plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway) {
+plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway, plan::Graded graded) {
   using plan::Fidelity;
-  return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
+  return grade_rules(plan, graded, [&](const plan::PlannedRule& rule) -> plan::Grade {
     const Decision decision = rule.rule->decision;
     switch (rule.kind) {
       case plan::RuleKind::path: {

@@ -18,6 +18,7 @@ inline constexpr std::uint16_t default_gateway_port = 3128;
 
 std::string compile(const plan::Plan& plan, std::uint16_t gateway_port = default_gateway_port);
 // `with_gateway` is for `run`; a profile alone has nothing behind the gateway's port.
-plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway = false);
+plan::FidelityReport fidelity(const plan::Plan& plan, bool with_gateway = false,
+                              plan::Graded graded = plan::Graded::all_rules);
 
 }  // namespace vaultc::seatbelt

@@ -19,8 +19,8 @@ Code compile(const plan::Plan& plan, const Options& options) {
   return assemble(verdicts_of(plan.syscalls, options));
 }
 
-plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options) {
-  return grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
+plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options, plan::Graded graded) {
+  return grade_rules(plan, graded, [&](const plan::PlannedRule& rule) -> plan::Grade {
     if (rule.kind == plan::RuleKind::syscall) return {};
     if (plan::is_about_network(rule.kind) && options.refuse_internet_sockets)
       return {plan::Fidelity::stricter, "the network is off"};

@@ -11,6 +11,7 @@
 namespace vaultc::seccomp {
 
 Code compile(const plan::Plan& plan, const Options& options = {});
-plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options = {});
+plan::FidelityReport fidelity(const plan::Plan& plan, const Options& options = {},
+                              plan::Graded graded = plan::Graded::all_rules);
 
 }  // namespace vaultc::seccomp

@@ -99,9 +99,9 @@ std::vector<AclStep> acl_steps(const plan::Plan& plan) {
   return steps;
 }
 
-plan::FidelityReport fidelity(const plan::Plan& plan) {
+plan::FidelityReport fidelity(const plan::Plan& plan, plan::Graded graded) {
   plan::FidelityReport report =
-      grade_rules(plan, [&](const plan::PlannedRule& rule) -> plan::Grade {
+      grade_rules(plan, graded, [&](const plan::PlannedRule& rule) -> plan::Grade {
         const bool allows = rule.rule->decision == Decision::allow;
         switch (rule.kind) {
           case plan::RuleKind::path: return grade_path(plan, rule);

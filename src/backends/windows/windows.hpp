@@ -26,7 +26,8 @@ struct AclStep {
 };
 
 std::vector<AclStep> acl_steps(const plan::Plan& plan);
-plan::FidelityReport fidelity(const plan::Plan& plan);
+plan::FidelityReport fidelity(const plan::Plan& plan,
+                              plan::Graded graded = plan::Graded::all_rules);
 // The versioned JSON of `compile --target windows`.
 std::string compile(const plan::Plan& plan);
 

@@ -72,7 +72,6 @@ Prepared Execution::prepare(plan::Graded graded) {
   // With no network, the policy's ports stay closed, and are graded so. `--publish` fails.
   if (!attempt_->sandbox->abilities().mounts)
     attempt_->plan.published_ports = work_.launch.published_ports;
-  attempt_->plan.graded = graded;
   // If the cgroup is what stops the launch, the limits are still held, by sampling.
   if (failures_ < most_attempts_in_cgroup && !contains(work_.withheld.layers, exec::Layer::cgroups))
     attempt_->sandbox->set_limits(attempt_->plan.limits);
@@ -81,7 +80,7 @@ Prepared Execution::prepare(plan::Graded graded) {
   abilities.listener = work_.starts.judge != nullptr;  // as far as the rules on children go
   abilities.overlays = work_.launch.layer_obstacles.has_value();
   Prepared prepared{.plan = attempt_->plan,
-                    .fidelity = recipe::whole_fidelity(attempt_->plan, abilities),
+                    .fidelity = recipe::whole_fidelity(attempt_->plan, abilities, graded),
                     .weaker = recipe::what_is_weaker(attempt_->plan, abilities)};
   prepared.starts_session = session && session->is_first();
   if (prepared.starts_session)
