@@ -87,7 +87,7 @@ class Join {
 
 // Tells a rule from every other in its policy and in the base profile, however alike they read.
 struct RuleId {
-  enum class Origin : std::uint8_t { launch, base_profile, policy };
+  enum class Origin : std::uint8_t { launch, base_profile, policy, allowance };
 
   Origin origin = Origin::launch;  // such as the grant of the workspace, which has no number
   std::uint32_t number = 0;

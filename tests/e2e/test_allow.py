@@ -57,6 +57,14 @@ class Lifting(AllowWorld):
         self.vaultc(*self.run_line(rules, self.one)[1:-1], "--shell", "echo unasked > ~/outside/new")
         self.assertEqual((self.home / "outside/new").read_text(), "unasked\n")
 
+    def test_a_file_of_that_name_is_no_allowance(self):
+        rule = 'path_rule("/srv/made-up")\n'
+        self.write("~/.config/vault/mine.star", 'defaults(command = "allow")\n' + rule)
+        self.write("vaultc allow", rule + "NAME = 1")
+        self.write("rules.star", 'load("vaultc allow", "NAME")')
+        done = self.vaultc("check", "--shell", "echo > /srv/made-up/x", status=None)
+        self.assertIn("outside the workspace", done.stdout)
+
     def test_a_port_of_a_server_that_already_runs(self):
         self.sandboxed("""/usr/bin/python3 -m http.server -b 127.0.0.1 8301 >/dev/null 2>&1 &
             for i in $(seq 400); do curl -so /dev/null 127.0.0.1:8301 && break; sleep 0.05; done""",

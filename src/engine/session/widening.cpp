@@ -14,7 +14,6 @@ using access::Access;
 using access::Decision;
 using Kind = Allowance::Kind;
 
-constexpr std::string_view source_name = "vaultc allow";
 constexpr std::uint16_t last_port = 65535;
 
 Access access_of(const Allowance& allowance) {
@@ -69,11 +68,13 @@ class Widener {
   }
 
  private:
-  access::RuleId new_id() {
-    return {.origin = access::RuleId::Origin::policy, .number = ++policy_.rule_count};
+  access::RuleId new_id(access::RuleId::Origin origin = access::RuleId::Origin::policy) {
+    return {.origin = origin, .number = ++policy_.rule_count};
   }
 
-  policy::Rule new_rule() { return {.id = new_id(), .call = line_, .statement = line_}; }
+  policy::Rule new_rule() {
+    return {.id = new_id(access::RuleId::Origin::allowance), .call = line_, .statement = line_};
+  }
 
   void add_host(const access::Endpoint& endpoint) {
     const access::HostPattern host = access::HostPattern::parse(endpoint.host).value();
@@ -218,7 +219,7 @@ policy::Policy widened(policy::Policy policy, std::span<const Allowance> allowan
   std::string lines;
   for (const Allowance& allowance : allowances) lines += allowance.text() + "\n";
   const Source& source =
-      *policy.sources.emplace_back(std::make_shared<Source>(std::string(source_name), lines));
+      *policy.sources.emplace_back(std::make_shared<Source>("vaultc allow", lines));
   Widener widener(policy, context);
   std::uint32_t begin = 0;
   for (const Allowance& allowance : allowances) {
@@ -229,7 +230,9 @@ policy::Policy widened(policy::Policy policy, std::span<const Allowance> allowan
   return policy;
 }
 
-bool is_allowance(const access::RuleInfo& rule) { return rule.file == source_name; }
+bool is_allowance(const access::RuleInfo& rule) {
+  return rule.id.origin == access::RuleId::Origin::allowance;
+}
 
 bool widen_session(const Engine& engine, const std::string& session,
                    std::span<const Allowance> allowances, std::optional<pid_t> agent_process) {
