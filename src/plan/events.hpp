@@ -20,6 +20,8 @@ struct PathRefused {
   std::string path;                   // holds no link
   FileKind kind = FileKind::missing;  // of what is there now
   access::RuleRef rule;               // null where no rule grants it
+  bool is_new_folder = false;         // the call would have made one
+  std::string objection;              // to a change of Git's config, such as "it sets core.pager"
 };
 
 // Only while learning: a path in the home folder, outside the workspace, that was not refused.
@@ -68,7 +70,7 @@ struct FileNews {
     link_put_back,
     nested_repository,  // was made or configured
     guard_lost,         // it was replaced and cannot be guarded again, so the command was ended
-    config_refused,     // a change to Git's config; `detail` is why
+    config_refused,     // a change to a Git config that no rule names; `detail` is why
     not_replaced,       // by Git, since it is protected
     hidden_but_tracked,
     runs_later,  // and was changed; `detail` names any others

@@ -139,6 +139,7 @@ std::optional<plan::Event> Notices::answer_change(const Call& call) {
 
   refused = refusal_of(target, Access::write);
   if (!refused && is_rename) refused = refusal_of(source, Access::write);
+  if (refused) refused->is_new_folder = call.kind == Call::Kind::make_folder;
   expect_outcome(call, target, !refused);
   const bool may_carry_a_submodule =
       (is_rename || call.kind == Call::Kind::make_link) && source.status.kind != FileKind::file &&
@@ -159,10 +160,15 @@ std::optional<plan::Event> Notices::conclude_git_work(const Call& call, const Fo
   const bool is_refused = !outcome.objection.empty();
   listener_.conclude(call, is_refused ? EROFS : outcome.error);
   if (!is_refused) return std::nullopt;
-  tell({.what = plan::FileNews::What::config_refused,
-        .path = target.path,
-        .detail = shorten(outcome.objection)});
-  return if_new(guard_against(target, FileKind::file));
+  const std::string objection = shorten(outcome.objection);
+  std::optional<plan::PathRefused> refused = guard_against(target, FileKind::file);
+  if (!refused) {
+    tell({.what = plan::FileNews::What::config_refused, .path = target.path, .detail = objection});
+    return std::nullopt;
+  }
+  refused->objection = objection;
+  const bool is_new = told_.size() < most_news_told && told_.emplace(target.path, objection).second;
+  return is_new ? std::move(*refused) : if_new(std::move(refused));
 }
 
 std::optional<plan::Event> Notices::refuse_change(const Call& call, plan::PathRefused refused) {

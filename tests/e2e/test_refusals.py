@@ -61,6 +61,26 @@ class Refusals(World):
                 self.write("~/script", script)
                 self.mended_by("sh ../script", f'path_rule("{path}", "write")')
 
+    def test_a_new_folder_is_not_to_be_made_first(self):
+        rule = 'path_rule("~/new", "write")'
+        lead = f"vaultc: refused writing {self.home}/new: no rule grants it"
+        self.assertEqual(said(self.run_words("mkdir ../new", status=1)), [
+            f"{lead} (a grant makes the folder, so give `mkdir` -p); to permit it: {rule}"])
+        self.assertEqual(said(self.run_words("mkdir -p ../new", status=1)),
+                         [f"{lead}; to permit it: {rule}"])
+        self.assertIn("make it first", self.run_words("touch ../new", status=1).stderr)
+        self.run_words("mkdir -p ../new", rule)
+
+    def test_a_change_to_gits_config_gets_one_line(self):
+        for command, key, remedy in [
+            ("git remote add far ../far", "remote.far.url",
+             'load("@std//git.star", "git_writes"); git_writes()'),
+            ("git config core.pager less", "core.pager", 'path_rule(".git/config", "write")'),
+        ]:
+            [line] = said(self.run_words(command, status=None))
+            self.assertIn(f"it sets {key}; to permit it: ", line)
+            self.mended_by(command, remedy)
+
     def test_some_places_get_no_remedy(self):
         self.shell("mkdir ~/.config; touch ~/.bashrc rules.star .env")
         rules = 'path_rule(".env", decision = "forbidden", justification = "Keep out.")'

@@ -223,8 +223,10 @@ Advice Adviser::on_ungranted(const plan::PathRefused& refused) const {
     return without_remedy("the folder that holds it is too wide to grant");
   advice.remedy = grant_of(target, refused.access);
   // A grant makes what is missing as a folder, and does not cover the name in its parent.
-  if (is_itself && refused.kind == FileKind::missing)
+  if (is_itself && refused.kind == FileKind::missing && !refused.is_new_folder)
     advice.reason += " (if it is to be a file, make it first)";
+  if (is_itself && refused.is_new_folder && runs("mkdir") && !runs("mkdir", "-p -pv -vp --parents"))
+    advice.reason += " (a grant makes the folder, so give `mkdir` -p)";
   if (is_itself && refused.kind == FileKind::file)
     advice.reason += " (a rule can let it be changed, but not replaced or removed)";
   return advice;
@@ -270,6 +272,12 @@ Advice Adviser::on(const plan::PathRefused& refused) const {
     if (!refused.rule) advice.reason = reason_for_default(plan_, refused.path);
   }
   if (advice.group.empty()) advice.group = advice.remedy;
+  if (!refused.objection.empty()) {
+    advice.reason =
+        format_text("this change is not known to be harmless, since {}{}", refused.objection,
+                    advice.remedy.empty() ? "; ask the user to make it" : "");
+    advice.group += refused.objection;
+  }
   advice.allowance = allowance_for(refused);
   return advice;
 }
