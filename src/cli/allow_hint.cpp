@@ -5,12 +5,12 @@
 
 namespace vaultc::cli {
 
-std::string allow_hint(const engine::Engine& engine, Asking asking,
+std::string allow_hint(const engine::Engine& engine, engine::Asking asking,
                        std::span<const engine::Allowance> allowances) {
   const engine::Options& options = engine.options();
   if (!options.session || allowances.empty()) return {};
   const std::string command = "vaultc allow " + engine::text_of(allowances);
-  if (asking == Asking::never)
+  if (asking == engine::Asking::never)
     return format_text("to ask the user for it, send `{}` as a whole command", command);
 
   // The session is found by its project and home, and judged by its policy.

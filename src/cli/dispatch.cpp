@@ -6,8 +6,8 @@
 #include "cli/command.hpp"
 #include "cli/manual.hpp"
 #include "cli/output.hpp"
+#include "engine/agent/relaying.hpp"
 #include "host/process.hpp"
-#include "supervisor/session/relay.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -18,9 +18,6 @@ void fill_closed_streams() {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
   }
 }
-
-// All that a confined agent can have done outside its sandbox.
-bool is_relayed(std::string_view command) { return is_listed("hook judged asked", command); }
 
 int run_named(std::span<char*> words, const engine::Options* settled, int& error_status,
               bool& wants_json) {
@@ -35,10 +32,8 @@ int run_named(std::span<char*> words, const engine::Options* settled, int& error
   }
   const Command command = find_command(name);
   error_status = command.error_status;
-  if (settled != nullptr && !is_relayed(name))
-    throw_usage(format_text("a confined agent cannot run `{}` outside its sandbox", name));
-  if (settled == nullptr && is_relayed(name)) {
-    if (const std::optional<int> status = supervisor::hand_to_relay(words.subspan(1)))
+  if (settled == nullptr) {
+    if (const std::optional<int> status = engine::hand_out_if_relayed(words.subspan(1)))
       return *status;
   }
   Arguments arguments = parse_arguments(command, words.subspan(1));

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/questions.hpp"
 #include "engine/advice/advice.hpp"
+#include "engine/launch/launch.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
 
@@ -18,10 +18,11 @@ namespace vaultc::cli {
 // passing, so its own refusals are said only if it fails; otherwise one line names the hosts.
 class EventOutput {
  public:
-  EventOutput(const engine::Engine& engine, const plan::Plan& plan, Asking asking, bool says_all)
+  EventOutput(const engine::Engine& engine, const plan::Plan& plan, engine::Asking asking,
+              bool says_all)
       : engine_(engine),
         asking_(asking),
-        adviser_(plan, host::Environment::of_process()),
+        adviser_(plan, engine.options().environment),
         says_all_(says_all) {}
 
   void say(const plan::PathRefused& refused);
@@ -51,7 +52,7 @@ class EventOutput {
   void count_the_rest(const Groups& groups, std::string_view what) const;
 
   const engine::Engine& engine_;
-  Asking asking_;
+  engine::Asking asking_;
   engine::Adviser adviser_;
   bool says_all_;
   Groups agents_hosts_;

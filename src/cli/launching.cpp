@@ -12,6 +12,7 @@
 #include "cli/event_output.hpp"
 #include "cli/output.hpp"
 #include "cli/plan_output.hpp"
+#include "cli/questions.hpp"
 #include "cli/verdict_output.hpp"
 #include "engine/agent/agent_commands.hpp"
 #include "exec/common/child.hpp"
@@ -24,10 +25,10 @@ void say_refused(const judge::Verdict& verdict, std::string_view lead) {
   print_error(format_text("vaultc: {}\n  {}\n", lead, replace_all(explain(verdict), "\n", "\n  ")));
 }
 
-bool gets_permission(const engine::Engine& engine, engine::Launch& launch, const Manner& manner) {
+bool gets_permission(const engine::Engine& engine, engine::Launch& launch) {
   const judge::Verdict& verdict = launch.verdict();
   if (verdict.decision == access::Decision::forbidden) say_refused(verdict, "refused");
-  if (launch.needs_a_person() && !ask_about_command(engine, launch, manner.asking)) {
+  if (launch.needs_a_person() && !ask_about_command(engine, launch)) {
     say_refused(verdict, verdict.is_unconfined ? "refused: only a person can let this run "
                                                  "unconfined, and there is no terminal to ask on"
                          : verdict.possibly_forbidden
@@ -36,7 +37,7 @@ bool gets_permission(const engine::Engine& engine, engine::Launch& launch, const
                              : "refused: this needs approval, and there is no terminal to ask on");
   }
   if (!launch.is_permitted() && !verdict.is_unconfined && engine.options().session) {
-    const std::string hint = allow_hint(engine, manner.asking,
+    const std::string hint = allow_hint(engine, launch.asking(),
                                         engine::allowances_lacked(engine, launch.text(), verdict));
     if (!hint.empty()) notify(hint);
   }
@@ -61,10 +62,10 @@ void start(engine::Launch& launch, bool explains) {
 
 // Gives the command's `wait` status.
 int run_to_its_end(const engine::Engine& engine, engine::Launch& launch, const Manner& manner) {
-  LateQuestions questions(launch, manner.asking);
+  LateQuestions questions(launch);
   start(launch, manner.explains);
   const HeldErrors held(manner.holds_news);
-  EventOutput output(engine, launch.plan(), manner.asking, manner.explains);
+  EventOutput output(engine, launch.plan(), launch.asking(), manner.explains);
   while (true) {
     const std::optional<plan::Event> event = launch.next_event(questions.input());
     questions.take_answer_if_any();
@@ -88,13 +89,13 @@ std::optional<int> carry_out(const engine::Engine& engine, engine::Launch& launc
                              const Manner& manner) {
   launch.present_checkpoints_with(present_checkpoint);
   launch.answer_with_checkpoint();
-  if (!gets_permission(engine, launch, manner)) return std::nullopt;
+  if (!gets_permission(engine, launch)) return std::nullopt;
   if (launch.verdict().is_unconfined) return launch.run_outside();
   if (!engine.context().workspace_is_writable)
     notify(
         "this folder is too wide to be a workspace by default, so it is read-only; see "
         "--workspace");
-  if (manner.asking == Asking::on_terminal) ask_about_paths(launch);
+  ask_about_paths(launch);
   const int status = run_to_its_end(engine, launch, manner);
   if (const std::string kept = status == 0 ? "" : engine::command_kept_in(engine, launch.text());
       !kept.empty())

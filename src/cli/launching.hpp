@@ -5,14 +5,12 @@
 #include <functional>
 #include <optional>
 
-#include "cli/questions.hpp"
 #include "engine/launch/launch.hpp"
 
 namespace vaultc::cli {
 
 struct Manner {
   bool explains = false;
-  Asking asking = Asking::on_terminal;
   // Sees each event first, and says whether it has dealt with it. It leaves the last one alone.
   std::function<bool(const plan::Event&)> watch;
   bool holds_news = false;  // until the command has ended, since it draws on the terminal

@@ -11,8 +11,8 @@
 namespace vaultc::cli {
 namespace {
 
-std::optional<host::Terminal> terminal_for(Asking asking) {
-  return asking == Asking::on_terminal ? host::Terminal::open() : std::nullopt;
+std::optional<host::Terminal> terminal_for(const engine::Launch& launch) {
+  return launch.asking() == engine::Asking::on_terminal ? host::Terminal::open() : std::nullopt;
 }
 
 std::string prefix_offer(const engine::LastingRules& lasting) {
@@ -22,9 +22,9 @@ std::string prefix_offer(const engine::LastingRules& lasting) {
 
 }  // namespace
 
-bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Asking asking) {
+bool ask_about_command(const engine::Engine& engine, engine::Launch& launch) {
   using engine::Approval;
-  const std::optional<host::Terminal> terminal = terminal_for(asking);
+  const std::optional<host::Terminal> terminal = terminal_for(launch);
   if (!terminal) {
     launch.answer_command(Approval::no_terminal);
     return false;
@@ -57,6 +57,7 @@ bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Ask
 }
 
 void ask_about_paths(engine::Launch& launch) {
+  if (launch.asking() == engine::Asking::never) return;
   for (const access::RuleRef& rule : launch.path_questions()) {
     const std::optional<host::Terminal> terminal = host::Terminal::open();
     const std::string what = rule->summary + " (" + rule->place() + ")";
@@ -67,8 +68,8 @@ void ask_about_paths(engine::Launch& launch) {
   }
 }
 
-LateQuestions::LateQuestions(engine::Launch& launch, Asking asking)
-    : launch_(launch), terminal_(terminal_for(asking)) {}
+LateQuestions::LateQuestions(engine::Launch& launch)
+    : launch_(launch), terminal_(terminal_for(launch)) {}
 
 void LateQuestions::add(Question question) {
   if (!terminal_) return answer(question, std::nullopt);

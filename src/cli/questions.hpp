@@ -2,7 +2,6 @@
 
 // A launch's questions, put to the person at the terminal.
 
-#include <cstdint>
 #include <deque>
 #include <optional>
 #include <variant>
@@ -12,11 +11,8 @@
 
 namespace vaultc::cli {
 
-// Under an agent, the terminal is the agent's own, or one on which its model types.
-enum class Asking : std::uint8_t { on_terminal, never };
-
 // False if there is no terminal to ask on.
-bool ask_about_command(const engine::Engine& engine, engine::Launch& launch, Asking asking);
+bool ask_about_command(const engine::Engine& engine, engine::Launch& launch);
 void ask_about_paths(engine::Launch& launch);
 
 // These come while the command runs, so they are asked one at a time, and nothing waits for them.
@@ -24,7 +20,7 @@ class LateQuestions {
  public:
   using Question = std::variant<plan::HostQuestion, plan::ProgramQuestion>;
 
-  LateQuestions(engine::Launch& launch, Asking asking);
+  LateQuestions(engine::Launch& launch);
 
   void add(Question question);
   // Where an answer will arrive; -1 if no question is open.

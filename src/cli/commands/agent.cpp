@@ -19,7 +19,7 @@ std::optional<int> run_whole_agent(const Arguments& arguments) {
   engine::Launch launch(agent.engine(), agent.launch_request());
   const std::optional<int> status = carry_out(agent.engine(), launch,
                                               {.explains = arguments.has("explain"),
-                                               .asking = Asking::never,
+
                                                .holds_news = isatty(STDERR_FILENO) == 1});
   agent.end_session();
   return status;

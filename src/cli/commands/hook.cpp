@@ -14,12 +14,12 @@ constexpr std::size_t event_size_limit = std::size_t{16} << 20;
 
 std::string reply_to(agents::Agent agent, const std::string& input, const Arguments& arguments) {
   engine::Options options = engine_options(arguments);
-  const bool is_settled = arguments.settled != nullptr;
-  if (!is_settled) options.policies.erase(options.policies.begin());  // the agent's name
+  if (arguments.settled == nullptr)
+    options.policies.erase(options.policies.begin());  // the agent's name
   engine::HookCall call{
       .event = agents::parse_event(agent, input,
                                    options.environment.value("CLAUDE_PROJECT_DIR").value_or("")),
-      .confines = is_settled || arguments.has("sandbox"),
+      .confines = arguments.has("sandbox"),
       .is_followed = arguments.has("followed"),
       .program = host::own_program()};
   agents::Reply reply;

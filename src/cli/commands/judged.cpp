@@ -12,7 +12,7 @@ namespace {
 std::optional<int> launch_ticket(const engine::Engine& engine, const engine::Ticket& ticket) {
   engine::Launch launch(engine, engine::request_to_redeem(engine, ticket));
   engine::apply_answer(ticket, launch);
-  const std::optional<int> status = carry_out(engine, launch, {.asking = Asking::never});
+  const std::optional<int> status = carry_out(engine, launch, {});
   const std::string news = status ? engine::keep_folder(engine, ticket, launch, *status == 0) : "";
   if (!news.empty()) notify(news);
   return status;

@@ -12,6 +12,7 @@
 #include "engine/learn/learning_request.hpp"
 #include "engine/learn/proposal.hpp"
 #include "engine/learn/watcher.hpp"
+#include "host/terminal.hpp"
 
 namespace vaultc::cli {
 namespace {

@@ -8,6 +8,7 @@
 #include "base/text.hpp"
 #include "engine/advice/advice.hpp"
 #include "engine/advice/path_kinds.hpp"
+#include "engine/agent/relaying.hpp"
 #include "engine/hooks/carried_rules.hpp"
 #include "engine/launch/safe_search_path.hpp"
 #include "engine/session/sessions.hpp"
@@ -90,6 +91,7 @@ WholeAgent::WholeAgent(Options given, const std::vector<std::string>& command, c
     std::ranges::copy(imported.warnings, std::back_inserter(remarks_on_rules_));
   }
   const auto serve = [&](const supervisor::RelayedRequest& request) {
+    require_relayed(request.words);
     Options for_request = options;
     for_request.served_agent->temporary_folder = request.temporary_folder.get();
     // The agent may stand in its own `/tmp`, which is not here.

@@ -11,7 +11,7 @@ namespace vaultc::engine {
 
 struct HookCall {
   agents::Event event;
-  bool confines = false;     // commands are to be rewritten
+  bool confines = false;     // commands are to be rewritten, as a whole agent's always are
   bool is_followed = false;  // by another hook of ours, which rewrites after a yes
   std::string program;       // the vaultc that a rewritten command runs
 };

@@ -64,6 +64,7 @@ std::string rules_in_agents_command(const Event& event) {
 
 Options place_call(Options given, HookCall& call) {
   Event& event = call.event;
+  if (given.served_agent) call.confines = true;
   if (event.sender == Agent::codex && event.can_rewrite) {
     if (auto paths = agents::paths_in_patch_command(event.script)) {
       event.kind = Event::Kind::write;

@@ -89,6 +89,10 @@ void Launch::answer_with_checkpoint() {
   is_permitted_ = true;
 }
 
+Asking Launch::asking() const {
+  return request_.is_from_hook || request_.agent_setting ? Asking::never : Asking::on_terminal;
+}
+
 bool Launch::needs_a_person() const {
   return verdict_.decision == access::Decision::prompt && !is_permitted_;
 }

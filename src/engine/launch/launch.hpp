@@ -25,6 +25,9 @@ enum class Consent : std::uint8_t {
   approved,  // a person has seen this very command
 };
 
+// Under an agent, the terminal is the agent's own, or one on which its model types.
+enum class Asking : std::uint8_t { on_terminal, never };
+
 // For a launch whose command is a whole agent.
 struct AgentSetting {
   std::vector<std::string> judged_as;  // by its plain name, wherever it is installed
@@ -72,6 +75,7 @@ class Launch {
   void answer_with_checkpoint();
 
   // All questions come before anything is compiled for the launch.
+  Asking asking() const;
   bool needs_a_person() const;
   CommandQuestion command_question() const;
   void answer_command(Approval answer);
