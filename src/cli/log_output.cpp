@@ -3,24 +3,18 @@
 #include "base/format.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
-#include "lint/secrets.hpp"
 
 namespace vaultc::cli {
 namespace {
 
 using engine::EventKind;
 using engine::LogRecord;
+using engine::shown_text;
 
-constexpr std::size_t longest_shown_text = 400;
 constexpr std::size_t rows_in_text = 5;
 constexpr std::size_t rows_in_json = 100;
 constexpr std::size_t date_size = std::string_view("2000-01-01").size();
 constexpr std::size_t clock_size = std::string_view("00:00:00").size();
-
-// Masked first, since half a token cannot be recognised.
-std::string shown(const std::string& text) {
-  return printable(shorten(lint::with_secrets_masked(text), longest_shown_text));
-}
 
 std::string counted(std::uint64_t count, std::string_view noun) {
   return format_text("{} {}{}", count, noun, count == 1 ? "" : "s");
@@ -63,18 +57,16 @@ std::string view_line(const LogRecord& record, std::string_view label, std::stri
 }
 
 std::string command_of(const LogRecord& record) {
-  return shown(record.tool.empty() ? record.command : record.tool + " " + record.command);
+  return shown_text(record.tool.empty() ? record.command : record.tool + " " + record.command);
 }
 
 std::string decision_lines(const LogRecord& record) {
-  std::string text = view_line(record, shown(record.decision), command_of(record));
+  std::string text = view_line(record, shown_text(record.decision), command_of(record));
   if (record.decided().value_or(access::Decision::allow) == access::Decision::allow) return text;
-  const std::string reason = record.reason.empty() && !record.rules.empty()
-                                 ? "by " + record.rules
-                                 : lint::with_secrets_masked(record.reason);
-  for (const std::string_view line : split(reason, '\n')) {
-    if (!line.empty()) text += format_text("{:<25}{}\n", "", shown(std::string(line)));
-  }
+  const std::string reason =
+      record.reason.empty() && !record.rules.empty() ? "by " + record.rules : record.reason;
+  for (const std::string& line : engine::shown_lines(reason))
+    text += format_text("{:<25}{}\n", "", line);
   return text;
 }
 
@@ -82,7 +74,7 @@ std::string approval_line(const LogRecord& record) {
   std::string text = record.subject.empty() ? record.rule : record.subject;
   if (record.is_unconfined) text = "running unconfined";
   text += text.empty() ? record.answer : ": " + record.answer;
-  return view_line(record, record.is_declined() ? "  declined" : "  approved", shown(text));
+  return view_line(record, record.is_declined() ? "  declined" : "  approved", shown_text(text));
 }
 
 std::string detail_line(const LogRecord& record) {
@@ -90,9 +82,10 @@ std::string detail_line(const LogRecord& record) {
   if (record.kind == EventKind::exit)
     return view_line(record, "  failed", format_text("with exit code {}", record.status));
   const EventWords words = words_for(record.kind);
-  std::string text = std::string(words.lead) + shown(record.subject);
-  if (!record.reason.empty()) text += (text.empty() ? "" : ": ") + shown(record.reason);
-  const std::string label = words.label.empty() ? shown(record.event) : std::string(words.label);
+  std::string text = std::string(words.lead) + shown_text(record.subject);
+  if (!record.reason.empty()) text += (text.empty() ? "" : ": ") + shown_text(record.reason);
+  const std::string label =
+      words.label.empty() ? shown_text(record.event) : std::string(words.label);
   return view_line(record, "  " + label, text);
 }
 
@@ -142,7 +135,8 @@ std::string LogView::heading_for(const LogRecord& record) {
   workspace_ = record.workspace;
   command_.clear();
   return format_text("{}{} (UTC), in {}{}\n", is_first ? "" : "\n", printable(day_),
-                     shown(workspace_), session_.empty() ? "" : ", session " + shown(session_));
+                     shown_text(workspace_),
+                     session_.empty() ? "" : ", session " + shown_text(session_));
 }
 
 std::string LogView::lines_for(const LogRecord& record) {
@@ -151,7 +145,8 @@ std::string LogView::lines_for(const LogRecord& record) {
     return "";
   std::string text = heading_for(record);
   // Most events hold only the start of a long command.
-  const std::string_view command = std::string_view(record.command).substr(0, longest_shown_text);
+  const std::string_view command =
+      std::string_view(record.command).substr(0, engine::longest_shown_text);
   if (record.kind == EventKind::decision) {
     text += decision_lines(record);
   } else {
@@ -195,8 +190,8 @@ std::string to_json_line(const engine::LogSummary& summary, std::uint64_t damage
   }
   return dump_json({{"events", summary.events},
                     {"damaged_lines", damaged_lines},
-                    {"from", shown(summary.first_time)},
-                    {"to", shown(summary.last_time)},
+                    {"from", shown_text(summary.first_time)},
+                    {"to", shown_text(summary.last_time)},
                     {"by_event", by_event},
                     {"decisions",
                      {{"allow", summary.allowed},

@@ -20,6 +20,13 @@ std::string prefix_offer(const engine::LastingRules& lasting) {
   return format_text("[p] add {} for this project, [e] for every project\n", lasting.prefix);
 }
 
+std::optional<engine::Saving> saving_named(std::string_view typed) {
+  if (is_listed("a always", typed)) return engine::Saving::exact_everywhere;
+  if (is_listed("p project", typed)) return engine::Saving::prefix_here;
+  if (is_listed("e every everywhere", typed)) return engine::Saving::prefix_everywhere;
+  return std::nullopt;
+}
+
 }  // namespace
 
 bool ask_about_command(const engine::Engine& engine, engine::Launch& launch) {
@@ -39,19 +46,14 @@ bool ask_about_command(const engine::Engine& engine, engine::Launch& launch) {
       prefix_offer(question.lasting),
       offers_always ? "[y] once, [a] always, [N] no:" : "[y] once, [N] no:"));
 
-  const auto save = [&](const std::string& rule, engine::Reach reach) {
-    const std::string file = save_lasting_rule(engine, rule, reach);
-    terminal->say(printable(format_text("vaultc: added {} to {}", rule, file)) + "\n");
-    return Approval::always;
-  };
-  const bool offers_prefix = !question.lasting.prefix.empty();
   Approval answer = is_listed("y yes o once", typed) ? Approval::once : Approval::no;
-  if (offers_always && is_listed("a always", typed))
-    answer = save(question.lasting.exact, engine::Reach::every_project);
-  if (offers_prefix && is_listed("p project", typed))
-    answer = save(question.lasting.prefix, engine::Reach::this_project);
-  if (offers_prefix && is_listed("e every everywhere", typed))
-    answer = save(question.lasting.prefix, engine::Reach::every_project);
+  if (const std::optional<engine::Saving> saving = saving_named(typed)) {
+    if (const auto file = save_lasting_rule(engine, question.lasting, *saving)) {
+      const std::string& rule = question.lasting.rule_for(*saving);
+      terminal->say(printable(format_text("vaultc: added {} to {}", rule, *file)) + "\n");
+      answer = Approval::always;
+    }
+  }
   launch.answer_command(answer);
   return true;
 }

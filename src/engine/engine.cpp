@@ -70,6 +70,11 @@ policy::Conditions Engine::conditions_of(const std::vector<std::string>& command
   return command.empty() ? policy::Conditions{} : judge_.command(command).conditions;
 }
 
+plan::Plan Engine::plan_for(const std::vector<std::string>& command) const {
+  return compile::compile(policy(), load::base_profile(), context_,
+                          {.command = command, .conditions = conditions_of(command)});
+}
+
 const access::Files& Engine::file_table(const policy::Conditions& conditions) const {
   if (const auto known = file_tables_.find(conditions); known != file_tables_.end())
     return known->second;

@@ -34,6 +34,8 @@ class Engine {
 
   // The conditions while `command` runs; none if it is empty.
   policy::Conditions conditions_of(const std::vector<std::string>& command) const;
+  // What a launch of `command` could touch, for a caller that starts nothing.
+  plan::Plan plan_for(const std::vector<std::string>& command) const;
   // It lasts until the next call that judges a path.
   const access::Files& file_table(const policy::Conditions& conditions) const;
   // `path` may be relative to the working folder. Links are followed.

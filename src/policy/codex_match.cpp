@@ -51,4 +51,11 @@ std::vector<CodexMatch> match_as_codex(std::span<const CommandRule> rules,
   return matches;
 }
 
+std::optional<Decision> decision_of(std::span<const CodexMatch> matches) {
+  std::optional<Decision> decision;
+  for (const CodexMatch& match : matches)
+    decision = strictest(decision.value_or(Decision::allow), match.rule->decision);
+  return decision;
+}
+
 }  // namespace vaultc::policy

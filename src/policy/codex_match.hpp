@@ -2,6 +2,7 @@
 
 // Codex's own matching: literal, by position, and with every match reported.
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -21,5 +22,8 @@ std::vector<CodexMatch> match_as_codex(std::span<const CommandRule> rules,
                                        const Executables& executables,
                                        std::vector<std::string> words,
                                        const std::string& resolve_from, const std::string& home);
+
+// The strictest of theirs; nothing if there is no match.
+std::optional<Decision> decision_of(std::span<const CodexMatch> matches);
 
 }  // namespace vaultc::policy

@@ -25,16 +25,15 @@ int widen(const Arguments& arguments) {
   }
   if (allowances.empty())
     throw_usage("say what to allow", "give --host, --read, --write or --publish");
-  for (const engine::Allowance& allowance : allowances) {
-    const std::string obstacle = engine::obstacle_to(allowance, engine);
-    if (obstacle.empty()) continue;
-    notify(format_text("refused {}: {}; nothing was allowed", allowance.text(), obstacle));
+  const engine::Widening done = engine::widen_if_permitted(engine, *session, allowances);
+  if (done.refused) {
+    notify(format_text("refused {}: {}; nothing was allowed", done.refused->text(), done.obstacle));
     if (arguments.wants_json())
-      print_json({{"session", *session}, {"allowed", false}, {"reason", obstacle}});
+      print_json({{"session", *session}, {"allowed", false}, {"reason", done.obstacle}});
     return 1;
   }
 
-  if (engine::widen_session(engine, *session, allowances))
+  if (done.has_started_session)
     notify(format_text("started the session `{}` in {}", *session, engine.project()));
   for (const engine::Allowance& allowance : allowances) {
     if (allowance.kind == engine::Allowance::Kind::write &&

@@ -4,7 +4,6 @@
 #include "backends/bwrap/bwrap.hpp"
 #include "backends/landlock/landlock.hpp"
 #include "backends/nftables/nftables.hpp"
-#include "backends/recipe/run_grades.hpp"
 #include "backends/seatbelt/seatbelt.hpp"
 #include "backends/seccomp/seccomp.hpp"
 #include "backends/windows/windows.hpp"
@@ -22,12 +21,7 @@ namespace {
 
 using engine::Target;
 
-struct Artifact {
-  std::string content;
-  plan::FidelityReport fidelity;
-};
-
-Artifact seccomp_artifact(const plan::Plan& plan, const Arguments& arguments) {
+std::string seccomp_artifact(const plan::Plan& plan, const Arguments& arguments) {
   seccomp::Options options;
   if (const auto name = arguments.value("arch"))
     options.architecture =
@@ -36,45 +30,40 @@ Artifact seccomp_artifact(const plan::Plan& plan, const Arguments& arguments) {
   if (!arguments.has("format")) {
     if (!arguments.has("output") && isatty(STDOUT_FILENO) != 0)
       throw_usage("raw BPF is not for a terminal", "give -o FILE, or --format text");
-    return {seccomp::to_bytes(code), seccomp::fidelity(plan)};
+    return seccomp::to_bytes(code);
   }
   Json instructions = Json::array();
   for (const seccomp::Instruction& step : code)
     instructions.push_back(
         {static_cast<int>(step.opcode), step.if_true, step.if_false, step.operand});
-  return {arguments.wants_json()
-              ? dump_json({{"version", 1}, {"instructions", instructions}}) + "\n"
-              : disassemble(code, options.architecture),
-          seccomp::fidelity(plan)};
+  return arguments.wants_json() ? dump_json({{"version", 1}, {"instructions", instructions}}) + "\n"
+                                : disassemble(code, options.architecture);
 }
 
-Artifact bwrap_artifact(const plan::Plan& plan, const Arguments& arguments) {
+std::string bwrap_artifact(const plan::Plan& plan, const Arguments& arguments) {
   const std::vector<std::string> words = bwrap::arguments(plan, bwrap::mounts(plan));
   if (!std::ranges::all_of(words, is_utf8))
     throw Error(ErrorCode::encoding, "a path is not UTF-8, so JSON cannot hold it");
-  return {(arguments.value("format") == "text" ? shell_join(words) : dump_json(words, 2)) + "\n",
-          bwrap::fidelity(plan)};
+  return (arguments.value("format") == "text" ? shell_join(words) : dump_json(words, 2)) + "\n";
 }
 
-Artifact make_artifact(Target target, const plan::Plan& plan, const policy::Policy& policy,
-                       const Arguments& arguments) {
+std::string make_artifact(Target target, const plan::Plan& plan, const policy::Policy& policy,
+                          const Arguments& arguments) {
   const auto as_asked = [&](const std::string& text) {
     return arguments.wants_json() ? dump_json({{"version", 1}, {"text", text}}) + "\n" : text;
   };
-  const bool with_allows = arguments.has("with-allows");
   switch (target) {
     case Target::plan: break;
     case Target::seccomp: return seccomp_artifact(plan, arguments);
-    case Target::landlock: return {landlock::to_json(plan), landlock::fidelity(plan)};
+    case Target::landlock: return landlock::to_json(plan);
     case Target::bwrap: return bwrap_artifact(plan, arguments);
-    case Target::nftables: return {as_asked(nftables::compile(plan)), nftables::fidelity(plan)};
-    case Target::seatbelt: return {as_asked(seatbelt::compile(plan)), seatbelt::fidelity(plan)};
-    case Target::windows: return {windows::compile(plan), windows::fidelity(plan)};
+    case Target::nftables: return as_asked(nftables::compile(plan));
+    case Target::seatbelt: return as_asked(seatbelt::compile(plan));
+    case Target::windows: return windows::compile(plan);
     case Target::codex:
-      return {as_asked(agents::export_for_codex(policy, with_allows).text),
-              whole_fidelity(target, plan, policy, with_allows)};
+      return as_asked(agents::export_for_codex(policy, arguments.has("with-allows")).text);
   }
-  return {to_json(plan), whole_fidelity(target, plan, policy)};
+  return to_json(plan);
 }
 
 int compile_policy(const Arguments& arguments) {
@@ -87,14 +76,9 @@ int compile_policy(const Arguments& arguments) {
   options.platform = platform_of(target);
   const engine::Engine engine(options);
   mention_trust(engine);
-  const plan::Plan plan =
-      compile::compile(engine.policy(), load::base_profile(), engine.context(),
-                       {arguments.command, engine.conditions_of(arguments.command)});
-  Artifact artifact = make_artifact(target, plan, engine.policy(), arguments);
-  if (options.platform)
-    std::ranges::move(recipe::grade_run_rules(plan, std::nullopt),
-                      std::back_inserter(artifact.fidelity));
-  print_error(to_text(artifact.fidelity));
+  const plan::Plan plan = engine.plan_for(arguments.command);
+  const std::string artifact = make_artifact(target, plan, engine.policy(), arguments);
+  print_error(to_text(own_fidelity(target, plan, engine.policy(), arguments.has("with-allows"))));
 
   const plan::FidelityReport missed =
       arguments.has("strict") ? unenforced(whole_fidelity(target, plan, engine.policy()))
@@ -103,9 +87,9 @@ int compile_policy(const Arguments& arguments) {
     notify("no layer of this platform enforces " + line.rule->place());
   if (!missed.empty()) return 1;
   if (const auto file = arguments.value("output")) {
-    host::replace_file(*file, artifact.content);
+    host::replace_file(*file, artifact);
   } else {
-    print(artifact.content);
+    print(artifact);
   }
   return 0;
 }

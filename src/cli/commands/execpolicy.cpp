@@ -11,15 +11,13 @@ namespace {
 
 Json codex_answer(const std::vector<policy::CodexMatch>& matches) {
   Json answer = {{"matchedRules", Json::array()}};
-  policy::Decision decision = policy::Decision::allow;
   for (const policy::CodexMatch& match : matches) {
     Json entry = {{"matchedPrefix", match.prefix}, {"decision", name_of(match.rule->decision)}};
     if (!match.resolved_program.empty()) entry["resolvedProgram"] = match.resolved_program;
     if (!match.rule->justification.empty()) entry["justification"] = match.rule->justification;
     answer["matchedRules"].push_back({{"prefixRuleMatch", entry}});
-    decision = strictest(decision, match.rule->decision);
   }
-  if (!matches.empty()) answer["decision"] = name_of(decision);
+  if (const auto decision = policy::decision_of(matches)) answer["decision"] = name_of(*decision);
   return answer;
 }
 

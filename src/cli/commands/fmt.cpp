@@ -7,7 +7,6 @@
 #include "editor/format/format.hpp"
 #include "engine/policies/policy_search.hpp"
 #include "host/files.hpp"
-#include "lint/lint.hpp"
 
 namespace vaultc::cli {
 namespace {
@@ -45,7 +44,7 @@ Source read_to_format(const std::string& name, const Arguments& arguments) {
 
 Tidiness format_source(const std::string& name, const Source& source, const Arguments& arguments) {
   const editor::Formatted formatted = editor::format(source);
-  for (const Diagnostic& error : formatted.errors) report(lint::without_secrets(error));
+  for (const Diagnostic& error : formatted.errors) report(error);
   if (!formatted.text) return Tidiness::broken;
   const bool differs = *formatted.text != source.text();
   if (arguments.has("check")) {

@@ -40,10 +40,7 @@ void show_findings(const std::vector<lint::Finding>& findings, const Arguments& 
 int lint_files(const Arguments& arguments) {
   const engine::Options options = engine_options(arguments);
   const lint::Settings settings = engine::lint_settings(options, arguments.value("target"));
-  engine::vet_named_files(options, arguments.operands);
-  const std::vector<std::string> files = arguments.operands.empty()
-                                             ? engine::vetted_project_files(options)
-                                             : load::policy_files(arguments.operands);
+  const std::vector<std::string> files = engine::vetted_files(options, arguments.operands);
   if (files.empty() && arguments.operands.empty())
     throw_usage("this project has no policy to lint", "name a file, or run `vaultc init`");
   std::vector<lint::Finding> findings;

@@ -2,6 +2,7 @@
 
 #include "ast/shape.hpp"
 #include "editor/format/statement_printer.hpp"
+#include "lint/lint.hpp"
 #include "parser/full_parser.hpp"
 #include "parser/recovery.hpp"
 
@@ -48,6 +49,7 @@ Formatted format(const Source& source) {
     std::vector<Diagnostic> errors =
         parser::parse_with_recovery(source, [](const ast::Block&) {}).errors;
     if (errors.empty()) errors.push_back(error.diagnostic());
+    for (Diagnostic& found : errors) found = lint::without_secrets(std::move(found));
     return {.errors = std::move(errors)};
   }
 }

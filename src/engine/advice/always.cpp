@@ -51,9 +51,12 @@ LastingRules lasting_rules(const Engine& engine, const Words& words) {
   return rules;
 }
 
-std::string save_lasting_rule(const Engine& engine, const std::string& rule, Reach reach) {
+std::optional<std::string> save_lasting_rule(const Engine& engine, const LastingRules& offered,
+                                             Saving saving) {
+  const std::string& rule = offered.rule_for(saving);
+  if (rule.empty()) return std::nullopt;
   const std::string& home = engine.context().home;
-  const bool is_for_all = reach == Reach::every_project;
+  const bool is_for_all = saving != Saving::prefix_here;
   std::string file = is_for_all ? child_path(load::user_policy_folder(home), "always.star")
                                 : load::user_file_for_project(home, engine.project());
   const std::string folder(parent_path(file));

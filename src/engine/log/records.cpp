@@ -125,6 +125,20 @@ bool parse_record(std::string_view line, LogRecord& record) {
   return true;
 }
 
+// Masked first, since half a token cannot be recognised.
+std::string shown_text(const std::string& text) {
+  return printable(shorten(lint::with_secrets_masked(text), longest_shown_text));
+}
+
+std::vector<std::string> shown_lines(const std::string& text) {
+  const std::string masked = lint::with_secrets_masked(text);
+  std::vector<std::string> lines;
+  for (const std::string_view line : split(masked, '\n')) {
+    if (!line.empty()) lines.push_back(shown_text(std::string(line)));
+  }
+  return lines;
+}
+
 std::string masked_line(const LogRecord& record) {
   const auto is_plain = [](char c) { return c >= ' ' && c <= '~' && c != '\\'; };
   const std::string line(record.line);

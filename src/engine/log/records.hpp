@@ -4,10 +4,11 @@
 // nothing in it is safe for a terminal yet.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include <optional>
 #include "access/lattice.hpp"
 #include "engine/log/event_kinds.hpp"
 
@@ -48,6 +49,13 @@ struct LogRecord {
 
 // Fills `record`, whose memory is used again. False if the line is damaged, or of a later format.
 bool parse_record(std::string_view line, LogRecord& record);
+
+inline constexpr std::size_t longest_shown_text = 400;
+
+// A record's text with its tokens masked, cut to that length, and safe for a terminal.
+std::string shown_text(const std::string& text);
+// The same for each line of a text that has several. Empty ones are left out.
+std::vector<std::string> shown_lines(const std::string& text);
 
 // The line with its tokens masked, in printable ASCII, and with a line break.
 std::string masked_line(const LogRecord& record);

@@ -100,6 +100,12 @@ void vet_named_files(const Options& options, std::span<const std::string> names)
   for (const std::string& file : load::policy_files(names)) vet(options, file);
 }
 
+std::vector<std::string> vetted_files(const Options& options, std::span<const std::string> names) {
+  if (names.empty()) return vetted_project_files(options);
+  vet_named_files(options, names);
+  return load::policy_files(names);
+}
+
 std::string read_named_file(const Options& options, const std::string& name) {
   // With no `load` followed, only another name for a file can lead to what is hidden.
   if (has_another_name(host::locate(name))) vet_named_files(options, {&name, 1});

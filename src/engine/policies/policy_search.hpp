@@ -23,6 +23,9 @@ std::vector<std::string> vetted_project_files(const Options& options);
 // name is a link to, or loads, anything that is hidden or outside its project.
 void vet_named_files(const Options& options, std::span<const std::string> names);
 
+// The files that these `POLICY` arguments name, or with none the project's, vetted as above.
+std::vector<std::string> vetted_files(const Options& options, std::span<const std::string> names);
+
 // The text of one such file, for a caller that follows none of its loads. Throws likewise.
 std::string read_named_file(const Options& options, const std::string& name);
 

@@ -3,7 +3,12 @@
 #include <algorithm>
 #include <vector>
 #include "agents/codex_export.hpp"
+#include "backends/bwrap/bwrap.hpp"
+#include "backends/nftables/nftables.hpp"
 #include "backends/recipe/abilities.hpp"
+#include "backends/recipe/run_grades.hpp"
+#include "backends/seatbelt/seatbelt.hpp"
+#include "backends/windows/windows.hpp"
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 
@@ -42,6 +47,23 @@ std::optional<plan::Platform> platform_of(Target target) {
     case Target::windows: return plan::Platform::windows;
   }
   return std::nullopt;
+}
+
+plan::FidelityReport own_fidelity(Target target, const plan::Plan& plan,
+                                  const policy::Policy& policy, bool with_allows) {
+  plan::FidelityReport report;
+  switch (target) {
+    case Target::plan:
+    case Target::codex: return whole_fidelity(target, plan, policy, with_allows);
+    case Target::seccomp: report = seccomp::fidelity(plan); break;
+    case Target::landlock: report = landlock::fidelity(plan); break;
+    case Target::bwrap: report = bwrap::fidelity(plan); break;
+    case Target::nftables: report = nftables::fidelity(plan); break;
+    case Target::seatbelt: report = seatbelt::fidelity(plan); break;
+    case Target::windows: report = windows::fidelity(plan); break;
+  }
+  std::ranges::move(recipe::grade_run_rules(plan, std::nullopt), std::back_inserter(report));
+  return report;
 }
 
 plan::FidelityReport whole_fidelity(Target target, const plan::Plan& plan,

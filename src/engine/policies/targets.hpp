@@ -31,6 +31,10 @@ Target target_named(std::string_view name);
 // Nothing for a target that is not tied to one.
 std::optional<plan::Platform> platform_of(Target target);
 
+// What the target's own artifact enforces.
+plan::FidelityReport own_fidelity(Target target, const plan::Plan& plan,
+                                  const policy::Policy& policy, bool with_allows);
+
 // What all the layers of the target's platform enforce together.
 plan::FidelityReport whole_fidelity(Target target, const plan::Plan& plan,
                                     const policy::Policy& policy, bool with_allows = false);

@@ -263,6 +263,15 @@ bool widen_session(const Engine& engine, const std::string& session,
   return has_started_it;
 }
 
+Widening widen_if_permitted(const Engine& engine, const std::string& session,
+                            std::span<const Allowance> allowances) {
+  for (const Allowance& allowance : allowances) {
+    if (std::string obstacle = obstacle_to(allowance, engine); !obstacle.empty())
+      return {.refused = allowance, .obstacle = std::move(obstacle)};
+  }
+  return {.has_started_session = widen_session(engine, session, allowances)};
+}
+
 std::string text_of(std::span<const Allowance> allowances) {
   std::vector<std::string> parts(allowances.size());
   std::ranges::transform(allowances, parts.begin(), &Allowance::text);

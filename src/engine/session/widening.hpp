@@ -44,6 +44,16 @@ bool is_allowance(const access::RuleInfo& rule);
 bool widen_session(const Engine& engine, const std::string& session,
                    std::span<const Allowance> allowances, std::optional<pid_t> agent_process = {});
 
+struct Widening {
+  std::optional<Allowance> refused;  // if one has an obstacle, none is given
+  std::string obstacle;
+  bool has_started_session = false;
+};
+
+// For allowances that a person has typed, and nothing has checked yet.
+Widening widen_if_permitted(const Engine& engine, const std::string& session,
+                            std::span<const Allowance> allowances);
+
 // The options that ask for them, quoted for a shell.
 std::string text_of(std::span<const Allowance> allowances);
 
