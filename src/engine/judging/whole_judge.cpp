@@ -1,6 +1,7 @@
 #include "engine/judging/whole_judge.hpp"
 
 #include "engine/engine.hpp"
+#include "engine/judging/conditional_grants.hpp"
 #include "engine/judging/supervision.hpp"
 #include "engine/session/widening.hpp"
 

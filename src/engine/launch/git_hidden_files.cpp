@@ -76,6 +76,19 @@ std::string users_excludes(const plan::Plan& plan, const compile::ProjectContext
 
 }  // namespace
 
+bool may_stage_everything(const judge::CommandVerdict& command) {
+  const std::vector<std::string_view> words = split_words(command.text);
+  const auto stages = [](std::string_view word) { return is_listed("add commit stash", word); };
+  return contains(words, "git") && std::ranges::any_of(words, stages);
+}
+
+bool takes_every_new_file(const judge::CommandVerdict& command) {
+  const auto means_all = [](std::string_view word) {
+    return is_listed("-A --all . :/ -u --include-untracked", word);
+  };
+  return may_stage_everything(command) && std::ranges::any_of(split_words(command.text), means_all);
+}
+
 void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::ProjectContext& context,
                                   bool with_protected, recipe::Wishes& wishes) {
   std::size_t number = 0;

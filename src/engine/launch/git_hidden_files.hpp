@@ -14,10 +14,16 @@
 
 #include "backends/recipe/recipe.hpp"
 #include "compile/project_context.hpp"
+#include "judge/verdict.hpp"
 #include "plan/events.hpp"
 #include "plan/plan.hpp"
 
 namespace vaultc::engine {
+
+// By the command's words alone, so these only choose what is ignored and said.
+bool may_stage_everything(const judge::CommandVerdict& command);
+// Rather than files that it names.
+bool takes_every_new_file(const judge::CommandVerdict& command);
 
 void make_git_ignore_hidden_files(const plan::Plan& plan, const compile::ProjectContext& context,
                                   bool with_protected, recipe::Wishes& wishes);

@@ -36,20 +36,6 @@ const std::vector<std::string>& judged_words(const LaunchRequest& request) {
   return request.agent_setting ? request.agent_setting->judged_as : request.command;
 }
 
-bool may_stage_everything(const judge::CommandVerdict& command) {
-  const std::vector<std::string_view> words = split_words(command.text);
-  const auto stages = [](std::string_view word) { return is_listed("add commit stash", word); };
-  return contains(words, "git") && std::ranges::any_of(words, stages);
-}
-
-// Rather than files that it names.
-bool takes_every_new_file(const judge::CommandVerdict& command) {
-  const auto means_all = [](std::string_view word) {
-    return is_listed("-A --all . :/ -u --include-untracked", word);
-  };
-  return may_stage_everything(command) && std::ranges::any_of(split_words(command.text), means_all);
-}
-
 }  // namespace
 
 Launch::Launch(const Engine& engine, LaunchRequest request)
