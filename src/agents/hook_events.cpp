@@ -245,10 +245,16 @@ void read_tool(Event& event, const std::shared_ptr<Json>& root) {
   if (tool == std::end(known_tools)) return;
   event.tool_input = {root, &arguments_in(*root, event.agent)};
   read_arguments(event, tool->job, name);
-  event.can_rewrite = event.kind == Kind::script && event.name != "PermissionRequest";
+  event.can_rewrite =
+      event.kind == Kind::script && event.moment != Event::Moment::permission_request;
   event.guesses_path = name == "replace" && !first_label(*event.tool_input, {"old_string"}).empty();
   event.keeps_folder = event.sender == Agent::claude && name == "Bash" && !event.is_subagents &&
                        event.tool_input->value("run_in_background", Json()) != true;
+}
+
+Event::Moment moment_named(std::string_view name) {
+  if (name == "PermissionRequest") return Event::Moment::permission_request;
+  return name == "preToolUse" ? Event::Moment::cursors_tool_use : Event::Moment::usual;
 }
 
 }  // namespace
@@ -272,9 +278,11 @@ std::vector<std::string> guarded_tools(Agent agent) {
 
 Event parse_event(Agent agent, std::string_view text, const std::string& claude_project) {
   const auto root = std::make_shared<Json>(parse_json(text, "the event"));
+  const Agent sender = sender_of(agent, *root);
+  const std::string name = text_field(*root, "hook_event_name", false);
   Event event{.agent = agent,
-              .sender = sender_of(agent, *root),
-              .name = text_field(*root, "hook_event_name", false),
+              .sender = sender,
+              .moment = moment_named(name),
               .conversation = first_label(*root, {"session_id", "sessionId", "conversation_id"}),
               .call = call_in(*root),
               .transcript = first_label(*root, {"transcript_path"}),
@@ -285,9 +293,8 @@ Event parse_event(Agent agent, std::string_view text, const std::string& claude_
   if (std::string parent = first_label(*root, {"parentAgentId", "parent_agent_id"});
       event.sender == Agent::copilot && !parent.empty())
     event.conversation = std::move(parent);
-  if (agent == Agent::cursor && event.name != "preToolUse") {
-    if (event.name.starts_with("after") || is_listed(cursors_other_events, event.name))
-      return event;
+  if (agent == Agent::cursor && event.moment != Event::Moment::cursors_tool_use) {
+    if (name.starts_with("after") || is_listed(cursors_other_events, name)) return event;
     event.kind = Kind::script;
     event.script = text_field(*root, "command");
   } else {

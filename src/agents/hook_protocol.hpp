@@ -33,9 +33,16 @@ struct Event {
     other,
   };
 
+  // The events that are answered in a way of their own.
+  enum class Moment : std::uint8_t {
+    usual,
+    permission_request,  // the agent is about to ask the person
+    cursors_tool_use,    // at which Cursor cannot ask
+  };
+
   Agent agent = Agent::claude;   // whose form the event and the reply have
   Agent sender = Agent::claude;  // the same, unless Copilot runs a hook of Claude Code's
-  std::string name;              // the agent's own for this kind of event
+  Moment moment = Moment::usual;
   Kind kind = Kind::other;
   std::string script;
   std::vector<std::string> targets;  // paths or URLs

@@ -42,11 +42,12 @@ Json claude_reply(const Event& event, const Reply& reply) {
 
 // Codex runs a command on "ask", and takes "allow" only with a rewrite.
 Json codex_reply(const Event& event, const Reply& given) {
-  if (event.name == "PermissionRequest") {
+  if (event.moment == Event::Moment::permission_request) {
     if (!given.decision || given.decision == Decision::prompt) return {};
     Json decision = {{"behavior", permission_of(*given.decision)}};
     if (given.decision == Decision::forbidden) decision["message"] = reason_of(given);
-    return {{"hookSpecificOutput", {{"hookEventName", event.name}, {"decision", decision}}}};
+    return {
+        {"hookSpecificOutput", {{"hookEventName", "PermissionRequest"}, {"decision", decision}}}};
   }
   Reply reply = asking_by_rule(given);
   if (reply.decision != Decision::forbidden)
@@ -68,7 +69,7 @@ Json gemini_reply(const Event& event, const Reply& reply) {
 // Cursor has no neutral answer.
 Json cursor_reply(const Event& event, const Reply& given) {
   if (event.kind == Event::Kind::other) return Json::object();
-  const bool can_ask = event.name != "preToolUse";
+  const bool can_ask = event.moment != Event::Moment::cursors_tool_use;
   const Reply reply = can_ask ? given : without_asking(given, "Cursor cannot ask at this event");
   const Decision decision = reply.decision.value_or(can_ask ? Decision::prompt : Decision::allow);
   Json output = {{"permission", permission_of(decision)}};

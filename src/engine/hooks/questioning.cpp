@@ -54,7 +54,7 @@ std::string obstacle_in_codex(const Engine& engine, const std::string& program) 
 
 std::string obstacle_to_asking(const Engine& engine, const agents::Event& event,
                                std::optional<pid_t> agent_process, const std::string& program) {
-  if (event.name == "PermissionRequest") return {};  // the agent is about to ask anyway
+  if (event.moment == agents::Event::Moment::permission_request) return {};
   const std::string_view obstacle =
       agents::obstacle_to_asking(event, caller_of(engine.options(), agent_process));
   if (!obstacle.empty() || event.sender != agents::Agent::codex) return std::string(obstacle);

@@ -2,6 +2,7 @@
 
 #include "base/text.hpp"
 #include "lint/secrets.hpp"
+#include "supervisor/session/allowances.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -52,8 +53,11 @@ class ApprovalCollector {
     std::string value(trim(std::string_view(text).substr(flag.size())));
     if (value.size() > 1 && value.starts_with('\''))
       value = replace_all(value.substr(1, value.size() - 2), "'\\''", "'");
-    if (flag == "--host") return add_host(value, by_script_[""]);
-    if (flag != "--read" && flag != "--write") {
+    using Kind = supervisor::Allowance::Kind;
+    const std::optional<Kind> kind =
+        flag.starts_with("--") ? supervisor::allowance_kind_named(flag.substr(2)) : std::nullopt;
+    if (kind == Kind::host) return add_host(value, by_script_[""]);
+    if (kind != Kind::read && kind != Kind::write) {
       needs_.withheld["it was granted to one session, and has no general form"].insert(text);
       return;
     }
@@ -62,7 +66,7 @@ class ApprovalCollector {
     const host::Resolved found =
         host::resolve(*context.disk, normal_path(value, context.workspace));
     by_script_[""].paths.push_back(
-        {.access = flag == "--read" ? access::Access::read : access::Access::write,
+        {.access = kind == Kind::read ? access::Access::read : access::Access::write,
          .path = found.path,
          .kind = found.kind,
          .is_as_granted = true});
