@@ -1,3 +1,7 @@
+// The model writes a tool's input, so a field that is malformed is an error, which blocks the tool.
+// Where it is uncertain which field a tool heeds, each counts. A tool that `known_tools` lacks is
+// left to the agent.
+
 #include <array>
 #include <ctime>
 

@@ -1,5 +1,9 @@
 #pragma once
 
+// From the commands that a person approved to rules. A prefix saves later questions but allows more
+// than was seen, so one is proposed only if it is safe and covers nothing that was declined. The
+// scripts are then judged again with the new rules, and whatever would still ask is listed.
+
 #include "engine/advice/general_rules.hpp"
 #include "engine/learn/proposal.hpp"
 
