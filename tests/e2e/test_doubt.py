@@ -140,6 +140,17 @@ network_rule("web.test", when = ["curl"])
         self.write("~/.npmrc", cosmetic)
         self.decides("allow", "npm install && make")
 
+    def test_settings_that_a_written_rule_hides_are_not_opened(self):
+        def is_opened(rules):
+            policy = self.write("~/p.star", PERMISSIVE + TOOLCHAINS + rules)
+            calls = self.call("strace", "-e", "trace=open,openat,openat2", self.program, "check",
+                              policy, "--sandbox", "--shell", "npm install && make", status=None)
+            return ".npmrc" in calls.stderr
+
+        self.write("~/.npmrc", "fund = false")
+        self.assertTrue(is_opened(""))
+        self.assertFalse(is_opened('path_rule("~/.npmrc", decision = "forbidden")'))
+
     def test_npx_does_without_settings_for_a_tool_that_is_installed(self):
         self.rules = PERMISSIVE + TOOLCHAINS
         self.write("~/.npmrc", "//registry.test/:_authToken=made-up")

@@ -205,7 +205,7 @@ class Tickets(HookWorld):
     def test_a_command_that_was_judged_as_confined_is_not_let_out_later(self):
         command = self.send("ls ~/.ssh").command
         self.adopt('unconfined_rule(["ls"])')
-        self.assertIn("the policy has changed", self.bash(command, status=125).stderr)
+        self.assertIn("the policy has changed", self.bash(command, status=VAULTC_FAILED).stderr)
 
     def test_any_text_survives_as_a_label(self):
         chooser = random.Random(17)

@@ -80,8 +80,7 @@ class EveryMachine:
 
     def test_files_children_and_limits_hold_and_nothing_is_left(self):
         rules = 'prefix_rule(["uname"], "forbidden", children = True)\nlimits(processes = 8)'
-        self.assertEqual(self.attempts("touch new", "touch ../outside/new", "cat ../.ssh/key",
-                                       "uname", rules=rules), [True, False, False, False])
+        self.holds(["touch new"], ["touch ../outside/new", "cat ../.ssh/key", "uname"], rules=rules)
         self.sandboxed("for i in $(seq 12); do sleep 9 & done; wait", rules, status=KILLED)
         self.assertEqual(self.children_of(self.first_process), [])
 
@@ -206,7 +205,7 @@ class Linux510(WithMounts, MachineWorld):
 
     def test_more_files_are_hidden_than_bubblewrap_is_usually_given(self):
         self.shell("for i in $(seq 80); do mkdir $i; echo secret > $i/.env; done")
-        self.assertEqual(self.attempts("cat README", "cat 80/.env", rules=HIDE_ENV), [True, False])
+        self.holds(["cat README"], ["cat 80/.env"], rules=HIDE_ENV)
 
     def test_a_replaced_file_is_guarded_again(self):
         self.shell(f"echo {SECRET} > .env")
@@ -265,8 +264,8 @@ class Plain(MachineWorld):
             """)
         stand_in.chmod(0o755)
         self.call("mount", "--bind", stand_in, real)
-        self.assertEqual(self.attempts("touch /tmp/new", "cat ../.ssh/key", "touch ../.ssh/new",
-                                       "test -e ../.ssh/key"), [True, False, False, False])
+        self.holds(["touch /tmp/new"],
+                   ["cat ../.ssh/key", "touch ../.ssh/new", "test -e ../.ssh/key"])
         self.assertEqual(self.last.stderr.count("weaker"), 0)
 
 

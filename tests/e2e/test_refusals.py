@@ -120,13 +120,16 @@ class Refusals(World):
                        call("node", "node", ""))
 
     def test_npm_is_offered_the_registry_that_it_could_not_see(self):
-        def offered(settings):
+        def offered(settings, rules=""):
             self.write("~/.npmrc", settings)
-            return remedies(self.run_words("npm view --fetch-retries 0 pad", PERMISSIVE, status=1))
+            return remedies(
+                self.run_words("npm view --fetch-retries 0 pad", PERMISSIVE + rules, status=1))
 
         self.assertEqual(offered("registry=https://me:word@packages.test/npm/"), [
             'load("@std//node.star", "node"); node(registries = ["packages.test"])'])
         self.assertIn("network_rule(", offered("fund=false")[0])
+        hidden = 'path_rule("~/.npmrc", decision = "forbidden")'
+        self.assertIn("network_rule(", offered("registry=https://packages.test/", hidden)[0])
 
     def test_system_calls(self):
         self.write("~/script", "unshare --user true")

@@ -2,11 +2,13 @@
 
 import json
 import os
+import struct
 import subprocess
 import unittest
 
 from network_mocks import NetworkWorld, fetch
-from support.world import SECRET, VAULTC_FAILED, Terminal, also_as_ordinary_user, eventually
+from support.world import (REFUSED, SECRET, VAULTC_FAILED, Terminal, also_as_ordinary_user,
+                           eventually)
 
 KEY = "key-of-no-account"
 # `send` is its Bash tool, with a person who says yes; `own` is what an MCP server could do.
@@ -109,9 +111,28 @@ for probe in [*{list(probes.values())}, f"test -S {{relay}}"]: show([own(probe)[
 """)
         self.assertEqual(dict(zip([*probes, "relay"], found)), dict.fromkeys([*probes, "relay"], AGENT_ONLY))
 
+    def test_the_relay_serves_only_the_hook_and_its_commands(self):
+        def text(word):  # in CBOR
+            return bytes([0x60 + len(word)]) + word.encode()
+
+        def relayed(*words):
+            fields = (b"\xa2" + text("folder") + text("/") + text("words")
+                      + bytes([0x80 + len(words)]) + b"".join(map(text, words)))
+            self.agent(f"""
+relay = socket.socket(socket.AF_UNIX)
+relay.connect(open("/dev/vaultc/relay").read())
+streams = [0, 2, 2, os.open("/tmp", os.O_RDONLY)]
+socket.send_fds(relay, [{struct.pack("iI", 0, len(fields)) + fields}], streams)
+relay.recv(64)""")
+            return self.last.stderr
+
+        self.assertIn("--sandbox", relayed("hook", "--help"))
+        self.assertIn("cannot run `trust` outside its sandbox", relayed("trust", "--help"))
+
     def test_a_restriction_on_children_holds_for_what_the_agent_starts_itself(self):
         rules = 'prefix_rule(["rev"], "forbidden", children = True)\nprefix_rule(["tac"], "forbidden")'
-        self.assertEqual(self.agent("show(own('rev README')[0], own('tac README')[0])", rules), [126, 0])
+        self.assertEqual(self.agent("show(own('rev README')[0], own('tac README')[0])", rules),
+                         [REFUSED, 0])
 
     def test_its_file_tools_are_kept_from_its_login(self):
         paths = [str(self.home / ".claude/.credentials.json"), str(self.home / ".claude.json"),
@@ -138,7 +159,7 @@ for words in "", "{loose} --workspace {loose.parent} --home {self.root} --sessio
         event = {"cwd": str(self.work), "tool_name": "Bash", "tool_input": {"command": "touch made"}}
         reply = self.vaultc("hook", "claude", self.home / "loose.star", "--sandbox", stdin=json.dumps(event))
         command = json.loads(reply.stdout)["hookSpecificOutput"]["updatedInput"]["command"]
-        self.assertEqual(self.agent(f"show(own({command!r})[0])"), [125])
+        self.assertEqual(self.agent(f"show(own({command!r})[0])"), [VAULTC_FAILED])
         self.assertFalse((self.work / "made").exists())
 
     def test_the_agent_runs_no_program_that_a_command_could_have_planted(self):
