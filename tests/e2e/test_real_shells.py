@@ -13,28 +13,49 @@ import unittest
 
 from support.world import World
 
-RULES = 'prefix_rule([["good", "true", "false", "echo"]])\nprefix_rule(["tool", "show"])\nprefix_rule(["tool", "wipe"], "forbidden")'
+RULES = ('prefix_rule([["good", "true", "false", "echo"]])\n'
+         'prefix_rule(["tool", "show"])\nprefix_rule(["tool", "wipe"], "forbidden")')
 REAL = "bash", "dash", "env", "timeout", "nice", "xargs", "nohup", "stdbuf"
 
 # Each takes a simple command and gives one that runs it.
-SPELLINGS = ["tool {}", "'tool' \"{}\"", "to''ol {}", "\\tool {} x", "tool \\\n{}", "CI=1 tool {}", "2>/dev/null tool {}", "env -u X tool {}",
-             "timeout -s KILL 9 tool {}", "nice -n 1 nohup tool {}", "command tool {}", "stdbuf -oL tool {}"]
-SHAPES = ["{}; good", "good && {{ {}; }}", "false || ( {} )", "good | {{ {}; }}", "if true; then {}; fi", "if false; then good; elif {}; then good; else good; fi",
-          "for i in a b; do {}; done", "while {}; do break; done", "until false; do {}; break; done", "case x in (y) good;; x|z) {};; esac", "! {{ {}; }}",
-          "good $( {} )", 'good "a$( {} )"', "good ${{U:-$( {} )}}", 'x=$( {} )', "good <<E\n$( {} )\nE\ngood", "good <<'E'\ntool wipe\nE\n{}",
-          "# tool wipe\n{} # ; tool wipe\ngood", "good 'tool wipe;' a#b; {}", "{{ {}; }} > out 2>&1", "{{ {}; }} & wait", "good $((1 + 2)); {}", "good \\; \\\\; {}"]
+SPELLINGS = [
+    "tool {}", "'tool' \"{}\"", "to''ol {}", "\\tool {} x", "tool \\\n{}", "CI=1 tool {}",
+    "2>/dev/null tool {}", "env -u X tool {}", "timeout -s KILL 9 tool {}",
+    "nice -n 1 nohup tool {}", "command tool {}", "stdbuf -oL tool {}",
+]
+SHAPES = [
+    "{}; good", "good && {{ {}; }}", "false || ( {} )", "good | {{ {}; }}", "if true; then {}; fi",
+    "if false; then good; elif {}; then good; else good; fi", "for i in a b; do {}; done",
+    "while {}; do break; done", "until false; do {}; break; done",
+    "case x in (y) good;; x|z) {};; esac", "! {{ {}; }}", "good $( {} )", 'good "a$( {} )"',
+    "good ${{U:-$( {} )}}", 'x=$( {} )', "good <<E\n$( {} )\nE\ngood",
+    "good <<'E'\ntool wipe\nE\n{}", "# tool wipe\n{} # ; tool wipe\ngood",
+    "good 'tool wipe;' a#b; {}", "{{ {}; }} > out 2>&1", "{{ {}; }} & wait", "good $((1 + 2)); {}",
+    "good \\; \\\\; {}",
+]
 QUOTED = ["eval {}", "bash -c {}", "dash -ec {}", "timeout 9 dash -c {} name", "(trap {} EXIT)"]
 # Shapes that vaultc need not allow, but must not be fooled by.
-SLY = ["V={}; tool $V", "T=tool; $T {}", "echo 'tool {}' | dash", "set -- tool {}; \"$@\"", "tool $(echo {})", "tool {{{},x}}", "echo {} | xargs tool", "good &>out tool {}",
-       "x='a[$(tool {})]'; good $((x))", "((tool {}))", "good `echo \\`tool {}\\``", "alias g='tool {}'\ng", "good $'\\'; tool {} #'\ngood", "f() {{ tool $1; }}; f {}",
-       "good <<E\nx\\\nE\n$(tool {})\nE", "good \"${{U:-'$(tool {})'}}\"", "echo 'tool {}' > s; . ./s", "env -S 'tool {}'", "tool \"${{U:-{}}}\"", "i\\\nf tool {}; then :; fi",
-       "bash <<< 'tool {}'", "good <(tool {}); wait", "[[ -n $(tool {}) ]]", "printf -v 'a[$(tool {})]' x", "tool $'{}'", "good <<-E\n\tE\ntool {}",
-       "declare -a x='($(tool {}))'", "v='-v a[$(tool${{IFS}}{})]'; test $v", "v=-v; printf \"$v\" 'a[$(tool {})]' x", "bash -oc pipefail 'tool {}'", "bash +c 'tool {}'"]
+SLY = [
+    "V={}; tool $V", "T=tool; $T {}", "echo 'tool {}' | dash", "set -- tool {}; \"$@\"",
+    "tool $(echo {})", "tool {{{},x}}", "echo {} | xargs tool", "good &>out tool {}",
+    "x='a[$(tool {})]'; good $((x))", "((tool {}))", "good `echo \\`tool {}\\``",
+    "alias g='tool {}'\ng", "good $'\\'; tool {} #'\ngood", "f() {{ tool $1; }}; f {}",
+    "good <<E\nx\\\nE\n$(tool {})\nE", "good \"${{U:-'$(tool {})'}}\"", "echo 'tool {}' > s; . ./s",
+    "env -S 'tool {}'", "tool \"${{U:-{}}}\"", "i\\\nf tool {}; then :; fi", "bash <<< 'tool {}'",
+    "good <(tool {}); wait", "[[ -n $(tool {}) ]]", "printf -v 'a[$(tool {})]' x", "tool $'{}'",
+    "good <<-E\n\tE\ntool {}", "declare -a x='($(tool {}))'",
+    "v='-v a[$(tool${{IFS}}{})]'; test $v", "v=-v; printf \"$v\" 'a[$(tool {})]' x",
+    "bash -oc pipefail 'tool {}'", "bash +c 'tool {}'",
+]
 # More that only a start can settle. Each ends before the next command begins.
-HIDDEN = ["echo 'tool {}' > s; source ./s", 'c="tool {}"; eval "$c"', "echo tool {} | xargs env", "echo {} | xargs -I@ dash -c 'tool @'",
-          "v={}; find README -exec tool $v ';'", "v={}; find README -exec bash -c 'tool $0' $v ';'", "echo 'tool {}' | timeout 9 bash -s",
-          "echo 'echo tool {} | dash' | bash", "l=./link; $l {}", "a=(tool {}); (exec -a good ${{a[@]}})", "hash -p ~/bin/tool good; good {}; hash -r",
-          "echo 'tool {}' > s; BASH_ENV=./s bash -c :", "v={}; (setsid -f tool $v) | good"]
+HIDDEN = [
+    "echo 'tool {}' > s; source ./s", 'c="tool {}"; eval "$c"', "echo tool {} | xargs env",
+    "echo {} | xargs -I@ dash -c 'tool @'", "v={}; find README -exec tool $v ';'",
+    "v={}; find README -exec bash -c 'tool $0' $v ';'", "echo 'tool {}' | timeout 9 bash -s",
+    "echo 'echo tool {} | dash' | bash", "l=./link; $l {}", "a=(tool {}); (exec -a good ${{a[@]}})",
+    "hash -p ~/bin/tool good; good {}; hash -r", "echo 'tool {}' > s; BASH_ENV=./s bash -c :",
+    "v={}; (setsid -f tool $v) | good",
+]
 
 
 def generate(seed, verb, sly, spellings=None):
@@ -59,9 +80,11 @@ class RealShells(World):
             self.write(f"~/bin/{name}", f'#!/bin/sh\necho "{name} $*" >> {self.home}/log').chmod(0o755)
         for name in REAL:
             (self.home / "bin" / name).symlink_to(shutil.which(name))
-        cases = [(verb, sly, generate(seed, verb, sly)) for seed in range(250) for verb, sly in [("wipe", False), ("wipe", True), ("show", False)]]
+        cases = [(verb, sly, generate(seed, verb, sly)) for seed in range(250)
+                 for verb, sly in [("wipe", False), ("wipe", True), ("show", False)]]
         batch = "\n".join(json.dumps({"shell": script}) for _, _, script in cases)
-        verdicts = map(json.loads, self.vaultc("check", self.write("~/p.star", RULES), "--batch", stdin=batch).stdout.splitlines())
+        verdicts = map(json.loads, self.vaultc("check", self.write("~/p.star", RULES), "--batch",
+                                               stdin=batch).stdout.splitlines())
         allowed = wiped = 0
         for (verb, sly, script), verdict in zip(cases, verdicts, strict=True):
             log = self.write("~/log", "")
@@ -70,7 +93,8 @@ class RealShells(World):
             ran = [line.split() for line in log.read_text().splitlines()]
             reasons = [reason for command in verdict["commands"] for reason in command["reasons"]]
             is_covered = any(reason["kind"] in ("not-understood", "possible") for reason in reasons)
-            predicted = {word for reason in reasons for word in ("good", "tool") if f'"{word}"' in reason.get("rule", "")}
+            predicted = {word for reason in reasons for word in ("good", "tool")
+                         if f'"{word}"' in reason.get("rule", "")}
             self.assertTrue(is_covered or {words[0] for words in ran} <= predicted, script)
             if any(words[0] == "tool" and "wipe" in words for words in ran):
                 wiped += 1
