@@ -65,6 +65,11 @@ class Format(World):
         self.assertIn("[hidden-file]", errors)
         self.assertNotIn(SECRET, errors)
 
+    def test_a_token_in_a_broken_line_is_not_quoted(self):
+        for text, is_quoted in ("plain words", True), ("ghp_" + "a1B2" * 9, False):
+            done = self.vaultc("fmt", self.write("p.star", f'x = "{text}" )'), status=BROKEN)
+            self.assertEqual(text in done.stderr, is_quoted, done.stderr)
+
     def test_pre_commit(self):
         self.write("~/hooks/.pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_text())
         revision = self.shell("cd ~/hooks; git init -q; git add .; git commit -qm hooks; git rev-parse HEAD")

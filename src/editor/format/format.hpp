@@ -10,7 +10,7 @@ namespace vaultc::editor {
 
 struct Formatted {
   std::optional<std::string> text;  // unset exactly if there are errors
-  std::vector<Diagnostic> errors;   // with any token in their lines masked
+  std::vector<Diagnostic> errors;   // none quotes a line that holds a token
 };
 
 // The text in the one style. It has been parsed again, and has the same tree and comments.
