@@ -6,6 +6,7 @@ import shlex
 import shutil
 import subprocess
 import unittest
+from contextlib import contextmanager
 
 from support.world import (IS_ROOT, REFUSED, VAULTC_FAILED, Terminal, World, also_as_ordinary_user,
                            own_network)
@@ -29,6 +30,13 @@ class UndoWorld(World):
     def picture(self, folder="."):
         return self.shell(f"""cd {folder}
             find . -printf '%p %y %m %l\\n' | sort; find . -type f -exec cksum {{}} + | sort""")
+
+    @contextmanager
+    def locked(self, store):
+        with subprocess.Popen(["flock", store, "sh", "-c", "echo; read line"],
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE) as holder:
+            holder.stdout.readline()
+            yield
 
     def mount(self, folder, *how):
         folder.mkdir(parents=True)
@@ -141,10 +149,7 @@ class Dialogue(UndoWorld):
     def test_long_work_shows_progress(self):
         self.checkpointed()
         [store] = self.home.glob(".local/state/vault/checkpoints/*")
-        holder = subprocess.Popen(["flock", store, "sh", "-c", "echo; read line"],
-                                  stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        with holder:
-            holder.stdout.readline()
+        with self.locked(store):
             terminal = Terminal(self, *self.run_line(flags=["--checkpoint"]), "true")
             terminal.expect("waiting for another command's checkpoint")
         terminal.expect("took checkpoint 2")
@@ -428,6 +433,19 @@ class Undoable(UndoWorld):
         self.assertRegex(self.vaultc("log", "--session", "one").stdout,
                          r"(?s)checkpoint +1.*checkpoint +2")
         self.undo("1")
+        self.assertEqual(self.shell("cat src/draft"), "draft\n")
+
+    def test_no_command_of_a_session_gets_ahead_of_its_checkpoint(self):
+        self.checkpointed()
+        [store] = self.home.glob(".local/state/vault/checkpoints/*")
+        line = self.run_line(AUTONOMOUS, self.session())
+        with self.locked(store):
+            terminals = []
+            for command in ["true"], ["rm", "src/draft"]:
+                terminals.append(Terminal(self, *line, *command))
+                terminals[-1].expect("waiting for another command's checkpoint")
+        self.assertEqual([terminal.wait() for terminal in terminals], [0, 0])
+        self.undo("2")
         self.assertEqual(self.shell("cat src/draft"), "draft\n")
 
     def test_only_a_confining_hook_does_not_ask(self):

@@ -65,7 +65,7 @@ void Checkpointer::prepare(bool is_requested) {
 void Checkpointer::take_for_new_session(const std::string& name) {
   if (!has_taken_one_ && has_undoable_rules(engine_.policy()) &&
       engine_.context().workspace_is_writable)
-    take("at the start of session " + name, checkpoint::Repeat::take_another, OnFailure::tell);
+    take("at the start of session " + name, checkpoint::Repeat::use_latest, OnFailure::tell);
 }
 
 bool Checkpointer::answer(const plan::Plan& plan, bool has_mounts) {

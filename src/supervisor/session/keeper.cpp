@@ -120,7 +120,9 @@ class Keeper {
   }
 
   void welcome(exec::Channel channel) {
-    const bool is_first = last_client_ == 0 || awaits_first_command_;
+    // One that comes while the first still takes its checkpoint must wait for that too.
+    const bool is_first = last_client_ == 0 || awaits_first_command_ ||
+                          (!has_had_a_command_ && connections_.contains(1));
     do {
       last_client_ = last_client_ % launch_mask + 1;
     } while (connections_.contains(last_client_));
