@@ -27,7 +27,13 @@ struct Change {
 
 // A difference that restoring leaves as it is.
 struct Leftover {
-  enum class Why : std::uint8_t { rebuilt, unreadable, too_large, other_work_tree };
+  enum class Why : std::uint8_t {
+    rebuilt,
+    unreadable,
+    too_large,
+    other_work_tree,
+    shared_reftable
+  };
 
   std::string path;
   Why why = Why::rebuilt;

@@ -50,8 +50,16 @@ class LinklessDisk final : public host::Disk {
 
 std::string branch_of(const std::string& git_folder) {
   constexpr std::string_view key = "ref:";
-  const std::string head = LinklessDisk().read_start(child_path(git_folder, "HEAD"));
-  return head.starts_with(key) ? std::string(trim(head.substr(key.size()))) : "";
+  const auto line_in = [&](std::string_view name) {
+    return std::string(trim(LinklessDisk().read_start(child_path(git_folder, name))));
+  };
+  const std::string head = line_in("HEAD");
+  if (head.starts_with(key)) return std::string(trim(head.substr(key.size())));
+  // A rebase leaves its branch until it is done.
+  for (const char* name : {"rebase-merge/head-name", "rebase-apply/head-name"}) {
+    if (std::string branch = line_in(name); branch.starts_with("refs/")) return branch;
+  }
+  return {};
 }
 
 }  // namespace

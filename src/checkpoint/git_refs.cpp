@@ -41,4 +41,21 @@ std::set<std::string> branches_left(std::string_view earlier_reflog, std::string
   return branches;
 }
 
+// A line is "OLD NEW ...", where OLD is the NEW of the line before. `git stash drop` rewrites it.
+std::string with_new_entries(std::string_view earlier_reflog, std::string_view reflog) {
+  std::string text;
+  std::unordered_set<std::string_view> known;
+  std::string_view last;
+  for (const bool is_earlier : {true, false}) {
+    for (const std::string_view line : split(is_earlier ? earlier_reflog : reflog, '\n')) {
+      const std::vector<std::string_view> fields = split(line, ' ');
+      if (fields.size() < 2 || (!known.insert(fields[1]).second && !is_earlier)) continue;
+      text += is_earlier || last.empty() ? fields[0] : last;
+      text.append(line.substr(fields[0].size())) += '\n';
+      last = fields[1];
+    }
+  }
+  return text;
+}
+
 }  // namespace vaultc::checkpoint

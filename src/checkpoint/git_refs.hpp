@@ -18,4 +18,7 @@ std::string text_of(const PackedRefs& refs);
 // Such as "refs/heads/main", for each checkout that the reflog of a HEAD has gained.
 std::set<std::string> branches_left(std::string_view earlier_reflog, std::string_view reflog);
 
+// The earlier reflog, and after it the entries of the later whose commits it lacks.
+std::string with_new_entries(std::string_view earlier_reflog, std::string_view reflog);
+
 }  // namespace vaultc::checkpoint

@@ -14,10 +14,13 @@ namespace {
 
 // Those of the main work tree's own files that lie among the shared ones.
 constexpr std::string_view main_work_tree_names =
-    "HEAD index logs/HEAD ORIG_HEAD FETCH_HEAD MERGE_HEAD MERGE_MSG MERGE_MODE MERGE_RR AUTO_MERGE "
+    "HEAD index index.lock logs/HEAD ORIG_HEAD FETCH_HEAD MERGE_HEAD MERGE_MSG MERGE_MODE MERGE_RR "
+    "AUTO_MERGE "
     "SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD REBASE_HEAD COMMIT_EDITMSG rebase-merge rebase-apply "
     "sequencer BISECT_LOG BISECT_START BISECT_TERMS BISECT_NAMES refs/bisect refs/worktree "
     "config.worktree info/sparse-checkout";
+
+constexpr std::string_view stash_ref = "refs/stash";
 
 // Empty unless it is a file of a size that Git could have written.
 std::string text_in(Contents& contents, const std::optional<Entry>& entry) {
@@ -54,8 +57,7 @@ class Sparer {
     const std::string modules = child_path(other.git_folder, "modules");
     const Change* reflog = written(child_path(other.git_folder, "logs/HEAD"));
     const bool has_used_submodules = has_written_index_in(modules);
-    const bool was_used = reflog != nullptr || has_used_submodules ||
-                          written(child_path(other.git_folder, "index")) != nullptr;
+    const bool was_used = reflog != nullptr || has_used_submodules || has_other_signs_of_use(other);
     if (reflog != nullptr)
       refs_.merge(branches_left(text_in(contents_, reflog->then), text_in(contents_, reflog->now)));
     if (!other.folder.empty() && is_within(parent_path(other.folder), common_))
@@ -73,13 +75,13 @@ class Sparer {
 
   void spare() {
     if (whole_.empty()) return;
-    if (has_grown(shared("logs/refs/stash"))) refs_.emplace("refs/stash");
+    keep_new_stashes();
     keep_packed_refs();
     // A reftable has all branches in the same files, so none of them can be taken back alone.
     std::vector<std::string> unless_gone = {shared("reftable")};
     for (const std::string& ref : refs_) {
       unless_gone.push_back(shared(ref));
-      unless_gone.push_back(shared("logs/" + ref));
+      if (ref != stash_ref) unless_gone.push_back(shared("logs/" + ref));
     }
     const std::vector<std::string> if_new = {shared("objects"), shared("lfs")};
     const std::string split_index = shared("sharedindex.");
@@ -96,8 +98,12 @@ class Sparer {
              (is_added &&
               (std::ranges::any_of(if_new, meets) || change.path.starts_with(split_index)));
     });
-    for (const std::string& path : named)
-      differences_.leftovers.push_back({.path = path, .why = Leftover::Why::other_work_tree});
+    for (const std::string& path : named) {
+      using Why = Leftover::Why;
+      differences_.leftovers.push_back(
+          {.path = path,
+           .why = path == shared("reftable") ? Why::shared_reftable : Why::other_work_tree});
+    }
   }
 
  private:
@@ -129,17 +135,36 @@ class Sparer {
     });
   }
 
-  bool has_grown(const std::string& path) {
-    const Change* change = written(path);
-    return change != nullptr && change->now &&
-           (!change->then || change->then->size < change->now->size);
+  bool has_other_signs_of_use(const OtherWorkTree& other) {
+    const std::string index = child_path(other.git_folder, "index");
+    // `git add` holds the lock while it writes objects that the index does not name yet.
+    const auto is_lock = [lock = index + ".lock"](const Change& change) {
+      return change.now && change.path == lock;
+    };
+    // The main work tree's HEAD lies in the reftable that all of them write.
+    const bool has_moved_head =
+        other.git_folder != common_ &&
+        written(child_path(other.git_folder, "reftable/tables.list")) != nullptr;
+    return has_moved_head || written(index) != nullptr ||
+           std::ranges::any_of(differences_.changes, is_lock);
+  }
+
+  // The stashes are the lines of one reflog. Those that were dropped come back beneath the new.
+  void keep_new_stashes() {
+    Change* change = written(child_path(shared("logs"), stash_ref));
+    if (change == nullptr) return;
+    const std::string earlier = text_in(contents_, change->then);
+    const std::string both = with_new_entries(earlier, text_in(contents_, change->now));
+    if (both == earlier) return;
+    refs_.emplace(stash_ref);
+    restore_as(*change, both);
   }
 
   // `git gc` moves each ref from a file of its own to `packed-refs`. So that file is restored with
   // the present lines of the spared refs, and their old files, which would override those, are not.
   void keep_packed_refs() {
     Change* change = written(shared("packed-refs"));
-    if (change == nullptr || !change->now) return;
+    if (change == nullptr) return;
     PackedRefs wanted = parse_packed_refs(text_in(contents_, change->then));
     PackedRefs present = parse_packed_refs(text_in(contents_, change->now));
     bool has_moved_any = false;
@@ -151,16 +176,20 @@ class Sparer {
     }
     if (!has_moved_any) return;
     wanted.try_emplace("", present[""]);
-    const std::string text = text_of(wanted);
-    if (text == text_of(present)) {
-      whole_.push_back(change->path);
+    restore_as(*change, text_of(wanted));
+  }
+
+  // For a file that was written.
+  void restore_as(Change& change, const std::string& text) {
+    if (!change.now || text == text_in(contents_, change.now)) {
+      whole_.push_back(change.path);
       return;
     }
-    Entry merged = *change->now;
+    Entry merged = *change.now;
     merged.form = Form::whole;
     merged.size = text.size();
     merged.content = contents_.packs().put(text);
-    change->then = std::move(merged);
+    change.then = std::move(merged);
   }
 
   Differences& differences_;

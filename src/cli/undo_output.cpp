@@ -28,6 +28,8 @@ std::string_view words_for(Leftover::Why why) {
     case Leftover::Why::unreadable: return "it cannot be read, or lies too deep";
     case Leftover::Why::too_large: return "it is too large for a checkpoint";
     case Leftover::Why::other_work_tree: return "another work tree has used it since";
+    case Leftover::Why::shared_reftable:
+      return "another work tree has used it since, so no branch, tag or stash is taken back";
   }
   return {};
 }

@@ -220,6 +220,46 @@ class Repositories(UndoWorld):
             self.assertEqual(self.shell("git show-ref -d main tag"), own)
         self.assertIn("Nothing to restore", self.undo("5").stdout)
 
+    def test_a_branch_that_another_work_tree_is_rebasing_stays(self):
+        self.linked()
+        self.shell("echo main > README; git commit -qam main")
+        for how in "--merge", "--apply":
+            self.checkpointed("rm README")
+            self.shell(f"cd ~/side; echo {how} > README; git commit -qam side; ! git rebase {how} main")
+            tip = self.shell("git rev-parse side")
+            self.undo()
+            self.assertEqual(self.shell("git rev-parse side; git -C ~/side rebase --abort"), tip)
+
+    def test_dropped_stashes_come_back_and_another_work_trees_new_one_stays(self):
+        self.linked()
+        self.shell("for name in one two three; do echo $name > README; git stash -qm $name; done")
+        for dropping, left in ("drop stash@{1}", "new"), ("clear", "new new"):
+            self.checkpointed("git stash " + dropping)
+            self.shell(f"cd ~/side; echo {dropping} > README; git stash -qm new")
+            self.undo()
+            self.assertEqual(self.shell("git stash list | cut -d' ' -f4").split(),
+                             f"{left} three two one".split())
+        self.assertEqual(self.shell("git show stash:README stash@{2}:README 2>&1"), "clear\nthree\n")
+
+    def test_objects_that_another_work_tree_is_adding_stay(self):
+        self.linked()
+        self.checkpointed("rm README")
+        blob = self.shell("touch .git/worktrees/side/index.lock; echo new | git hash-object -w --stdin")
+        self.undo()
+        self.shell("test -e .git/worktrees/side/index.lock; git cat-file -e " + blob)
+
+    def test_it_says_that_a_shared_reftable_takes_no_branch_back(self):
+        """Made-up tables, since Git has them only from 2.45."""
+        self.linked()
+        lists = [".git/reftable/tables.list", ".git/worktrees/side/reftable/tables.list"]
+        for name in lists:
+            self.write(name, "first")
+        self.checkpointed("rm README")
+        for name in lists:
+            self.write(name, "later")
+        self.assertRegex(self.undo().stdout, "reftable: .* no branch")
+        self.assertEqual(self.shell("cat " + " ".join(lists)), "laterlater")
+
     def test_another_work_tree_is_spared_though_this_one_has_lost_its_way_to_the_repository(self):
         side = self.linked()
         self.checkpointed("rm README $(git rev-parse --git-dir)/HEAD", **side)
