@@ -49,6 +49,21 @@ bool is_repeat_of(const Checkpoint& earlier, const Checkpoint& later) {
          std::ranges::equal(earlier.roots, later.roots, are_same);
 }
 
+// A bare repository may have a work tree inside it, with a `Cargo.lock`.
+bool is_gits_lock(Contents& contents, const Checkpoint& then, std::string_view path) {
+  if (!path.ends_with(".lock")) return false;
+  for (std::string_view inner = path; inner != "/"; inner = parent_path(inner)) {
+    const auto is_beside_it = [&](std::string_view name) {
+      return contents.find(then.roots, child_path(parent_path(inner), name)).has_value();
+    };
+    if ((inner == path || is_listed("logs objects refs reftable", base_name(inner))) &&
+        is_beside_it("HEAD") &&
+        (is_beside_it("commondir") || (is_beside_it("objects") && is_beside_it("refs"))))
+      return true;
+  }
+  return false;
+}
+
 // One `undo`, up to where it would change something.
 class Preparation {
  public:
@@ -114,10 +129,9 @@ class Preparation {
   void spare_what_is_gits() {
     Contents& contents = store_.contents();
     const Checkpoint& then = preview_.checkpoint;
-    // An editor's `git status` may have held the lock just then. Put back, it would stop Git.
+    // An editor's Git may have held a lock just then. Put back, it would stop Git.
     std::erase_if(preview_.differences.changes, [&](const Change& change) {
-      return !change.now && !change.was_folder() && base_name(change.path) == "index.lock" &&
-             contents.find(then.roots, child_path(parent_path(change.path), "HEAD"));
+      return !change.now && !change.was_folder() && is_gits_lock(contents, then, change.path);
     });
     spare_other_work_trees(preview_.differences, contents, then, subject_.workspace);
   }

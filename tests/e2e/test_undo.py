@@ -287,10 +287,11 @@ class Repositories(UndoWorld):
         self.assertEqual(self.shell("cd ~/bare; cat one/* two/README two/draft"), "readme\nreadme\ndraft\n")
 
     def test_a_lock_that_git_held_is_not_put_back(self):
-        self.shell("touch .git/index.lock index.lock")
-        self.checkpointed("rm .git/index.lock index.lock")
+        locks = ".git/index.lock .git/HEAD.lock .git/refs/heads/main.lock index.lock"
+        self.shell("touch HEAD " + locks)
+        self.checkpointed("rm " + locks)
         self.undo()
-        self.shell("git add index.lock")
+        self.shell("git add index.lock; git commit -qm more")
 
     def test_tracked_files_are_held_in_a_workspace_that_is_part_of_a_work_tree(self):
         patched = self.write("part/node_modules/patched", "first")
