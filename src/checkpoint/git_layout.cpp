@@ -83,8 +83,13 @@ std::vector<std::string> roots_of(const std::string& workspace) {
 }
 
 std::vector<std::string> names_in_index(const std::string& work_tree) {
-  const std::optional<host::GitLayout> layout = layout_of(work_tree);
-  if (!layout) return {};
+  std::optional<host::GitLayout> layout = layout_of(work_tree);
+  // As after `--separate-git-dir`, or a move. A forged pointer only makes a checkpoint hold more.
+  if (!layout) {
+    const std::optional<std::string> folder = host::pointed_git_folder(LinklessDisk(), work_tree);
+    if (!folder) return {};
+    layout = host::GitLayout{.git_folder = *folder, .common_folder = *folder};
+  }
   std::vector<std::string> names;
   // A split index keeps most of its names in a second file.
   LinklessDisk().list(layout->git_folder, [&](const host::FolderEntry& entry) {

@@ -158,10 +158,10 @@ class Scanner {
     const OpenFolder folder(parent, name, S_IRUSR | S_IXUSR);
     if (!folder) return std::nullopt;
     const std::vector<std::string> names = names_in(folder.get(), path);
-    if (is_tagged_as_cache(folder.get(), names) && may_leave_out())
+    const bool is_work_tree = std::ranges::binary_search(names, std::string_view(".git"));
+    if (!is_work_tree && is_tagged_as_cache(folder.get(), names) && may_leave_out())
       return Entry{.name = name, .kind = Kind::rebuilt};
 
-    const bool is_work_tree = std::ranges::binary_search(names, std::string_view(".git"));
     if (is_work_tree) work_trees_.push_back(path);
     const bool was_in_git_folder = is_in_git_folder_;
     is_in_git_folder_ |= name == ".git";

@@ -300,6 +300,13 @@ class Repositories(UndoWorld):
         self.undo("--workspace", "part")
         self.assertEqual(patched.read_text(), "first")
 
+    def test_tracked_files_are_held_wherever_their_repository_lies(self):
+        files = self.write("node_modules/patched", "first"), self.write("inner/CACHEDIR.TAG", TAG)
+        self.shell("git add node_modules; git init -q --separate-git-dir ~/apart; cd inner; git init -q; git add .")
+        self.checkpointed("rm node_modules/patched inner/CACHEDIR.TAG")
+        self.undo()
+        self.assertEqual([file.exists() for file in files], [True, True])
+
     def test_a_git_link_is_not_followed(self):
         self.shell("mv .git ~/elsewhere; ln -s ~/elsewhere .git")
         self.checkpointed()
