@@ -87,13 +87,6 @@ class Comparer {
     return can_be_emptied;
   }
 
-  // Of two folders, but for what they hold.
-  bool are_same(const Entry& then, const Entry& now) const {
-    return then.kind == now.kind && then.mode == now.mode && then.target == now.target &&
-           (then.kind != Kind::file || (then.form == now.form && then.content == now.content)) &&
-           (!can_set_owners_ || (then.user == now.user && then.group == now.group));
-  }
-
   void add(const std::string& path, const Entry* then, const Entry* now) {
     found_.changes.push_back({.path = path, .then = copy_of(then), .now = copy_of(now)});
   }
@@ -109,11 +102,17 @@ class Comparer {
 
   Contents& contents_;
   const std::vector<std::string>& paths_;
-  bool can_set_owners_ = geteuid() == 0;
   Differences found_;
 };
 
 }  // namespace
+
+bool are_same(const Entry& then, const Entry& now) {
+  const bool has_its_owner = then.user == now.user && then.group == now.group;
+  return then.kind == now.kind && then.mode == now.mode && then.target == now.target &&
+         (then.kind != Kind::file || (then.form == now.form && then.content == now.content)) &&
+         (has_its_owner || geteuid() != 0);
+}
 
 Differences compare(Contents& contents, const Checkpoint& then, const Checkpoint& now,
                     const std::vector<std::string>& paths) {

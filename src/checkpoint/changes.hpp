@@ -44,6 +44,9 @@ struct Differences {
   std::vector<Leftover> leftovers;
 };
 
+// In all that restoring can set. Of two folders, but for what they hold.
+bool are_same(const Entry& then, const Entry& now);
+
 // `now` has each of the roots of `then`. With `paths`, only what lies at or beneath one of them,
 // and the folders that it needs. Throws Damage.
 Differences compare(Contents& contents, const Checkpoint& then, const Checkpoint& now,

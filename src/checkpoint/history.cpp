@@ -224,7 +224,7 @@ Undone undo(const Subject& subject, const UndoRequest& request, const UndoHooks&
     store.add(before);
     hooks.recorded(before);
     undone = {.before = before,
-              .restored = restore(store.contents(), shown.checkpoint.roots,
+              .restored = restore(store.contents(), shown.checkpoint, before,
                                   shown.differences.changes, subject.report)};
   }
   if (undone.restored.failures.empty()) store.end_undo();

@@ -12,6 +12,7 @@
 #include "base/path.hpp"
 #include "base/text.hpp"
 #include "checkpoint/file_access.hpp"
+#include "checkpoint/hard_links.hpp"
 #include "host/real_folder.hpp"
 
 namespace vaultc::checkpoint {
@@ -90,8 +91,13 @@ bool is_in_the_way(const Change& change) {
 
 class Restorer {
  public:
-  Restorer(Contents& contents, const std::vector<Root>& roots, const ProgressReport& report)
-      : contents_(contents), descent_(roots), report_(report) {}
+  Restorer(Contents& contents, const std::vector<Root>& roots, HardLinks hard_links,
+           const ProgressReport& report)
+      : contents_(contents),
+        roots_(roots),
+        hard_links_(std::move(hard_links)),
+        descent_(roots),
+        report_(report) {}
 
   // Removing comes first, since it makes room. A folder's mode comes last, since it may close it.
   Restored run(const std::vector<Change>& changes) && {
@@ -160,13 +166,35 @@ class Restorer {
     while (draft.empty() || !is_as_recorded(folder, draft, nullptr))
       draft = format_text(".vaultc-undo-{}-{}", getpid(), ++drafts_);
     const Entry* replaced = change.now && !is_in_the_way(change) ? &*change.now : nullptr;
-    if (make_draft(then, folder, draft) &&
-        (is_as_recorded(folder, name, replaced) || fail_as_changed()) &&
-        renameat(folder, draft.c_str(), folder, name.c_str()) == 0)
-      return true;
+    if ((link_to_twin(then, folder, draft) || make_draft(then, folder, draft)) &&
+        (is_as_recorded(folder, name, replaced) || fail_as_changed())) {
+      struct stat made {};
+      if (fstatat(folder, draft.c_str(), &made, AT_SYMLINK_NOFOLLOW) == 0 &&
+          renameat(folder, draft.c_str(), folder, name.c_str()) == 0) {
+        if (then.kind == Kind::file)
+          hard_links_.twin_of(then) = HardLinks::Twin{.path = change.path, .stamp = stamp_of(made)};
+        return true;
+      }
+    }
     const int cause = errno;
     unlinkat(folder, draft.c_str(), 0);
     errno = cause;
+    return false;
+  }
+
+  // Where that cannot be done, the file is written apart.
+  bool link_to_twin(Entry entry, int folder, const std::string& name) {
+    if (entry.kind != Kind::file) return false;
+    const std::optional<HardLinks::Twin>& twin = hard_links_.twin_of(entry);
+    if (!twin) return false;
+    Descent way(roots_);
+    const int its_folder = way.parent_of(twin->path);
+    const std::string its_name(base_name(twin->path));
+    if (its_folder < 0 || linkat(its_folder, its_name.c_str(), folder, name.c_str(), 0) != 0)
+      return false;
+    entry.stamp = twin->stamp;
+    if (is_as_recorded(folder, name, &entry)) return true;
+    unlinkat(folder, name.c_str(), 0);
     return false;
   }
 
@@ -198,6 +226,8 @@ class Restorer {
   static constexpr int changed_meanwhile = ESTALE;
 
   Contents& contents_;
+  const std::vector<Root>& roots_;
+  HardLinks hard_links_;
   Descent descent_;
   const ProgressReport& report_;
   Progress progress_{.stage = Progress::Stage::restoring};
@@ -208,9 +238,10 @@ class Restorer {
 
 }  // namespace
 
-Restored restore(Contents& contents, const std::vector<Root>& roots,
+Restored restore(Contents& contents, const Checkpoint& then, const Checkpoint& now,
                  const std::vector<Change>& changes, const ProgressReport& report) {
-  return Restorer(contents, roots, report).run(changes);
+  return Restorer(contents, then.roots, HardLinks(contents, then, now, changes), report)
+      .run(changes);
 }
 
 }  // namespace vaultc::checkpoint

@@ -24,7 +24,8 @@ struct Restored {
   std::vector<std::string> set_aside;
 };
 
-Restored restore(Contents& contents, const std::vector<Root>& roots,
+// `changes` lead from `now` to `then`.
+Restored restore(Contents& contents, const Checkpoint& then, const Checkpoint& now,
                  const std::vector<Change>& changes, const ProgressReport& report);
 
 }  // namespace vaultc::checkpoint

@@ -131,6 +131,41 @@ TEST_CASE("a new file that changes after it was recorded is not removed") {
   CHECK(content_of(bench / "new") == "just typed");
 }
 
+TEST_CASE("hard links come back as links, and copies as copies") {
+  const Workbench bench;
+  for (const char* name : {"closed/kept", "gone/first", "copy", "moved", "edited"})
+    fill(bench / name, "same");
+  fs::create_hard_link(bench / "closed/kept", bench / "removed");
+  fs::create_hard_link(bench / "gone/first", bench / "second");
+  fs::create_hard_link(bench / "edited", bench / "edited-too");
+  fs::permissions(bench / "closed", fs::perms::owner_read | fs::perms::owner_exec);
+  const Picture first = bench.picture();
+  bench.take();
+  for (const char* name : {"removed", "gone", "second", "copy"}) fs::remove_all(bench / name);
+  fill(bench / "edited", "later");
+  fs::rename(bench / "moved", bench / "away");
+  bench.undo(1, {bench / "moved"});
+  CHECK(fs::hard_link_count(bench / "moved") == 1);
+  bench.undo(1);
+  CHECK(first_difference(bench.picture(), first) == "");
+  CHECK(fs::equivalent(bench / "closed/kept", bench / "removed"));
+  CHECK(fs::equivalent(bench / "gone/first", bench / "second"));
+  CHECK(fs::equivalent(bench / "edited", bench / "edited-too"));
+  CHECK(fs::hard_link_count(bench / "copy") == 1);
+}
+
+TEST_CASE("no link is made to a file that has changed since it was recorded") {
+  const Workbench bench;
+  fill(bench / "kept", "first");
+  fs::create_hard_link(bench / "kept", bench / "removed");
+  bench.take();
+  fs::remove(bench / "removed");
+  const auto edit = [&](const checkpoint::Checkpoint&) { fill(bench / "kept", "just typed"); };
+  CHECK(checkpoint::undo(bench.subject, {}, {.recorded = edit}).restored.failures.empty());
+  CHECK(content_of(bench / "removed") == "first");
+  CHECK(content_of(bench / "kept") == "just typed");
+}
+
 TEST_CASE("a store that lies in the workspace is neither recorded nor restored") {
   Workbench bench;
   bench.subject.state_folder = bench / "state";
