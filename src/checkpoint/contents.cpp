@@ -126,6 +126,15 @@ std::optional<Entry> Contents::find(std::span<const Root> roots, std::string_vie
   return found;
 }
 
+bool Contents::holds(std::span<const Root> roots, std::string_view path) {
+  try {
+    const std::optional<Entry> found = find(roots, path);
+    return found && is_held(found->kind);
+  } catch (const Damage&) {
+    return false;
+  }
+}
+
 void Contents::commit() {
   clones_.commit();
   packs_.commit();

@@ -40,6 +40,8 @@ class Contents {
 
   // What these roots hold at the absolute `path`. Throws Damage.
   std::optional<Entry> find(std::span<const Root> roots, std::string_view path);
+  // Whether it could be restored from them, as far as their listings show.
+  bool holds(std::span<const Root> roots, std::string_view path);
 
   // Puts all that was stored on disk.
   void commit();

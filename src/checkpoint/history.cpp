@@ -1,6 +1,7 @@
 #include "checkpoint/history.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "base/format.hpp"
 #include "base/path.hpp"
@@ -21,14 +22,18 @@ bool has_store(const Subject& subject) {
 }
 
 // Outside a repository the workspace is the current folder, and the user may have gone further in.
-[[noreturn]] void throw_none_taken(const Subject& subject) {
+// A project that has lost its `.git` counts as part of the repository around it.
+[[noreturn]] void throw_none_taken(const Subject& subject, const UndoRequest& request) {
   const std::string message = "there is no checkpoint of " + subject.workspace;
-  for (Subject outer = subject; outer.workspace != "/";) {
-    outer.workspace.resize(parent_path(outer.workspace).size());
-    if (!list(outer).empty())
+  Subject other = subject;
+  if (is_within(request.working_folder, subject.workspace))
+    other.workspace = request.working_folder;
+  for (; other.workspace != "/"; other.workspace.resize(parent_path(other.workspace).size())) {
+    // Our own store may be locked, by us.
+    if (other.workspace != subject.workspace && !list(other).empty())
       throw Error(ErrorCode::checkpoint, message,
-                  format_text("a folder above it has some: give `--workspace {}`",
-                              shell_quote(outer.workspace)));
+                  format_text("another folder has some: give `--workspace {}`",
+                              shell_quote(other.workspace)));
   }
   throw Error(ErrorCode::checkpoint, message, "`vaultc run --checkpoint` takes one");
 }
@@ -86,7 +91,7 @@ class Preparation {
  private:
   void choose(const UndoRequest& request) {
     const std::vector<Id> ids = store_.ids();
-    if (ids.empty()) throw_none_taken(subject_);
+    if (ids.empty()) throw_none_taken(subject_, request);
     // The latest is then of the very state that the user wanted to be rid of.
     const std::optional<Choice> unfinished = request.id ? std::nullopt : store_.unfinished_undo();
     const Id id = request.id.value_or(unfinished ? unfinished->id : ids.back());
@@ -114,7 +119,8 @@ class Preparation {
 
   // False if the present state is not safely stored.
   bool survey() {
-    present_ = scan(store_, subject_, roots(), HugeFile::is_left_out).checkpoint;
+    Scan found = scan(store_, subject_, roots(), HugeFile::is_left_out);
+    present_ = std::move(found.checkpoint);
     try {
       preview_.differences =
           compare(store_.contents(), preview_.checkpoint, present_, preview_.paths);
@@ -123,7 +129,22 @@ class Preparation {
     } catch (const Damage& damage) {
       throw_damaged(preview_.checkpoint.id, damage.what());
     }
+    leave_rebuilt(found.rebuilt);
     return true;
+  }
+
+  // Nobody can tell whether these have changed, so no undo may seem to have restored them.
+  void leave_rebuilt(const std::vector<std::string>& folders) {
+    std::vector<Leftover>& leftovers = preview_.differences.leftovers;
+    std::set<std::string> named;
+    for (const Leftover& leftover : leftovers) named.insert(leftover.path);
+    for (const std::string& folder : folders) {
+      const auto holds_it = [&](const std::string& path) { return is_within(folder, path); };
+      const bool is_chosen =
+          preview_.paths.empty() || std::ranges::any_of(preview_.paths, holds_it);
+      if (is_chosen && !named.contains(folder))
+        leftovers.push_back({.path = folder, .why = Leftover::Why::rebuilt});
+    }
   }
 
   void spare_what_is_gits() {
@@ -160,8 +181,20 @@ class Preparation {
           !store_.contents().find(present_.roots, path))
         throw file_error(path, ErrorCode::checkpoint,
                          format_text("neither checkpoint {} nor one taken now would hold this",
-                                     preview_.checkpoint.id));
+                                     preview_.checkpoint.id),
+                         where_else_to_find(path));
     }
+  }
+
+  // Each `rm -r` and each undo takes a checkpoint, so the latest is often too late.
+  std::string where_else_to_find(const std::string& path) {
+    const std::vector<Id> ids = store_.ids();
+    for (auto id = ids.rbegin(); id != ids.rend(); ++id) {
+      if (store_.contents().holds(store_.read(*id).roots, path))
+        return format_text("checkpoint {0} holds it: `vaultc undo {0} -- {1}`", *id,
+                           shell_quote(path));
+    }
+    return {};
   }
 
   Store& store_;
@@ -204,13 +237,13 @@ std::vector<Checkpoint> list(const Subject& subject) {
 }
 
 Preview preview(const Subject& subject, const UndoRequest& request) {
-  if (!has_store(subject)) throw_none_taken(subject);
+  if (!has_store(subject)) throw_none_taken(subject, request);
   Store store(subject);
   return std::move(Preparation(store, subject, request).preview());
 }
 
 Undone undo(const Subject& subject, const UndoRequest& request, const UndoHooks& hooks) {
-  if (!has_store(subject)) throw_none_taken(subject);
+  if (!has_store(subject)) throw_none_taken(subject, request);
   Store store(subject);
   Preparation prepared(store, subject, request);
   const Preview& shown = prepared.preview();

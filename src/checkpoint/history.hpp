@@ -31,6 +31,7 @@ std::vector<Checkpoint> list(const Subject& subject);
 struct UndoRequest {
   std::optional<Id> id;  // or else the latest, or what an unfinished `undo` was restoring
   std::vector<std::string> paths;
+  std::string working_folder;  // for advice, if the workspace has no checkpoint
 };
 
 struct Preview {

@@ -45,12 +45,7 @@ bool RebuiltFolders::must_hold(const std::string& path, const Entry* before,
 bool RebuiltFolders::was_ever_held(const std::string& path) {
   if (!earlier_roots_) earlier_roots_ = distinct_roots(store_);
   return std::ranges::any_of(*earlier_roots_, [&](const Root& root) {
-    try {
-      const std::optional<Entry> found = store_.contents().find({&root, 1}, path);
-      return found && is_held(found->kind);
-    } catch (const Damage&) {
-      return false;  // that part of it cannot be restored
-    }
+    return store_.contents().holds({&root, 1}, path);
   });
 }
 

@@ -94,6 +94,11 @@ class Scanner {
     return {.name = name, .kind = Kind::unreadable};
   }
 
+  Entry rebuilt(const std::string& name) {
+    scan_.rebuilt.push_back(child_path(folder_, name));
+    return {.name = name, .kind = Kind::rebuilt};
+  }
+
   // This and the three below give nothing, with `errno` set, if it cannot be read.
   std::optional<Entry> record(int parent, const std::string& name, const struct stat& status,
                               const Entry* before) {
@@ -152,15 +157,14 @@ class Scanner {
       return depth_ > 0 && !is_in_git_folder_ && name != ".git" &&
              !is_within(subject_.workspace, path) && !rebuilt_.must_hold(path, before, work_trees_);
     };
-    if (name == packages_folder_name && may_leave_out())
-      return Entry{.name = name, .kind = Kind::rebuilt};
+    if (name == packages_folder_name && may_leave_out()) return rebuilt(name);
 
     const OpenFolder folder(parent, name, S_IRUSR | S_IXUSR);
     if (!folder) return std::nullopt;
     const std::vector<std::string> names = names_in(folder.get(), path);
     const bool is_work_tree = std::ranges::binary_search(names, std::string_view(".git"));
     if (!is_work_tree && is_tagged_as_cache(folder.get(), names) && may_leave_out())
-      return Entry{.name = name, .kind = Kind::rebuilt};
+      return rebuilt(name);
 
     if (is_work_tree) work_trees_.push_back(path);
     const bool was_in_git_folder = is_in_git_folder_;

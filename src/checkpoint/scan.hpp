@@ -20,6 +20,7 @@ enum class HugeFile : std::uint8_t { fails, is_left_out };
 struct Scan {
   Checkpoint checkpoint;  // with no id or cause yet; its content lasts once the store adds it
   std::vector<std::string> unreadable;
+  std::vector<std::string> rebuilt;
 };
 
 // Throws if the quota is passed, or the store cannot be written.

@@ -84,6 +84,20 @@ std::string change_lines(std::span<const Change* const> changes, const engine::U
   return text;
 }
 
+std::string leftover_lines(std::span<const Leftover> leftovers, const engine::Undo& undo) {
+  constexpr std::size_t most_rebuilt_shown = 10;
+  std::string text = leftovers.empty() ? "" : "These stay as they are:\n";
+  std::size_t rebuilt = 0;
+  for (const Leftover& leftover : leftovers) {
+    if (leftover.why == Leftover::Why::rebuilt && ++rebuilt > most_rebuilt_shown) continue;
+    text += format_text("  {}: {}\n", printable(shown_path(leftover.path, undo)),
+                        words_for(leftover.why));
+  }
+  if (rebuilt > most_rebuilt_shown)
+    text += format_text("  and {} more that can be rebuilt\n", rebuilt - most_rebuilt_shown);
+  return text;
+}
+
 }  // namespace
 
 std::string shown_path(const std::string& path, const engine::Undo& undo) {
@@ -127,11 +141,7 @@ std::string to_text(const checkpoint::Preview& preview, const engine::Undo& undo
         "These protected files are restored too. Commands cannot write them, so the changes "
         "may be your own:\n" +
         change_lines(guarded, undo);
-  if (!preview.differences.leftovers.empty()) text += "These stay as they are:\n";
-  for (const Leftover& leftover : preview.differences.leftovers)
-    text += format_text("  {}: {}\n", printable(shown_path(leftover.path, undo)),
-                        words_for(leftover.why));
-  return text;
+  return text + leftover_lines(preview.differences.leftovers, undo);
 }
 
 Json to_json(const checkpoint::Preview& preview, const engine::Undo& undo) {

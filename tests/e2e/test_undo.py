@@ -71,6 +71,13 @@ class Restoring(UndoWorld):
         self.undo()
         self.assertEqual(self.shell("cat README"), "readme\n")
 
+    def test_a_project_that_has_lost_its_git_folder_inside_another(self):
+        inner = self.write("inner/file", "first").parent
+        self.shell("git init -q inner")
+        self.checkpointed(cwd=inner)
+        self.shell("rm -rf inner/.git")
+        self.assertIn(f"--workspace {inner}`", self.undo(cwd=inner, status=2).stderr)
+
     def test_a_workspace_that_was_closed(self):
         before = self.picture()
         self.checkpointed("rm README; chmod 0 .git .")
@@ -117,6 +124,7 @@ class Dialogue(UndoWorld):
         self.checkpointed("rm src/a src/b README")
         self.undo("1", "--", "a", "../README", cwd=self.work / "src")
         self.assertEqual(self.shell("ls README src/*"), "README\nsrc/a\n")
+        self.assertIn("checkpoint 1 holds it", self.undo("--", "src/b", status=2).stderr)
         self.assertIn("misspelt", self.undo("1", "--", "misspelt", status=2).stderr)
 
     def test_bad_requests(self):
@@ -181,6 +189,12 @@ class Repositories(UndoWorld):
         self.assertRegex(self.undo().stdout, "stay as they are:\n  node_modules: .*\n  target: ")
         self.assertEqual([folder for folder in folders if (self.work / folder / "file").exists()],
                          folders[2:])
+
+    def test_it_names_the_rebuilt_folders_that_it_cannot_compare(self):
+        self.shell("for n in $(seq 12); do mkdir -p $n/node_modules/package; done")
+        self.checkpointed("rmdir 1/node_modules/package")
+        self.assertRegex(self.undo().stdout, "(?s)stay as they are:\n  1/node_modules: .*and 2 more")
+        self.assertEqual([left["path"] for left in self.json("undo", "--", "2")["left"]], ["2/node_modules"])
 
     def linked(self):
         self.shell("git worktree add -q -b side ~/side")

@@ -29,7 +29,7 @@ int list_checkpoints(const engine::Undo& undo, const Arguments& arguments) {
 }
 
 checkpoint::UndoRequest undo_request_in(const Arguments& arguments, const engine::Undo& undo) {
-  checkpoint::UndoRequest request;
+  checkpoint::UndoRequest request{.working_folder = undo.working_folder()};
   if (!arguments.operands.empty()) {
     request.id = parse_number<checkpoint::Id>(arguments.operands[0]);
     if (!request.id || arguments.operands.size() > 1)

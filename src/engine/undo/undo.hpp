@@ -17,6 +17,7 @@ class Undo {
   Undo(const Options& options, checkpoint::ProgressReport report);
 
   const std::string& workspace() const { return subject_.workspace; }
+  const std::string& working_folder() const { return context_.working_folder; }
   // `path` may be relative to the current folder. No link in the workspace is followed.
   std::string absolute(const std::string& path) const;
   // Whether commands are kept from writing it, so that it was probably the user who changed it.
