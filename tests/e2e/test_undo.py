@@ -521,7 +521,9 @@ class Undoable(UndoWorld):
         self.session("claude-talk")
         self.assertEqual(answer()["permissionDecision"], "ask")
         self.env["VAULTC_CHECKPOINT_SIZE"] = "1K"
-        self.assertEqual(answer("--sandbox")["permissionDecision"], "ask")
+        reply = answer("--sandbox")
+        self.assertEqual(reply["permissionDecision"], "ask")
+        self.assertRegex(reply["permissionDecisionReason"], "too large.*VAULTC_CHECKPOINT_SIZE")
         del self.env["VAULTC_CHECKPOINT_SIZE"]
         reply = answer("--sandbox")
         self.assertEqual(reply["permissionDecision"], "allow")

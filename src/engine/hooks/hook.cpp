@@ -154,11 +154,16 @@ class Answer {
   Reply unless_undoable(Reply reply, const AgentVerdict& judged) const {
     const bool may_be_undoable = reply.decision == Decision::prompt && !judged.needs_a_person &&
                                  event_.kind == Event::Kind::script;
-    if (!may_be_undoable || !answer_hook_with_checkpoint(engine_, audit_of(event_.script),
-                                                         judged.verdict, event_.script))
-      return reply;
-    return {.decision = Decision::allow,
-            .reason = "vaultc took a checkpoint, so `vaultc undo` can take this back."};
+    if (!may_be_undoable) return reply;
+    const HookCheckpoint found = answer_hook_with_checkpoint(engine_, audit_of(event_.script),
+                                                             judged.verdict, event_.script);
+    if (found.answers)
+      return {.decision = Decision::allow,
+              .reason = "a checkpoint was taken, so `vaultc undo` can take this back."};
+    if (!found.obstacle.empty())
+      reply.reason +=
+          format_text(" (No checkpoint can take it back: {}.)", printable(found.obstacle));
+    return reply;
   }
 
   bool can_widen() const { return call_.confines && engine_.options().session; }

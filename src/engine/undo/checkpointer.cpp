@@ -35,8 +35,10 @@ bool Checkpointer::take(const std::string& cause, checkpoint::Repeat repeat, OnF
       news.taken = take_checkpoint(engine_, cause, repeat, report);
     } catch (const Error& error) {
       if (on_failure == OnFailure::rethrow) throw;
-      const std::string& file = error.diagnostic().location.file;
-      news.obstacle = (file.empty() ? "" : file + ": ") + error.what();
+      const Diagnostic& fault = error.diagnostic();
+      const std::string& file = fault.location.file;
+      news.obstacle = (file.empty() ? "" : file + ": ") + fault.message +
+                      (fault.fix.empty() ? "" : "; " + fault.fix);
     }
     return news;
   });

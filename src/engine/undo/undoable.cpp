@@ -84,21 +84,26 @@ bool answer_with_checkpoint(const Engine& engine, Checkpointer& checkpointer,
       plan, exec::probed_abilities(exec::hoped_for_abilities(withheld), plan).mounts);
 }
 
-bool answer_hook_with_checkpoint(const Engine& engine, const Audit& audit,
-                                 const judge::Verdict& verdict, const std::string& script) {
+HookCheckpoint answer_hook_with_checkpoint(const Engine& engine, const Audit& audit,
+                                           const judge::Verdict& verdict,
+                                           const std::string& script) {
   // An agent gives up on a slow hook, and some then run the command as it is.
   constexpr std::chrono::seconds patience{10};
   const auto deadline = std::chrono::steady_clock::now() + patience;
   Checkpointer checkpointer(engine, audit, script);
+  HookCheckpoint result;
   checkpointer.present_with([&](const CheckpointWork& work) {
-    work([&](const checkpoint::Progress&) {
+    const CheckpointNews news = work([&](const checkpoint::Progress&) {
       if (std::chrono::steady_clock::now() > deadline)
         throw Error(ErrorCode::checkpoint, "it takes longer than a hook may");
     });
+    const bool lacks_some = news.taken && !news.taken->unreadable.empty();
+    result.obstacle = lacks_some ? "it cannot hold " + news.taken->unreadable[0] : news.obstacle;
   });
-  return answer_with_checkpoint(
+  result.answers = answer_with_checkpoint(
       engine, checkpointer, verdict, script,
       {.command = {"bash", "-c", "--", script}, .conditions = verdict.conditions}, {});
+  return result;
 }
 
 }  // namespace vaultc::engine

@@ -23,8 +23,14 @@ bool answer_with_checkpoint(const Engine& engine, Checkpointer& checkpointer,
                             const judge::Verdict& verdict, const std::optional<std::string>& script,
                             compile::LaunchTerms launch, const exec::Withheld& withheld);
 
-// The same for a hook. If it answers, so will the launch.
-bool answer_hook_with_checkpoint(const Engine& engine, const Audit& audit,
-                                 const judge::Verdict& verdict, const std::string& script);
+struct HookCheckpoint {
+  bool answers = false;  // if so, it will at the launch too
+  std::string obstacle;  // why not, where only `undoable` rules ask
+};
+
+// The same for a hook.
+HookCheckpoint answer_hook_with_checkpoint(const Engine& engine, const Audit& audit,
+                                           const judge::Verdict& verdict,
+                                           const std::string& script);
 
 }  // namespace vaultc::engine
