@@ -49,10 +49,18 @@ Entry described(const std::string& name, Kind kind, const struct stat& status) {
   return entry;
 }
 
+// A walk that only counts opens no file and stores nothing.
+enum class Purpose : std::uint8_t { recording, counting };
+
 class Scanner {
  public:
-  Scanner(Store& store, const Subject& subject, HugeFile huge_file)
-      : contents_(store.contents()), subject_(subject), huge_file_(huge_file), rebuilt_(store) {}
+  Scanner(Store& store, const Subject& subject, HugeFile huge_file, Purpose purpose)
+      : store_(store),
+        contents_(store.contents()),
+        subject_(subject),
+        huge_file_(huge_file),
+        purpose_(purpose),
+        rebuilt_(store) {}
 
   void add_root(const std::string& path, const Entry* before) {
     if (path == "/") throw Error(ErrorCode::checkpoint, "there can be no checkpoint of /");
@@ -124,6 +132,11 @@ class Scanner {
   std::optional<Entry> record_file(int parent, const std::string& name, struct stat status,
                                    const Entry* before) {
     Entry entry = described(name, Kind::file, status);
+    if (purpose_ == Purpose::counting) {
+      count_file(entry);
+      count_bytes(0);
+      return entry;
+    }
     if (before != nullptr && before->kind == Kind::file && before->stamp == entry.stamp &&
         before->size == entry.size && contents_.has_file(*before)) {
       entry.form = before->form;
@@ -191,6 +204,7 @@ class Scanner {
       if (const std::optional<Entry> entry = look_at(folder, name, earlier.seek(name)))
         append_entry(listing, *entry);
     }
+    if (purpose_ == Purpose::counting) return {};
     const bool is_same = !listing.empty() && was_folder && listing == earlier.bytes();
     return is_same && contents_.packs().has(before->content) ? before->content
                                                              : contents_.packs().put(listing);
@@ -225,14 +239,17 @@ class Scanner {
     subject_.report({.files = scan_.checkpoint.files, .bytes = bytes_done_});
   }
 
-  [[noreturn]] static void refuse(const std::string& excess, const std::string& fix) {
+  [[noreturn]] void refuse(const std::string& excess, const std::string& fix) const {
+    store_.note_too_large(true);
     throw Error(ErrorCode::limit, "the workspace is too large for a checkpoint: it holds " + excess,
                 fix);
   }
 
+  Store& store_;
   Contents& contents_;
   const Subject& subject_;
   HugeFile huge_file_;
+  Purpose purpose_;
   RebuiltFolders rebuilt_;
   Clock::time_point start_ = Clock::now();
   Scan scan_;
@@ -254,9 +271,17 @@ Scan scan(Store& store, const Subject& subject, const std::vector<std::string>& 
           HugeFile huge_file) {
   const std::vector<Id> ids = store.ids();
   const Checkpoint latest = ids.empty() ? Checkpoint{} : store.read(ids.back());
-  Scanner scanner(store, subject, huge_file);
-  for (const std::string& root : roots) scanner.add_root(root, latest.root_at(root));
-  return std::move(scanner).finish();
+  const auto walk = [&](Purpose purpose) {
+    Scanner scanner(store, subject, huge_file, purpose);
+    for (const std::string& root : roots) scanner.add_root(root, latest.root_at(root));
+    return std::move(scanner).finish();
+  };
+  // Or each attempt would store gigabytes before it failed.
+  if (huge_file == HugeFile::fails && store.was_too_large()) {
+    walk(Purpose::counting);
+    store.note_too_large(false);
+  }
+  return walk(Purpose::recording);
 }
 
 }  // namespace vaultc::checkpoint

@@ -20,6 +20,7 @@ namespace {
 
 constexpr unsigned format_version = 1;
 constexpr std::string_view format_label = "vaultc checkpoints ";
+constexpr const char* too_large_mark = "too-large";
 
 Time time_of(const struct stat& status) { return Time(std::chrono::seconds(status.st_mtime)); }
 
@@ -187,6 +188,20 @@ void Store::end_undo() {
   if (unlink(child_path(folder_, "restoring").c_str()) == 0) sync_folder(folder_);
 }
 
+bool Store::was_too_large() const {
+  return ::access(child_path(folder_, too_large_mark).c_str(), F_OK) == 0;
+}
+
+// It only saves time, so it may fail.
+void Store::note_too_large(bool is_so) const {
+  const std::string mark = child_path(folder_, too_large_mark);
+  if (is_so) {
+    const Descriptor made(open(mark.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR));
+  } else {
+    unlink(mark.c_str());
+  }
+}
+
 Contents& Store::contents() { return contents_ ? *contents_ : contents_.emplace(folder_); }
 
 void clear_idle_stores(const Subject& subject, Time oldest_kept) {
@@ -202,7 +217,8 @@ void clear_idle_stores(const Subject& subject, Time oldest_kept) {
     // The folder itself stays, since another command may be waiting for its lock.
     const Descriptor lock(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
     if (!lock || flock(lock.get(), LOCK_EX | LOCK_NB) != 0 || !is_idle()) continue;
-    for (const char* part : {"list", "restoring", "packs", "clones", "draft", "format"}) {
+    for (const char* part :
+         {"list", "restoring", "packs", "clones", "draft", too_large_mark, "format"}) {
       if (!host::remove_tree(child_path(folder, part))) break;
     }
   }

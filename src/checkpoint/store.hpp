@@ -7,6 +7,7 @@
 //   clones/     content that is kept as reflinks
 //   list/ID     a checkpoint's record, sealed
 //   restoring   what an `undo` that has not finished was to restore, sealed
+//   too-large   empty; there while the workspace was last found to be past the quota
 //
 // A record is written after its content is on disk, and removed before its content is. So a crash
 // at any point leaves whole checkpoints, and at worst some content that none of them needs.
@@ -47,6 +48,9 @@ class Store {
   std::optional<Choice> unfinished_undo() const;
   void begin_undo(const Choice& choice);
   void end_undo();
+
+  bool was_too_large() const;
+  void note_too_large(bool is_so) const;
 
   Contents& contents();
 

@@ -274,6 +274,23 @@ TEST_CASE("a workspace past the quota gets no checkpoint, but can still be resto
   CHECK(failure_of([&] { bench.take(); }) == ErrorCode::limit);
 }
 
+TEST_CASE("a workspace that was past the quota is not read again until it fits") {
+  Workbench bench;
+  bench.subject.quota.bytes = 1000;
+  std::uint64_t bytes_read = 0;
+  bench.subject.report = [&](const checkpoint::Progress& done) { bytes_read = done.bytes; };
+  for (const char* name : {"a/file", "b/file"}) fill(bench / name, noise(600, 1));
+  for (const std::uint64_t wanted : {600, 0}) {
+    CHECK(failure_of([&] { bench.take(); }) == ErrorCode::limit);
+    CHECK(bytes_read == wanted);
+  }
+  fs::remove(bench / "b/file");
+  bench.take();
+  fs::remove(bench / "a/file");
+  bench.undo();
+  CHECK(content_of(bench / "a/file") == noise(600, 1));
+}
+
 TEST_CASE("a path is restored alone, with the folders that it needs") {
   const Workbench bench;
   for (const char* name : {"a/b/wanted", "a/b/other", "c"}) fill(bench / name, "first");
