@@ -16,9 +16,8 @@ std::string what_befell(const LimitReached& reached) {
                                         rounded_size(most));
     case access::Resource::processes:
       return reached.seen
-                 ? format_text(
-                       "ended the command, which had {} processes and threads, more than {}",
-                       *reached.seen, most)
+                 ? format_text("ended the command, which had {} processes, more than {}",
+                               *reached.seen, most)
                  : format_text("ended the command, which wanted more than {} processes and threads",
                                most);
     case access::Resource::seconds:

@@ -69,6 +69,7 @@ class Limits(SessionWorld):
             self.sandboxed("for n in 1 2 3 4 5 6 7 8 9; do sleep 0.1 & done; wait", rules, flags)
             done = self.sandboxed(CROWD, rules, flags, status=KILLED)
             self.assertEqual(done.stdout, "")
+            self.assertNotRegex(done.stderr, "had .* threads")  # a sample counts none
             self.assertRegex(done.stderr, r"more than 10.*: limits\(processes = 10\) at .*star:2")
         self.assertEqual(self.call("sh", self.home / "script", "0").stdout, "finished\n")
 

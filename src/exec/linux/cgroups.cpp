@@ -7,6 +7,7 @@
 #include <chrono>
 
 #include "base/format.hpp"
+#include "base/sizes.hpp"
 #include "base/text.hpp"
 #include "exec/linux/kernel_settings.hpp"
 #include "host/disk.hpp"
@@ -59,6 +60,21 @@ bool limit_memory(const std::string& cgroup, bool is_version_2, const std::strin
 
 }  // namespace
 
+// `oom_kill` also counts those that were killed because the machine or a container ran out.
+bool has_run_out_of_memory(const std::string& cgroup, bool is_version_2, std::uint64_t most) {
+  const std::string events =
+      child_path(cgroup, is_version_2 ? "memory.events" : "memory.oom_control");
+  if (counter_in(events, "oom_kill") == 0) return false;
+  if (is_version_2) return counter_in(events, "oom") > 0;
+  // The request that failed is not in the peak.
+  const auto came_near = [&](const char* name) {
+    return parse_number<std::uint64_t>(read_setting(child_path(cgroup, name))).value_or(0) +
+               mebibyte >=
+           most;
+  };
+  return came_near("memory.max_usage_in_bytes") || came_near("memory.memsw.max_usage_in_bytes");
+}
+
 Cgroups::~Cgroups() {
   for (const Group& group : groups_) rmdir(group.folder.c_str());
 }
@@ -95,8 +111,7 @@ bool Cgroups::hold(access::Resource resource, std::uint64_t most) {
   if (folder.empty()) return false;
   if (is_memory) {
     if (!limit_memory(folder, place->is_version_2, std::to_string(most))) return false;
-    memory_events_ =
-        child_path(folder, place->is_version_2 ? "memory.events" : "memory.oom_control");
+    memory_ = MemoryLimit{.folder = folder, .is_version_2 = place->is_version_2, .most = most};
     return true;
   }
   most = std::min(most, parse_number<std::uint64_t>(place->inherited_process_limit).value_or(most));
@@ -112,7 +127,7 @@ bool Cgroups::join() const {
 
 bool Cgroups::has_met(access::Resource resource) const {
   if (resource == access::Resource::memory)
-    return !memory_events_.empty() && counter_in(memory_events_, "oom_kill") > 0;
+    return memory_ && has_run_out_of_memory(memory_->folder, memory_->is_version_2, memory_->most);
   return !process_events_.empty() && counter_in(process_events_, "max") > 0;
 }
 

@@ -5,6 +5,7 @@
 // they use.
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@
 #include "exec/linux/cgroup_places.hpp"
 
 namespace vaultc::exec {
+
+// Whether the kernel has killed a process there because of this cgroup's own limit, `most`.
+bool has_run_out_of_memory(const std::string& cgroup, bool is_version_2, std::uint64_t most);
 
 class Cgroups {
  public:
@@ -34,12 +38,18 @@ class Cgroups {
     Descriptor entrance;
   };
 
+  struct MemoryLimit {
+    std::string folder;
+    bool is_version_2 = false;
+    std::uint64_t most = 0;
+  };
+
   // Its folder; empty if it cannot be made.
   std::string group_in(const CgroupPlace& place);
 
   std::vector<Group> groups_;
-  std::string memory_events_;  // the files that count
-  std::string process_events_;
+  std::optional<MemoryLimit> memory_;
+  std::string process_events_;  // the file that counts
 };
 
 }  // namespace vaultc::exec

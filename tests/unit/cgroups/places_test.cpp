@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "exec/linux/cgroup_places.hpp"
+#include "exec/linux/cgroups.hpp"
 #include "support/scratch_folder.hpp"
 
 namespace vaultc::exec {
@@ -53,6 +54,18 @@ TEST_CASE("in version 2, it goes beside our own, if that frees the command of no
     top.write("user/apps/cgroup.subtree_control", "pids\n");
     CHECK(place().parent == "");
   }
+}
+
+TEST_CASE("a process that the machine's lack of memory killed has not met the limit") {
+  const testing::ScratchFolder top;
+  top.write("memory.oom_control", "under_oom 0\noom_kill 1\n");
+  top.write("memory.max_usage_in_bytes", "99990000\n");
+  CHECK(has_run_out_of_memory(top.path(), false, 100'000'000));
+  CHECK(!has_run_out_of_memory(top.path(), false, 200'000'000));
+  top.write("memory.events", "max 0\noom 0\noom_kill 1\n");
+  CHECK(!has_run_out_of_memory(top.path(), true, 100'000'000));
+  top.write("memory.events", "max 9\noom 1\noom_kill 1\n");
+  CHECK(has_run_out_of_memory(top.path(), true, 100'000'000));
 }
 
 }  // namespace
