@@ -2,14 +2,17 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <memory>
 
 #include "base/diagnostic.hpp"
 #include "base/format.hpp"
+#include "base/sizes.hpp"
 
 namespace vaultc::checkpoint {
 namespace {
@@ -25,6 +28,36 @@ bool lend_rights(int parent, const std::string& name, mode_t needed, struct stat
                                  AT_SYMLINK_NOFOLLOW) == 0;
   errno = EACCES;
   return has_lent;
+}
+
+// False, with `errno` set, if the folder cannot be read to its end.
+template <typename Visit>
+bool for_each_name(int folder, const Visit& visit) {
+#ifdef __linux__
+  // `fdopendir` would make five more calls for each folder.
+  alignas(dirent64) std::array<char, 32 * kibibyte> block;
+  long size = 0;
+  while ((size = syscall(SYS_getdents64, folder, block.data(), block.size())) > 0) {
+    for (long at = 0; at < size;) {
+      const auto* entry = reinterpret_cast<const dirent64*>(block.data() + at);
+      visit(entry->d_name);
+      at += entry->d_reclen;
+    }
+  }
+  return size == 0;
+#else
+  Descriptor copy(fcntl(folder, F_DUPFD_CLOEXEC, 0));
+  const std::unique_ptr<DIR, int (*)(DIR*)> stream(copy ? fdopendir(copy.get()) : nullptr,
+                                                   closedir);
+  if (!stream) return false;
+  copy.release();
+  while (true) {
+    errno = 0;
+    const dirent* entry = readdir(stream.get());
+    if (entry == nullptr) return errno == 0;
+    visit(entry->d_name);
+  }
+#endif
 }
 
 }  // namespace
@@ -49,20 +82,11 @@ bool read_at(int file, std::uint64_t offset, std::size_t size, std::string& into
 }
 
 std::vector<std::string> names_in(int folder, const std::string& path) {
-  Descriptor copy(fcntl(folder, F_DUPFD_CLOEXEC, 0));
-  const std::unique_ptr<DIR, int (*)(DIR*)> stream(copy ? fdopendir(copy.get()) : nullptr,
-                                                   closedir);
-  if (!stream) throw_failure(path, "list");
-  copy.release();
   std::vector<std::string> names;
-  while (true) {
-    errno = 0;
-    const dirent* entry = readdir(stream.get());
-    if (entry == nullptr) break;
-    const std::string_view name = entry->d_name;
+  const auto add = [&](std::string_view name) {
     if (name != "." && name != "..") names.emplace_back(name);
-  }
-  if (errno != 0 && errno != ENOENT) throw_failure(path, "list");
+  };
+  if (!for_each_name(folder, add) && errno != ENOENT) throw_failure(path, "list");
   std::ranges::sort(names);
   // A name that is being moved can come twice.
   names.erase(std::unique(names.begin(), names.end()), names.end());

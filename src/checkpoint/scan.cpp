@@ -22,6 +22,9 @@ using Clock = std::chrono::system_clock;
 // A name can become another kind of file between two of our calls.
 constexpr int attempts_on_one_name = 20;
 
+// Whoever is told of progress looks at the clock.
+constexpr std::uint64_t unread_files_in_one_report = 64;
+
 bool has_been_swapped() {
   return errno == ENOENT || errno == ELOOP || errno == ENOTDIR || errno == ENXIO ||
          errno == EINVAL || errno == EISDIR;
@@ -142,7 +145,8 @@ class Scanner {
       entry.form = before->form;
       entry.content = before->content;
       count_file(entry);
-      count_bytes(entry.size);
+      bytes_done_ += entry.size;
+      if (scan_.checkpoint.files % unread_files_in_one_report == 0) count_bytes(0);
       return entry;
     }
 
