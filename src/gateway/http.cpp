@@ -126,11 +126,37 @@ std::string RequestHead::rewritten(std::string_view new_target, std::string_view
   return written(new_target, host, replace_all(connection, "upgrade", "Upgrade"), more_fields);
 }
 
+bool is_head_over(MessageKind kind, std::string_view text) {
+  if (!text.ends_with('\n')) return false;
+  if (kind == MessageKind::request)
+    return text.ends_with(end_of_head) || text == end_of_line || !text.ends_with(end_of_line);
+  return text.ends_with("\n\r\n") || text.ends_with("\n\n") || !text.starts_with("HTTP/");
+}
+
+std::size_t gather_head(MessageKind kind, std::string& head, std::string_view bytes,
+                        std::size_t limit) {
+  std::size_t taken = 0;
+  while (taken < bytes.size() && !is_head_over(kind, head) && head.size() <= limit) {
+    const std::size_t end = std::min(bytes.find('\n', taken), bytes.size() - 1) + 1;
+    head += bytes.substr(taken, end - taken);
+    taken = end;
+  }
+  return taken;
+}
+
 std::optional<ParsedHead> parse_response_head(std::string_view text) {
+  const std::vector<std::string_view> lines = split(text, '\n');
   // Clients let a server leave out the space that follows the status, and Beast does not.
-  constexpr std::size_t end_of_status = std::string_view("HTTP/1.1 200").size();
-  if (text.find(end_of_line) != end_of_status) return parse_head(MessageKind::response, text);
-  return parse_head(MessageKind::response, std::string(text).insert(end_of_status, " "));
+  std::string kept = format_text("{} \r\n", trim(lines.at(0)));
+  bool is_wanted = false;
+  for (std::string_view line : lines) {
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (!line.starts_with(' ') && !line.starts_with('\t'))  // or it continues the line before
+      is_wanted = is_listed("content-length transfer-encoding",
+                            ascii_lower(trim(line.substr(0, line.find(':')))));
+    if (is_wanted) kept.append(line) += end_of_line;
+  }
+  return parse_head(MessageKind::response, kept.append(end_of_line));
 }
 
 std::string refusing_response(std::string_view status, std::string_view reason) {

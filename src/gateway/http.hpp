@@ -66,7 +66,15 @@ struct RequestHead : ParsedHead {
                         std::string_view more_fields = {}) const;
 };
 
-// `text` ends with `end_of_head`.
+// Whether `text` is a whole head, or will never be one. Only a response may end its lines with a
+// bare line feed.
+bool is_head_over(MessageKind kind, std::string_view text);
+// Adds to `head` until it is over, or past `limit`. Gives how much of `bytes` that took.
+std::size_t gather_head(MessageKind kind, std::string& head, std::string_view bytes,
+                        std::size_t limit);
+
+// Reads only the status, and the fields that say where the body ends. What else a server may get
+// away with is for its client to decide.
 std::optional<ParsedHead> parse_response_head(std::string_view text);
 
 // vaultc's own answer, after which it hangs up. `status` is such as "403 Forbidden".

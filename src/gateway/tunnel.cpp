@@ -37,18 +37,18 @@ std::string counted(const std::string& text) { return static_cast<char>(text.siz
 
 Step read_http_reply(std::string& received) {
   while (true) {
-    const std::size_t end = received.find(end_of_head);
-    if (end == std::string::npos && received.size() <= request_size_limit) return {};
-    if (end == std::string::npos) return failed_step("did not answer in HTTP");
+    std::string text;
+    const std::size_t size = gather_head(MessageKind::response, text, received, request_size_limit);
+    if (size > request_size_limit) return failed_step("did not answer in HTTP");
+    if (!is_head_over(MessageKind::response, text)) return {};
     // Only the first line: the fields of a reply to CONNECT mean nothing.
-    const std::optional<ParsedHead> head =
-        parse_response_head(received.substr(0, received.find(end_of_line)).append(end_of_head));
+    const std::optional<ParsedHead> head = parse_response_head(text.substr(0, text.find('\n') + 1));
     if (!head) return failed_step("did not answer in HTTP");
     const bool is_interim = head->status / 100 == 1;
     const bool is_success = head->status / 100 == 2;
-    if (is_success) return opened_after(received, end + end_of_head.size());
+    if (is_success) return opened_after(received, size);
     if (!is_interim) return failed_step(format_text("answered {}", head->status));
-    received.erase(0, end + end_of_head.size());
+    received.erase(0, size);
   }
 }
 

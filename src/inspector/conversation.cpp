@@ -5,31 +5,13 @@
 namespace vaultc::inspector {
 namespace {
 
-using gateway::end_of_head;
+using gateway::MessageKind;
 
 constexpr int go_ahead_status = 100;
 constexpr int switching_status = 101;
 constexpr int first_final_status = 200;
 constexpr int no_content_status = 204;
 constexpr int not_modified_status = 304;
-
-// Adds to `head` as far as its end, or until it is past `limit`. Gives how much that took.
-std::size_t gather_head(std::string& head, std::string_view bytes, std::size_t limit) {
-  std::size_t taken = 0;
-  while (taken < bytes.size() && !head.ends_with(end_of_head) && head.size() <= limit) {
-    const std::size_t end = std::min(bytes.find('\n', taken), bytes.size() - 1) + 1;
-    head += bytes.substr(taken, end - taken);
-    taken = end;
-    if (head.ends_with('\n') && !head.ends_with(gateway::end_of_line)) break;
-  }
-  return taken;
-}
-
-// A line that ends without its carriage return would leave both sides waiting.
-bool is_whole_or_hopeless(const std::string& head) {
-  return head.ends_with(end_of_head) ||
-         (head.ends_with('\n') && !head.ends_with(gateway::end_of_line));
-}
 
 std::string_view status_for(plan::RequestRefused::Cause cause) {
   using Cause = plan::RequestRefused::Cause;
@@ -56,13 +38,14 @@ void Conversation::from_client(std::string_view bytes) {
 std::size_t Conversation::take_request_head(std::string_view bytes) {
   stage_ = Stage::head;
   has_answered_ = false;
-  const std::size_t taken = gather_head(request_head_, bytes, request_head_limit);
+  const std::size_t taken =
+      gather_head(MessageKind::request, request_head_, bytes, request_head_limit);
   if (request_head_.size() > request_head_limit) {
     refuse(malformed(context_, "its head is larger than 64 KiB"));
   } else if (request_head_ == gateway::end_of_line) {
     request_head_.clear();  // some clients end a body with one
     stage_ = Stage::idle;
-  } else if (is_whole_or_hopeless(request_head_)) {
+  } else if (is_head_over(MessageKind::request, request_head_)) {
     std::variant<Request, plan::RequestRefused> screened = screen(context_, request_head_);
     request_head_.clear();
     if (Request* request = std::get_if<Request>(&screened)) {
@@ -108,9 +91,10 @@ void Conversation::from_server(std::string_view bytes) {
 }
 
 std::size_t Conversation::take_response_head(std::string_view bytes) {
-  const std::size_t taken = gather_head(response_head_, bytes, response_head_limit);
+  const std::size_t taken =
+      gather_head(MessageKind::response, response_head_, bytes, response_head_limit);
   const bool is_too_large = response_head_.size() > response_head_limit;
-  if (!is_too_large && !is_whole_or_hopeless(response_head_)) return taken;
+  if (!is_too_large && !is_head_over(MessageKind::response, response_head_)) return taken;
   const std::optional<gateway::ParsedHead> head =
       is_too_large ? std::nullopt : gateway::parse_response_head(response_head_);
   if (!head || (head->status == switching_status && !request().opens_websocket)) {

@@ -136,7 +136,9 @@ std::variant<Request, plan::RequestRefused> screen(const Context& context, std::
   if (hosts.empty() && head->is_old_version) hosts.push_back(context.terms.host.text());
   if (hosts.size() != 1 || !names_the_host(hosts[0], context.terms.host))
     return malformed(context, "its Host header does not name the host that it connected to");
-  std::optional<std::string> target = own_target(context, head->target);
+  // This asks about the server as a whole, so it is judged as a request for the root.
+  const bool is_for_server = head->method == "OPTIONS" && head->target == "*";
+  std::optional<std::string> target = own_target(context, is_for_server ? "/" : head->target);
   if (!target)
     return malformed(context, "its target is not a path on the host that it connected to");
   head->target = std::move(*target);
@@ -162,6 +164,7 @@ std::variant<Request, plan::RequestRefused> screen(const Context& context, std::
       return std::move(*refused);
     }
   }
+  if (is_for_server) request.head.target = "*";
   request.credentials = credentials_in(context, request.head);
   return request;
 }

@@ -72,5 +72,6 @@ TEST_CASE("a tunnel opens however the proxy's replies are cut up") {
         "\5\2\0\2\1\1u\1p\5\1\0\3\6a.test\0\x50"s);
   CHECK(sent_for("socks4a://u@p", "\0\x5A\0\0\0\0\0\0"s) == "\4\1\0\x50\0\0\0\1u\0a.test\0"s);
   CHECK(sent_for("socks5h://u:p@p", "\5\2\1\1") == "refused the password");
-  CHECK(sent_for("p", "SSH-2.0\r\n\r\n") == "did not answer in HTTP");
+  CHECK(sent_for("p", "SSH-2.0\r\n") == "did not answer in HTTP");
+  CHECK(sent_for("p", "HTTP/1.0 200 OK\nA: b\n\n").starts_with("CONNECT "));
 }

@@ -90,7 +90,7 @@ TEST_CASE("a request that could be read in two ways reaches nobody") {
            head("GET /a/..%2fb", key),
            head("delete /repos", key),
            head("CONNECT b.test:443", key),
-           head("OPTIONS *", key),
+           head("GET *", key),
            "GET / HTTP/1.1\r\nHost: b.test\r\n" + key + "\r\n",
            "GET / HTTP/1.1\r\nHost: a.test:444\r\n" + key + "\r\n",
            "GET / HTTP/1.1\r\nHost: a.test@b.test\r\n" + key + "\r\n",
@@ -131,6 +131,11 @@ TEST_CASE("each kind of response ends where it should, however it is cut up") {
   const std::pair<const char*, const char*> exchanges[] = {
       {"GET /", fine},
       {"GET /", "HTTP/1.1 200\r\nContent-Length: 0\r\n\r\n"},
+      {"GET /", "HTTP/1.1 200\nContent-Length: 2\n\nok"},
+      {"GET /", "HTTP/1.1 200 OK\r\ncontent-length:\r\n 2\n\r\nok"},
+      {"GET /",
+       "HTTP/1.1 200 OK\r\nA b : \x01\r\n Content-Length: 9\r\nContent-Length: 2\r\n\r\nok"},
+      {"OPTIONS *", fine},
       {"HEAD /", "HTTP/1.1 200 OK\r\nContent-Length: 9\r\n\r\n"},
       {"GET /", "HTTP/1.1 304 Same\r\nContent-Length: 9\r\n\r\n"},
       {"GET /", "HTTP/1.1 103 Hints\r\n\r\nHTTP/1.1 204 None\r\n\r\n"},
@@ -147,6 +152,22 @@ TEST_CASE("each kind of response ends where it should, however it is cut up") {
       REQUIRE(scene.to_client == response);
     }
   }
+}
+
+TEST_CASE("a response whose end cannot be found is refused") {
+  for (const std::string& response : {"SSH-2.0\r\n"s, "HTTP/1.1 200 OK\nContent-Length : 2\n\n"s,
+                                      "HTTP/1.1 200 OK\nContent-Length: 2\n"s + chunked + "\n"})
+    CHECK(Scene().client(head("GET /")).server(response).to_client.starts_with("HTTP/1.1 502 "));
+}
+
+TEST_CASE("an empty line before a request is passed over") {
+  CHECK(Scene().client("\r\n" + head("GET /")).to_server == head("GET /"));
+}
+
+TEST_CASE("a request for the whole server is judged as one for its root") {
+  Scene scene;
+  scene.context.terms.requests[0].pattern = {.methods = {"OPTIONS"}, .path = "/"};
+  CHECK(scene.client(head("OPTIONS *")).to_client.starts_with("HTTP/1.1 403 "));
 }
 
 TEST_CASE("chunks are written afresh, and a malformed one ends the request") {
