@@ -46,6 +46,8 @@ class Conversation {
   std::uint64_t count() const { return count_; }
   // If so, whatever else the client sends would only pile up.
   bool has_unread_input() const { return !unread_.empty(); }
+  // If so, only the way that the connection ends tells the client whether it has got everything.
+  bool answer_has_no_length() const { return answer_ == Answer::until_closed; }
 
   // While the stage is `waiting`. There is one secret for each of its credentials.
   const Request& request() const { return request_.value(); }

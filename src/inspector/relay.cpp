@@ -206,6 +206,10 @@ bool Relay::end_with_server() {
   if (!server_ || !is_server_verified_ || server_->input() == Input::open) return false;
   if ((stage == Stage::waiting || stage == Stage::head) && !has_dialled_again_) {
     server_.reset();  // a person, or a source, took longer than the server would wait
+  } else if (server_->input() == Input::broken && conversation_.answer_has_no_length()) {
+    if (client_->has_backlog()) return false;
+    client_->reset();  // many clients take TLS that is merely cut short for a good end
+    close();
   } else {
     begin_closing(server_->input() == Input::ended);
   }

@@ -253,6 +253,9 @@ class Http(TlsWorld):
             print(peer.makefile().read())""", NO_DELETING)
         self.assertIn("served", done.stdout)
 
+    def test_a_download_that_breaks_off_does_not_pass_for_whole(self):
+        self.assertEqual(self.sandboxed(f"{CURL} https://api.test/broken", TOKEN, status=56).stdout, "part")
+
     def test_many_connections_beside_one_that_never_finishes(self):
         self.python(r"""
             import http.client, ssl

@@ -6,7 +6,9 @@ import hashlib
 import json
 import os
 import shutil
+import socket
 import ssl
+import struct
 import subprocess
 import tempfile
 import threading
@@ -100,6 +102,10 @@ class Service(BaseHTTPRequestHandler):
             self.request.shutdown(2)
             self.close_connection = True
             HUNG_UP.set()
+        elif self.path == "/broken":  # an answer with no length, and then a reset
+            self.wfile.write(b"HTTP/1.1 200 OK\r\n\r\npart")
+            self.request.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", True, 0))
+            self.close_connection = True
         elif self.path == "/digest":
             self.answer(hashlib.sha256(body).hexdigest().encode())
         elif self.path == "/mirror":
