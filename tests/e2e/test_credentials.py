@@ -146,10 +146,14 @@ class Credentials(TlsWorld):
     def test_a_missing_secret_names_its_rule(self):
         self.write("~/two", f"{SECRET}\nInjected: yes\n")
         self.write("~/empty", "\n")
+        self.write("~/long", "a" * 20000)
+        self.write("~/wide", SECRET.encode("utf-16"))
         self.shell("ln -s ~/.ssh/key link")
         for source, why in [('from_env = "UNSET"', "UNSET is not set"), ('from_file = "~/none"', "no file ~/none"),
                             ('from_file = "~/two"', "several lines"), ('from_file = "~/empty"', "it is empty"),
                             ('from_file = "link"', "through a link"),
+                            ('from_file = "~/long"', "longer than 16 KiB"), ('from_file = "~/wide"', "UTF-16"),
+                            ('from_command = ["sh", "-c", "kill -KILL $$"]', "killed.* 60 seconds"),
                             ('from_command = ["sh", "-c", "cat ~/.ssh/key; exit 3"]', "`sh` exited with 3"),
                             (f'from_command = ["sh", "{self.work}/get"]', "could have written")]:
             done = self.sandboxed(f"{CURL} --fail-with-body https://api.test/", sourced(source), status=22)

@@ -6,6 +6,7 @@
 
 #include <unistd.h>
 
+#include <csignal>
 #include <cstdlib>
 
 #include "base/format.hpp"
@@ -20,6 +21,8 @@ namespace vaultc::engine {
 namespace {
 
 constexpr int seconds_for_a_source = 60;  // a password manager may ask for a fingerprint
+constexpr int status_when_killed = 128 + SIGKILL;
+constexpr std::size_t source_file_size_limit = 1 << 20;  // with the white space around the secret
 
 [[noreturn]] void fail_to_read(const std::string& why) { throw Error(ErrorCode::file, why); }
 
@@ -77,7 +80,7 @@ std::string from_file(const access::SecretSource& source, const plan::Plan& plan
   }
   if (real == nullptr || host::real_disk().status(real->pattern.root).kind != FileKind::file)
     fail_to_read("there is no file " + written);
-  return host::read_file_without_links(real->pattern.root, secret_size_limit);
+  return host::read_file_without_links(real->pattern.root, source_file_size_limit);
 }
 
 std::string from_command(std::vector<std::string> command, const WritablePaths& writable,
@@ -107,6 +110,9 @@ std::string from_command(std::vector<std::string> command, const WritablePaths& 
       setenv("PATH", folders.empty() ? "/" : search_path.c_str(), 1) != 0)
     throw_system_error("prepare to run " + name);
   host::Captured result = host::capture(command, {.seconds = seconds_for_a_source});
+  if (result.status == status_when_killed)
+    fail_to_read(format_text("`{}` was killed, as a source is that stays silent for {} seconds",
+                             name, seconds_for_a_source));
   if (result.status != 0) fail_to_read(format_text("`{}` exited with {}", name, result.status));
   return std::move(result.output);
 }
@@ -114,6 +120,8 @@ std::string from_command(std::vector<std::string> command, const WritablePaths& 
 // It goes into a header, and so must be one line.
 std::string as_secret(std::string_view text) {
   if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  // As Windows PowerShell's `>` writes it.
+  if (text.starts_with("\xFF\xFE")) fail_to_read("it is in UTF-16; save it as UTF-8");
   text = trim(text);
   if (text.empty()) fail_to_read("it is empty");
   if (text.size() > secret_size_limit) fail_to_read("it is longer than 16 KiB");
