@@ -132,6 +132,18 @@ class Clients(TlsWorld):
         self.run_under(rules('"MADEUP_TOKEN"'), "npm", "view", "--prefer-online", "@team/thing")
         self.assertEqual(self.authorizations(), [f"Bearer {SECRET}"])
 
+    def test_the_token_in_npmrc_is_read_as_npm_reads_it(self):
+        self.write("~/bin/npm", '#!/bin/sh\ncurl -fsS -H "X-Api-Key: $NPM_TOKEN" https://api.test/').chmod(0o755)
+        self.env["PATH"] = f"{self.home}/bin:{self.env['PATH']}"
+        own, under = "//api.test/:_authToken", "//api.test/npm/team/:_authToken"
+        files = [f"\ufeff{own}={SECRET}", f'a=b\r\n  {own}\t= "{SECRET}"\r\n\r\n', own + "=${MADEUP_TOKEN}\ra=b\r",
+                 f"{own}=old\n{own}={SECRET} ; new\n# {own}=no\n{under}=no\n//apixtest/:_authToken=no\n",
+                 f"registry=https://api.test/npm/team/\n{under}='{SECRET}'\n"]
+        for text in files:
+            self.write("~/.npmrc", text.encode())
+            self.run_under('load("@std//node.star", "node")\nnode(["api.test"], token = True)', "npm", "view")
+        self.assertEqual(self.authorizations(), [SECRET] * len(files))
+
     def test_an_agent_gets_a_stand_in_for_its_key(self):
         self.env["ANTHROPIC_API_KEY"] = SECRET
         agent = self.write("~/bin/claude", """#!/bin/sh
