@@ -145,7 +145,8 @@ class Sparer {
     const bool has_moved_head =
         other.git_folder != common_ &&
         written(child_path(other.git_folder, "reftable/tables.list")) != nullptr;
-    return has_moved_head || written(index) != nullptr ||
+    const bool has_committed = written(child_path(other.git_folder, "COMMIT_EDITMSG")) != nullptr;
+    return has_moved_head || has_committed || written(index) != nullptr ||
            std::ranges::any_of(differences_.changes, is_lock);
   }
 

@@ -4,7 +4,7 @@
 // checkpoint holds all of it. But restoring all of it would take back what was committed in the
 // others meanwhile.
 //
-// So where another work tree's index or reflog was written since the checkpoint, these stay as they
+// So where another work tree's own Git files show use since the checkpoint, these stay as they
 // are: its own files, the branches that it has been on, new stashes, and all new objects. What has
 // gone is still put back.
 

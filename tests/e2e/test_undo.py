@@ -255,6 +255,14 @@ class Repositories(UndoWorld):
                              f"{left} three two one".split())
         self.assertEqual(self.shell("git show stash:README stash@{2}:README 2>&1"), "clear\nthree\n")
 
+    def test_a_commit_stays_that_left_no_trace_in_the_index_or_a_reflog(self):
+        side = self.linked()
+        self.shell("git config core.logAllRefUpdates false; rm -r .git/logs; cp .git/index ~/index")
+        self.checkpointed("rm README", **side)
+        self.shell("git commit -q --amend -m kept; cp ~/index .git/index")
+        self.undo(**side)
+        self.assertEqual(self.shell("git log --format=%s"), "kept\n")
+
     def test_objects_that_another_work_tree_is_adding_stay(self):
         self.linked()
         self.checkpointed("rm README")
