@@ -44,9 +44,8 @@ void Packs::load(std::string path, bool is_damaged) {
     read_index(pack.path, [&](const Digest& digest, Extent extent) {
       // Of two copies, the later was made because the earlier was in doubt.
       const Location location{.pack = index, .extent = extent};
-      const auto [found, is_new] = locations_.emplace(digest, location);
-      if (!is_new && (!is_damaged || packs_[found->second.pack].is_damaged))
-        found->second = location;
+      const auto [found, is_new] = locations_.try_emplace(digest, location);
+      if (!is_new && (!is_damaged || packs_[found.pack].is_damaged)) found = location;
     });
   } catch (const Damage&) {
     pack.is_damaged = true;
@@ -54,8 +53,8 @@ void Packs::load(std::string path, bool is_damaged) {
 }
 
 bool Packs::has(const Digest& digest) const {
-  const auto found = locations_.find(digest);
-  return found != locations_.end() && !packs_[found->second.pack].is_damaged;
+  const Location* found = locations_.find(digest);
+  return found != nullptr && !packs_[found->pack].is_damaged;
 }
 
 int Packs::opened(std::size_t pack) {
@@ -68,9 +67,9 @@ int Packs::opened(std::size_t pack) {
 }
 
 std::string Packs::get(const Digest& digest) {
-  const auto found = locations_.find(digest);
-  if (found == locations_.end()) throw Damage("stored content is missing");
-  const auto [index, extent] = found->second;
+  const Location* found = locations_.find(digest);
+  if (found == nullptr) throw Damage("stored content is missing");
+  const auto [index, extent] = *found;
   Pack& pack = packs_[index];
   try {
     return read_piece(opened(index), pack.path, digest, extent);
@@ -94,7 +93,8 @@ void Packs::add(const Digest& digest, std::string_view content) {
     writer_.emplace(draft);
     packs_.push_back({.path = draft});
   }
-  locations_[digest] = {.pack = packs_.size() - 1, .extent = writer_->add(digest, content)};
+  const Location location{.pack = packs_.size() - 1, .extent = writer_->add(digest, content)};
+  locations_.try_emplace(digest, location).first = location;
 }
 
 void Packs::commit() {
@@ -113,8 +113,8 @@ std::uint64_t Packs::size_on_disk() const {
 
 std::uint64_t Packs::stored_size(const Digest& digest) const {
   constexpr std::uint64_t in_the_index = digest_size + 2 * sizeof(std::uint32_t);
-  const auto found = locations_.find(digest);
-  return found == locations_.end() ? 0 : found->second.extent.stored_size + in_the_index;
+  const Location* found = locations_.find(digest);
+  return found == nullptr ? 0 : found->extent.stored_size + in_the_index;
 }
 
 bool Packs::has_many_small_packs() const {

@@ -9,9 +9,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
+#include "checkpoint/digest_map.hpp"
 #include "checkpoint/pack_file.hpp"
 
 namespace vaultc::checkpoint {
@@ -55,7 +55,7 @@ class Packs {
   std::string folder_;
   std::uint64_t last_number_ = 0;
   std::vector<Pack> packs_;  // the last is the draft, while there is a writer
-  std::unordered_map<Digest, Location, DigestHash> locations_;
+  DigestMap<Location> locations_;
   std::optional<PackWriter> writer_;
   Descriptor open_file_;
   std::size_t open_pack_ = 0;
