@@ -80,20 +80,25 @@ void Parser::command(Node& into) {
     }
     return function(into, name.text);
   }
+  if (!at_compound()) return simple(into);
   // A compound command's redirections come first, since they are opened first.
   Node& whole = add(into, NodeKind::sequence);
   Node& redirected = add_command(whole);
-  if (!compound(whole)) {
-    whole.children.clear();
-    return simple(whole);
-  }
+  compound(whole);
   skip_blanks();
   const std::size_t start = at_;
   while (redirection(redirected)) skip_blanks();
   redirected.command.text = trim(since(start));
 }
 
-bool Parser::compound(Node& into) {
+bool Parser::at_compound() {
+  constexpr std::string_view openers[] = {"[[",    "{",   "if",     "while",
+                                          "until", "for", "select", "case"};
+  return peek() == '(' ||
+         std::ranges::any_of(openers, [&](std::string_view opener) { return at_keyword(opener); });
+}
+
+void Parser::compound(Node& into) {
   if (at_arithmetic() || take_keyword("[[")) {
     require_bash(looking_at("((") ? "((" : "[[");
     const std::size_t start = at_;
@@ -116,12 +121,10 @@ bool Parser::compound(Node& into) {
     expect("done");
   } else if (take_keyword("for") || take_keyword("select")) {
     for_loop(add(into, NodeKind::loop));
-  } else if (take_keyword("case")) {
-    case_branches(add(into, NodeKind::branches));
   } else {
-    return false;
+    expect("case");
+    case_branches(add(into, NodeKind::branches));
   }
-  return true;
 }
 
 void Parser::conditional(Node& into) {

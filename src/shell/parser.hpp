@@ -50,7 +50,8 @@ class Parser {
   void and_or(Node& into);
   void pipeline(Node& into);
   void command(Node& into);
-  bool compound(Node& into);
+  bool at_compound();
+  void compound(Node& into);
   void conditional(Node& into);
   void for_loop(Node& into);
   void case_branches(Node& into);
