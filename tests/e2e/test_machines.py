@@ -254,19 +254,43 @@ class Plain(MachineWorld):
         self.assertLessEqual({"overlays", "sessions", "supervising", "limits"},
                              set(self.layers([])))
 
-    def test_bubblewrap_before_0_5_is_given_no_modes(self):
+    def before_bubblewrap(self, line):
         real = Path("/usr/bin/bwrap").resolve()
         self.call("cp", real, self.root / "real")
-        stand_in = self.write("~/bwrap", f"""\
-            #!/bin/sh
-            case " $* " in *" --perms "* | " --help ") echo "bwrap: Unknown option" >&2; exit 1 ;; esac
-            exec {self.root}/real "$@"
-            """)
+        stand_in = self.write("~/bwrap", f'#!/bin/sh\n{line}\nexec {self.root}/real "$@"\n')
         stand_in.chmod(0o755)
         self.call("mount", "--bind", stand_in, real)
+
+    def refuse_in_bubblewrap(self, patterns):
+        self.before_bubblewrap(
+            f'case " $* " in {patterns}) echo "bwrap: Unknown option" >&2; exit 1 ;; esac')
+
+    def hides_the_key(self, *flags):
         self.holds(["touch /tmp/new"],
-                   ["cat ../.ssh/key", "touch ../.ssh/new", "test -e ../.ssh/key"])
+                   ["cat ../.ssh/key", "touch ../.ssh/new", "test -e ../.ssh/key"], flags=flags)
         self.assertEqual(self.last.stderr.count("weaker"), 0)
+
+    def test_bubblewrap_before_0_5_is_given_no_modes(self):
+        self.refuse_in_bubblewrap('*" --perms "* | " --help "')
+        self.hides_the_key("--without", "staging")
+
+    def test_bubblewrap_starts_once_and_is_given_the_mounts_as_one(self):
+        starts = self.root / "starts"
+        self.before_bubblewrap(f'echo "$@" >> {starts}')
+        self.sandboxed("touch ~/outside/new", SCRATCH)
+        [arguments] = starts.read_text().splitlines()
+        self.assertEqual([word for word in arguments.split() if "bind" in word], ["--dev-bind"])
+
+    def test_bubblewrap_makes_the_mounts_if_the_staged_ones_fail(self):
+        self.refuse_in_bubblewrap('*" --dev-bind /tmp / "*')
+        self.hides_the_key()
+
+    def test_mounts_inside_the_workspace_keep_their_own_rights(self):
+        self.shell("""mkdir volume shelf; mount -t tmpfs none volume
+                      mount -t tmpfs -o ro none shelf""")
+        for flags in [], ["--without", "staging"]:
+            self.assertEqual(self.attempts("touch volume/new", "touch shelf/new", flags=flags),
+                             [True, False])
 
 
 class DockerAsOrdinaryUser(Docker):

@@ -187,6 +187,12 @@ class SandboxInASession(Sandbox):
         self.flags = self.session()
 
 
+class SandboxWithoutStaging(Sandbox):
+    """bubblewrap makes every mount, from the arguments that `compile` writes."""
+
+    flags = ["--without", "staging"]
+
+
 class WeakerMachines(World):
     listen = Sandbox.listen
 

@@ -181,7 +181,7 @@ void add_arguments(std::vector<std::string>& out, const Mount& mount, const Opti
     out.insert(out.end(), {"--tmpfs", path});
   };
   switch (mount.kind) {
-    case Kind::read_only: return bind(options.staged ? "--bind" : "--ro-bind", path);
+    case Kind::read_only: return bind("--ro-bind", path);
     case Kind::writable: return bind("--bind", path);
     case Kind::device: return bind("--dev-bind", path);
     case Kind::hidden_file:  // a device can be opened only through `--dev-bind`
@@ -268,11 +268,9 @@ std::vector<Mount> mounts(const plan::Plan& plan, const Options& options) {
   return std::move(layout).finish();
 }
 
-bool is_stageable(const Mount& mount) {
-  if (!mount.on_host_tree) return false;
-  if (mount.kind == Kind::hidden_file) return !mount.reads_as_empty;
-  if (mount.kind == Kind::hidden_folder) return !mount.has_children;
-  return shows_host(mount.kind);
+// `/proc` waits for the sandbox's process namespace, and a private file is in a descriptor.
+bool is_staged(const Mount& mount) {
+  return !is_within(mount.path, "/proc") && mount.kind != Kind::private_file;
 }
 
 std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount> mounts,
@@ -282,11 +280,16 @@ std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount
   if (options.dies_with_parent) out.emplace_back("--die-with-parent");
   out.insert(out.end(), {"--cap-drop", "ALL"});
   if (options.own_network) out.emplace_back("--unshare-net");
+  // This keeps each mount's own flags, and the devices usable.
+  if (options.staged) out.insert(out.end(), {"--dev-bind", staged_root, "/"});
+  const auto is_left_to_make = [&](const Mount& mount) {
+    return !options.staged || !is_staged(mount);
+  };
   for (const Mount& mount : mounts) {
-    if (!options.staged || !is_stageable(mount)) add_arguments(out, mount, options);
+    if (is_left_to_make(mount)) add_arguments(out, mount, options);
   }
   for (const Mount& mount : mounts) {
-    if (mount.kind == Kind::hidden_folder && !(options.staged && is_stageable(mount)))
+    if (mount.kind == Kind::hidden_folder && is_left_to_make(mount))
       out.insert(out.end(), {"--remount-ro", mount.path});
   }
   out.insert(out.end(), {"--chdir", plan.working_folder});

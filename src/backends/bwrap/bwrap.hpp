@@ -57,8 +57,7 @@ struct Options {
   bool sets_modes = true;
   bool dies_with_parent = true;
   bool own_network = true;  // false where the caller has made the network namespace
-  // The caller has made those `on_host_tree` itself: bubblewrap takes only so many arguments.
-  bool staged = false;
+  bool staged = false;      // the caller has put most of the mounts together, at `staged_root`
   std::vector<std::string> hidden_sockets;  // the host's, where Landlock cannot keep them out
   std::vector<PrivateFile> private_files;   // one that the Plan hides stays hidden
 };
@@ -66,7 +65,9 @@ struct Options {
 // Parents come first.
 std::vector<Mount> mounts(const plan::Plan& plan, const Options& options = {});
 // Whether a staging caller makes this one, so that bubblewrap need not.
-bool is_stageable(const Mount& mount);
+bool is_staged(const Mount& mount);
+// bubblewrap needs this folder to exist, and nothing in it.
+inline constexpr const char* staged_root = "/tmp";
 
 // Without the program's name or the command.
 std::vector<std::string> arguments(const plan::Plan& plan, std::span<const Mount> mounts,

@@ -21,6 +21,7 @@ struct Abilities {
   bool mount_attributes = true;  // `mount_setattr`, from Linux 5.12
   bool fresh_proc = true;
   bool own_namespaces = true;  // vaultc may make some itself, which the gateway needs
+  bool staging = true;         // making the mounts for bubblewrap is worth a try, however few
   bool nftables = true;
   bool overlays = true;  // for scratch layers
   bool seccomp = true;

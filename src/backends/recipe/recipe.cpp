@@ -8,8 +8,13 @@
 namespace vaultc::recipe {
 namespace {
 
-// bubblewrap reads the whole mount table again for each mount, and takes 9,000 arguments.
+// bubblewrap's time grows with the square of their number, and it takes 9,000 arguments.
 constexpr std::size_t most_mounts_for_bubblewrap = 150;
+
+bool stages_mounts(std::size_t count, const Abilities& abilities) {
+  return abilities.own_namespaces && abilities.mount_attributes &&
+         (abilities.staging || count > most_mounts_for_bubblewrap);
+}
 
 Network network_of(const plan::Plan& plan, const Machine& machine) {
   const bool can_redirect =
@@ -47,16 +52,11 @@ void add_sources(Recipe& recipe, const plan::Plan& plan, const Machine& machine)
   using Kind = bwrap::Mount::Kind;
   recipe.layer_store = machine.layer_store;
   for (bwrap::Mount& mount : recipe.mounts) {
-    if (mount.path == plan.temporary_folder) mount.source = machine.shared_temporary_folder;
+    if (mount.kind == Kind::temporary && mount.path == plan.temporary_folder)
+      mount.source = machine.shared_temporary_folder;
     if (mount.kind != Kind::scratch) continue;
     mount.source =
         merged_folder(machine.layer_store, recipe.layers.emplace_back(layer_for(mount.path)));
-  }
-  for (bwrap::Mount& mount : recipe.mounts) {
-    // Staging must not hide the layers before bubblewrap has taken them.
-    if (mount.kind == Kind::hidden_folder && !recipe.layers.empty() &&
-        is_within(machine.layer_store, mount.path))
-      mount.has_children = true;
   }
   for (const plan::Place& place : plan.places) {
     const bool is_awaited =
@@ -89,8 +89,7 @@ void add_mounts(Recipe& recipe, const plan::Plan& plan, const Machine& machine,
   recipe.has_read_only_proc = machine.may_be_root || !machine.abilities.fresh_proc;
   if (machine.sharing == Sharing::namespaces) return;
 
-  recipe.stages_mounts = recipe.mounts.size() > most_mounts_for_bubblewrap &&
-                         machine.abilities.own_namespaces && machine.abilities.mount_attributes;
+  recipe.stages_mounts = stages_mounts(recipe.mounts.size(), machine.abilities);
   options.staged = recipe.stages_mounts;
   recipe.bubblewrap = {machine.bubblewrap, "--as-pid-1"};
   recipe.library_folder = machine.library_folder;

@@ -11,7 +11,7 @@ exec::Withheld withheld_by(const Arguments& arguments) {
       {"bwrap", exec::Layer::bubblewrap},  {"landlock", exec::Layer::landlock},
       {"seccomp", exec::Layer::seccomp},   {"listener", exec::Layer::listener},
       {"nftables", exec::Layer::nftables}, {"proc", exec::Layer::fresh_proc},
-      {"cgroup", exec::Layer::cgroups}};
+      {"cgroup", exec::Layer::cgroups},    {"staging", exec::Layer::staging}};
   exec::Withheld withheld;
   for (const auto& [name, layer] : layers) {
     if (contains(arguments.values("without"), name)) withheld.layers.push_back(layer);
@@ -73,7 +73,7 @@ Command run_command() {
                        "share /tmp, the loopback and running processes with others of this name"},
                       {"publish", "PORT", "let the host's loopback reach this port in the sandbox"},
                       {"shell", "TEXT", "judge a script, and run it with Bash"},
-                      {"without", "bwrap|landlock|seccomp|listener|nftables|proc|cgroup",
+                      {"without", "bwrap|landlock|seccomp|listener|nftables|proc|cgroup|staging",
                        "act as a machine that lacks this"},
                       {"landlock-abi", "N", "act as a kernel with this Landlock"},
                       format_option,

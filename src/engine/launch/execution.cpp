@@ -121,6 +121,8 @@ bool Execution::start(const recipe::Wishes& wishes) {
   abilities_ = exec::probed_abilities(abilities_, failed);
   // Doing without layers only takes rights away, so that needs no probe.
   if (had_layers && failures_ > 1) abilities_.overlays = false;
+  // bubblewrap makes the same mounts, with older system calls.
+  if (failures_ > 1) abilities_.staging = false;
   return false;
 }
 

@@ -22,6 +22,7 @@ enum class Layer : std::uint8_t {
   listener,
   nftables,
   fresh_proc,
+  staging,
   cgroups
 };
 

@@ -25,6 +25,8 @@ recipe::Abilities hoped_for_abilities(const Withheld& withheld) {
   return {.mounts = may_use(Layer::bubblewrap) && host::find_program("bwrap", host::system_path),
           .mount_attributes = has_mount_attributes,
           .fresh_proc = may_use(Layer::fresh_proc),
+          // Under that restriction it would cost most launches a second attempt.
+          .staging = may_use(Layer::staging) && !apparmor_restricts_namespaces(),
           .nftables = may_use(Layer::nftables),
           .overlays = has_mount_attributes,
           .seccomp = may_use(Layer::seccomp),

@@ -15,10 +15,10 @@
 #include "exec/common/helpers.hpp"
 #include "exec/linux/doors.hpp"
 #include "exec/linux/init.hpp"
-#include "exec/linux/mounting.hpp"
 #include "exec/linux/overlays.hpp"
 #include "exec/linux/processes.hpp"
 #include "exec/linux/spawn.hpp"
+#include "exec/linux/staged_root.hpp"
 #include "exec/linux/survey.hpp"
 #include "exec/linux/user_namespace.hpp"
 #include "host/process.hpp"
@@ -47,7 +47,7 @@ namespace {
   if (has_gateway) open_doors(recipe.network, recipe.redirects, channel);
   if (has_gateway && recipe.marks_sockets) pass_marks_on(recipe.network);
   mount_layers_for_bubblewrap(recipe);
-  if (recipe.stages_mounts) stage_mounts(recipe.mounts);
+  if (recipe.stages_mounts) stage_root(recipe.mounts);
 
   seal_descriptors();
   renumber_descriptors(inherited, recipe::own_program_descriptor);

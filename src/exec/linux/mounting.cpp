@@ -18,20 +18,11 @@
 namespace vaultc::exec {
 namespace {
 
-using MountKind = bwrap::Mount::Kind;
-
 enum class Depth : std::uint8_t { this_mount = 0, all_beneath = 1 };
 
 bool change_mount(int mount, mount_attr change, Depth depth) {
   const unsigned flags = AT_EMPTY_PATH | (depth == Depth::all_beneath ? AT_RECURSIVE : 0);
   return mount_setattr(mount, "", flags, &change, sizeof change) == 0;
-}
-
-// What the host has read-only stays so.
-void make_writable(int mount) {
-  const mount_attr writable{.attr_clr = MOUNT_ATTR_RDONLY};
-  if (!change_mount(mount, writable, Depth::all_beneath))
-    change_mount(mount, writable, Depth::this_mount);
 }
 
 FileKind kind_of_open(int file) {
@@ -40,15 +31,12 @@ FileKind kind_of_open(int file) {
 }
 
 // Over the path itself, in the tree that we see.
-void mount_in_place(int root, int null_device, const std::string& path, MountKind kind) {
+void guard_in_place(int root, int null_device, const std::string& path, bool hides_it) {
   const Descriptor target = open_without_links(root, path);
   if (!target) throw_system_error("open " + path);
-  if (kind == MountKind::hidden_file || kind == MountKind::hidden_folder)
-    return attach(cover_for(kind_of_open(target.get()), null_device), target.get(), path);
-  const Descriptor copy =
-      copy_of_tree(target.get(), kind == MountKind::read_only ? MOUNT_ATTR_RDONLY : 0);
-  if (kind == MountKind::writable) make_writable(copy.get());
-  attach(copy, target.get(), path);
+  const Descriptor guard = hides_it ? cover_for(kind_of_open(target.get()), null_device)
+                                    : copy_of_tree(target.get(), MOUNT_ATTR_RDONLY);
+  attach(guard, target.get(), path);
 }
 
 // Before Linux 5.12 a mount can be restricted only by its path, once it is attached. The command
@@ -125,26 +113,6 @@ void make_read_only(int mount) {
     throw_system_error("make a mount read-only");
 }
 
-void stage_mounts(std::span<const bwrap::Mount> mounts) {
-  const Descriptor root = open_own("/");
-  const Descriptor null_device = open_own("/dev/null");
-  for (const bwrap::Mount& wanted : mounts) {
-    const bool shows_host =
-        wanted.kind == MountKind::read_only || wanted.kind == MountKind::writable;
-    if (wanted.path != "/" && (is_stageable(wanted) || shows_host))
-      mount_in_place(root.get(), null_device.get(), wanted.path, wanted.kind);
-    if (wanted.path == "/" && wanted.kind == MountKind::read_only &&
-        !change_mount(root.get(), {.attr_set = MOUNT_ATTR_RDONLY}, Depth::all_beneath))
-      throw_system_error("protect /");
-  }
-  for (const bwrap::Mount& wanted : mounts) {
-    if (wanted.kind == MountKind::scratch)
-      make_writable(open_without_links(root.get(), wanted.source).get());
-  }
-  // bubblewrap writes its own id maps there.
-  change_mount(open_own("/proc").get(), {.attr_clr = MOUNT_ATTR_RDONLY}, Depth::this_mount);
-}
-
 void guard_in(const Descriptor& mount_namespace, const std::string& path, bool hides_it) {
   const pid_t helper = start_until_exec([&] {
     const Descriptor owner(ioctl(mount_namespace.get(), NS_GET_USERNS));
@@ -155,8 +123,7 @@ void guard_in(const Descriptor& mount_namespace, const std::string& path, bool h
       const Descriptor null_device = open_own("/dev/null");
       if (!kernel_has_mount_attributes())
         return guard_by_remounting(root.get(), null_device.get(), path, hides_it);
-      mount_in_place(root.get(), null_device.get(), path,
-                     hides_it ? MountKind::hidden_file : MountKind::read_only);
+      guard_in_place(root.get(), null_device.get(), path, hides_it);
     } catch (const Error&) {
       _exit(exit_failed);
     }

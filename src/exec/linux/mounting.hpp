@@ -1,16 +1,15 @@
 #pragma once
 
-// Mounts that vaultc makes itself, where bubblewrap cannot. All but `guard_in` need Linux 5.12.
+// Mounts that vaultc makes itself. All but `guard_in` need Linux 5.12.
 //
 // A command may be running meanwhile, and may swap a folder for a link. So no path here is
 // followed through a link: each is opened once, and mounted by its descriptor.
 
 #include <cstdint>
-#include <span>
 #include <string>
 
-#include "backends/bwrap/bwrap.hpp"
 #include "base/descriptor.hpp"
+#include "base/path.hpp"
 
 namespace vaultc::exec {
 
@@ -29,9 +28,6 @@ Descriptor cover_for(FileKind kind, int null_device);
 
 void attach(const Descriptor& mount, int target, const std::string& path_for_messages);
 void make_read_only(int mount);
-
-// In a mount namespace of our own: makes those that bubblewrap's `staged` arguments leave out.
-void stage_mounts(std::span<const bwrap::Mount> mounts);
 
 // Enters a running command's mount namespace for a moment, and guards `path` there.
 void guard_in(const Descriptor& mount_namespace, const std::string& path, bool hides_it);

@@ -39,7 +39,7 @@ Probe in_child(std::string layer, std::string detail, std::string remedy,
 }
 
 std::string namespace_remedy() {
-  if (read_setting("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") == "1") {
+  if (apparmor_restricts_namespaces()) {
     return "AppArmor restricts user namespaces: sudo install -m 644 "
            "/usr/share/vaultc/apparmor/vaultc /etc/apparmor.d/ && sudo apparmor_parser -r "
            "/etc/apparmor.d/vaultc";
@@ -123,6 +123,10 @@ Probe try_overlays(const std::string& home, const Probe& bubblewrap, const Probe
 }
 
 }  // namespace
+
+bool apparmor_restricts_namespaces() {
+  return read_setting("/proc/sys/kernel/apparmor_restrict_unprivileged_userns") == "1";
+}
 
 Probe try_bubblewrap(const std::string& program) {
   const host::Captured result = ask_version_in_bubblewrap(program, "");

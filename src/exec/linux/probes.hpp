@@ -8,6 +8,9 @@
 
 namespace vaultc::exec {
 
+// As on Ubuntu, where only a program with a profile may use them.
+bool apparmor_restricts_namespaces();
+
 Probe try_bubblewrap(const std::string& program);
 // These two are for a bubblewrap that works.
 Probe try_fresh_proc(const std::string& program);
