@@ -66,11 +66,6 @@ std::vector<RuleMatch> CommandRules::matching(const Invocation& invocation, bool
   return matches;
 }
 
-std::vector<RuleMatch> CommandRules::matching(std::span<const std::string> arguments) const {
-  const std::vector<Word> words = shell::known_words(arguments);
-  return matching(Invocation(words, policy_.executables), false);
-}
-
 std::vector<RuleMatch> CommandRules::spelling(std::span<const shell::Assignment> assignments,
                                               programs::Words words, bool is_tainted) const {
   if (assignments.empty()) return {};

@@ -25,8 +25,6 @@ class CommandRules {
   // exception to a restriction.
   std::vector<RuleMatch> matching(const programs::Invocation& invocation, bool is_tainted,
                                   const programs::Checkout* checkout = nullptr) const;
-  // The same for an argument vector that is not empty.
-  std::vector<RuleMatch> matching(std::span<const std::string> arguments) const;
   // Only the restrictions, or only those of them that have `children`.
   std::vector<RuleMatch> restricting(const programs::Invocation& invocation, bool only_children,
                                      const programs::Checkout* checkout) const;

@@ -3,7 +3,6 @@
 #include "base/text.hpp"
 #include "compile/file_table.hpp"
 #include "host/files.hpp"
-#include "judge/command_rules.hpp"
 #include "judge/judge.hpp"
 #include "load/loader.hpp"
 #include "support/scratch_folder.hpp"
@@ -105,14 +104,6 @@ TEST_CASE_FIXTURE(Bench, "past the limits on folders and paths, a redirection as
   const judge::Assessment many = judge.assess_script(long_folder + "echo" + repeated(" >f#", 3000));
   CHECK(many.paths.questions.size() < 3000);
   CHECK(many.paths.uses.back().kind == judge::PathUse::Kind::past_limit);
-}
-
-TEST_CASE_FIXTURE(Bench, "the rules can be matched against bare arguments") {
-  const judge::CommandRules rules(loader->policy(), context.home);
-  const std::vector<std::string> arguments = {"/opt/npm", "--tag", "next", "pub"};
-  const std::vector<judge::RuleMatch> matches = rules.matching(arguments);
-  REQUIRE(matches.size() == 1);
-  CHECK(matches[0].rule->pattern.spells("publish"));
 }
 
 TEST_CASE_FIXTURE(Bench, "a subcommand is a path to rule on only if there is such a file") {
