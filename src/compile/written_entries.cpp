@@ -109,7 +109,7 @@ class EntryWriter {
   void protect_own_files(const policy::Policy& policy) {
     const access::RuleRef own =
         base_rule("the policy's own files are read-only", Decision::forbidden,
-                  "This is part of the policy. Ask the user to change it.");
+                  std::string(policy::own_files_justification));
     if (style_ == PathStyle::posix) {
       for (const auto& [path, source] : policy.files) protect(path, own);
       for (const std::string& path : context_.protected_files) protect(path, own);

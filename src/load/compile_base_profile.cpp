@@ -79,6 +79,11 @@ class Tables {
 std::string base_tables() {
   load::Loader loader;
   loader.add_embedded("private/base.star", policy::Standing::base);
+  const auto guards_the_policy = [](const policy::PathRule& rule) {
+    return rule.justification == policy::own_files_justification;
+  };
+  if (std::ranges::none_of(loader.policy().paths, guards_the_policy))
+    throw Error(ErrorCode::internal, "no rule of the base profile has `own_files_justification`");
   return Tables(loader.policy()).source_text();
 }
 

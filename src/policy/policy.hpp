@@ -74,6 +74,11 @@ struct CredentialRule : Rule {
   When when;
 };
 
+// Marks the protections that keep a policy as it is, which `vaultc allow` never lifts. The build
+// fails if the base profile does not use these very words.
+inline constexpr std::string_view own_files_justification =
+    "This is part of the policy. Ask the user to change it.";
+
 struct PathRule : Rule {
   std::string path;  // as written: absolute, relative, or from `~` or `$NAME`
   access::AccessSet access = access::file_access;

@@ -3,6 +3,7 @@
 #include "base/glob.hpp"
 #include "base/text.hpp"
 #include "lint/start_up_files.hpp"
+#include "policy/policy.hpp"
 
 namespace vaultc::engine {
 namespace {
@@ -59,7 +60,7 @@ std::string literal_pattern(std::string_view path) {
 }
 
 bool guards_the_policy(const access::RuleInfo& rule) {
-  return rule.justification.starts_with("This is part of the policy.");
+  return rule.justification == policy::own_files_justification;
 }
 
 PathKinds::PathKinds(const plan::Plan& plan, const host::Environment& environment)
