@@ -34,7 +34,7 @@ class Comparer {
 
  private:
   void compare_on_the_way(const std::string& path, const Entry* then, const Entry* now) {
-    if (then != nullptr && !is_held(then->kind)) return leave(path, then->kind);
+    if (then != nullptr && !is_held(then->kind)) return add_leftover(path, then->kind);
     if (!is_a_folder(then) || is_a_folder(now)) {
       compare_inside(path, then, now);
       return;
@@ -51,12 +51,12 @@ class Comparer {
       const bool is_new = now != nullptr && is_held(now->kind) && !is_a_folder(now) &&
                           (then->kind == Kind::rebuilt || then->kind == Kind::special);
       if (is_new) add(path, nullptr, now);
-      if (now == nullptr || now->kind != then->kind) leave(path, then->kind);
+      if (now == nullptr || now->kind != then->kind) add_leftover(path, then->kind);
       return true;
     }
     if (then == nullptr && now == nullptr) return true;
     if (then == nullptr && !is_held(now->kind)) {
-      leave(path, now->kind);
+      add_leftover(path, now->kind);
       return false;
     }
 
@@ -91,7 +91,7 @@ class Comparer {
     found_.changes.push_back({.path = path, .then = copy_of(then), .now = copy_of(now)});
   }
 
-  void leave(const std::string& path, Kind kind) {
+  void add_leftover(const std::string& path, Kind kind) {
     using Why = Leftover::Why;
     if (kind == Kind::special) return;
     const Why why = kind == Kind::rebuilt      ? Why::rebuilt

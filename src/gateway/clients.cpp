@@ -108,7 +108,7 @@ bool Client::may_fetch_records(const std::string& name) {
   return services_.contains(name);
 }
 
-void Client::leave() {
+void Client::fall_silent() {
   while (!open_questions_.empty()) answer(open_questions_.begin()->first, false);
   has_left_ = true;
 }
@@ -121,7 +121,7 @@ void Clients::add(ClientId id, access::Hosts hosts, InspectorDoor inspector) {
 ClientRef Clients::remove(ClientId id) {
   const auto removed = clients_.extract(id);
   if (removed.empty()) return nullptr;
-  removed.mapped()->leave();
+  removed.mapped()->fall_silent();
   return removed.mapped();
 }
 

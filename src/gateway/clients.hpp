@@ -47,8 +47,8 @@ class Client {
   // enough, or any name could carry data out before anybody is asked.
   bool may_fetch_records(const std::string& name);
 
-  // Refuses what waits for an answer, and falls silent.
-  void leave();
+  // Refuses what waits for an answer, and reports nothing more.
+  void fall_silent();
 
  private:
   using Subject = std::pair<access::Endpoint, std::string>;  // and a request, or nothing

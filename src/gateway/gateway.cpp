@@ -192,7 +192,7 @@ class Gateway::Server {
       }
     }
     close_doors();
-    for (const auto& [id, client] : clients_.all()) client->leave();
+    for (const auto& [id, client] : clients_.all()) client->fall_silent();
   }
 
   Config config_;

@@ -1,3 +1,8 @@
+// The grammar of lists, pipelines and commands. The tree keeps only what judging needs: which
+// commands may run, in what order, and whether a change to the shell outlasts them. So `if`, `case`
+// and a pipeline are all branches that may be skipped, and a word outside any command, as after
+// `case`, gets a command with no words to hold its substitutions.
+
 #include "base/text.hpp"
 #include "shell/parser.hpp"
 

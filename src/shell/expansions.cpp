@@ -1,3 +1,7 @@
+// What follows `$` or a backquote. Most values are not known until run time, so an expansion is
+// read for what it may do: run commands, set a variable, evaluate one as arithmetic, or split into
+// words.
+
 #include <utility>
 
 #include "base/text.hpp"

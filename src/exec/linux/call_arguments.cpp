@@ -1,3 +1,7 @@
+// A notice holds only the call's registers. Paths and addresses are read from the caller's memory,
+// where another of its threads can change them before the kernel looks. So what is read here may
+// explain a call or refuse it, but the mounts and Landlock are what confine it.
+
 #include "exec/linux/call_arguments.hpp"
 
 #include <fcntl.h>
