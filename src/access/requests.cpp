@@ -203,8 +203,16 @@ std::optional<WrittenRequest> WrittenRequest::parse(std::string_view text) {
   return std::nullopt;
 }
 
+Endpoint as_judged(const Hosts& hosts, const Endpoint& asked) {
+  if (!is_localhost(asked.host)) return asked;
+  const bool has_own_rule = std::ranges::any_of(hosts.entries, [&](const HostEntry& entry) {
+    return entry.host.kind == HostPattern::Kind::block && entry.matches(asked);
+  });
+  return has_own_rule ? asked : Endpoint{.host = "localhost", .port = asked.port};
+}
+
 Ruling decide_request(const Hosts& hosts, const WrittenRequest& request) {
-  Ruling on_host = hosts.decide(request.endpoint);
+  Ruling on_host = hosts.decide(as_judged(hosts, request.endpoint));
   std::vector<RequestEntry> entries = hosts.requests;
   std::erase_if(entries,
                 [&](const RequestEntry& entry) { return !entry.site.matches(request.endpoint); });

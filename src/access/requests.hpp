@@ -55,6 +55,10 @@ struct WrittenRequest {
   static std::optional<WrittenRequest> parse(std::string_view text);
 };
 
+// What the gateway judges a connection to `asked` as. A `localhost` rule covers the addresses that
+// the name stands for, unless they have a rule of their own.
+Endpoint as_judged(const Hosts& hosts, const Endpoint& asked);
+
 // By the rules on its host and on requests together, as the gateway decides.
 Ruling decide_request(const Hosts& hosts, const WrittenRequest& request);
 

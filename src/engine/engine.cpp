@@ -125,7 +125,8 @@ access::Ruling Engine::judge_host(const std::string& endpoint,
   if (!parsed)
     throw Error(ErrorCode::usage, format_text("`{}` is not HOST:PORT", shorten(endpoint)),
                 "write it as example.com:443 or [::1]:80");
-  return hosts_under(policy(), conditions).decide(*parsed);
+  const access::Hosts hosts = hosts_under(policy(), conditions);
+  return hosts.decide(as_judged(hosts, *parsed));
 }
 
 access::Ruling Engine::judge_request(const std::string& request,

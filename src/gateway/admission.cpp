@@ -1,5 +1,6 @@
 #include "gateway/admission.hpp"
 
+#include "access/requests.hpp"
 #include "base/format.hpp"
 
 namespace vaultc::gateway {
@@ -9,15 +10,6 @@ Route refuse(Client& client, const plan::HostRefused& refused) {
   client.report(refused);
   return {.failure = Failure::not_allowed,
           .reason = format_text("refused {}: {}", subject_of(refused), reason_of(refused))};
-}
-
-// A `localhost` rule covers the addresses that the name stands for.
-access::Endpoint as_judged(const access::Hosts& hosts, const access::Endpoint& asked) {
-  if (!access::is_localhost(asked.host)) return asked;
-  const bool has_own_rule = std::ranges::any_of(hosts.entries, [&](const access::HostEntry& entry) {
-    return entry.host.kind == access::HostPattern::Kind::block && entry.matches(asked);
-  });
-  return has_own_rule ? asked : access::Endpoint{.host = "localhost", .port = asked.port};
 }
 
 }  // namespace

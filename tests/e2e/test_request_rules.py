@@ -35,6 +35,12 @@ def test_requests():
         self.assertIn('request_rule("*.test"', report)
         self.assertNotIn('request_rule("api.test"', report)
 
+    def test_a_localhost_rule_covers_its_addresses_as_in_the_gateway(self):
+        policy = self.write("~/p.star", 'network_rule("localhost", port = 443)')
+        self.vaultc("check", policy, "--request", "GET https://127.0.0.1/")
+        for host, status in {"[::1]:443": ALLOW, "127.0.0.1:444": FORBIDDEN, "127.0.0.2:443": FORBIDDEN}.items():
+            self.vaultc("check", policy, "--host", host, status=status)
+
     def test_a_misused_rule_says_how(self):
         for rule, why in {
                 'request_rule("*")': "must be a name", 'request_rule("10.0.0.0/8")': "must be a name",
