@@ -6,9 +6,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
+#include <thread>
 
 #include "base/descriptor.hpp"
 #include "base/diagnostic.hpp"
@@ -17,6 +19,39 @@
 #include "host/environment.hpp"
 
 namespace vaultc::host {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+// False if the deadline or the limit comes first.
+bool read_to_the_end(const Descriptor& pipe, Clock::time_point deadline, std::size_t limit,
+                     std::string& text) {
+  std::array<char, 4096> chunk;
+  while (text.size() <= limit) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+    if (left.count() <= 0) return false;
+    pollfd readable{.fd = pipe.get(), .events = POLLIN};
+    if (poll(&readable, 1, static_cast<int>(left.count())) <= 0) continue;
+    const ssize_t size = read(pipe.get(), chunk.data(), chunk.size());
+    if (size <= 0) return size == 0;
+    text.append(chunk.data(), static_cast<std::size_t>(size));
+  }
+  return false;
+}
+
+// Most programs end a moment after their output does, but one may close it and stay.
+int wait_or_kill(pid_t child, Clock::time_point deadline) {
+  constexpr std::chrono::microseconds longest_pause{50'000};
+  int status = 0;
+  for (std::chrono::microseconds pause{50}; waitpid(child, &status, WNOHANG) == 0;
+       pause = std::min(2 * pause, longest_pause)) {
+    if (Clock::now() >= deadline) kill(child, SIGKILL);
+    std::this_thread::sleep_for(pause);
+  }
+  return status;
+}
+
+}  // namespace
 
 std::optional<std::string> find_program(std::string_view name, std::string_view search_path,
                                         const std::function<bool(const std::string&)>& is_suspect) {
@@ -57,22 +92,11 @@ Captured capture(std::span<const std::string> command, CaptureOptions options) {
   }
   output.write_end.reset();
 
+  const Clock::time_point deadline = Clock::now() + options.patience;
   Captured result;
-  std::array<char, 4096> chunk;
-  for (ssize_t size = 1; size > 0;) {
-    pollfd readable{output.read_end.get(), POLLIN, 0};
-    const int ready = poll(&readable, 1, options.seconds * 1000);
-    if (ready < 0 && errno == EINTR) continue;
-    if (ready <= 0 || result.output.size() > options.output_limit) {
-      kill(child, SIGKILL);
-      break;
-    }
-    size = read(output.read_end.get(), chunk.data(), chunk.size());
-    if (size > 0) result.output.append(chunk.data(), static_cast<std::size_t>(size));
-  }
-  int status = 0;
-  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
-  result.status = exit_code_of(status);
+  if (!read_to_the_end(output.read_end, deadline, options.output_limit, result.output))
+    kill(child, SIGKILL);
+  result.status = exit_code_of(wait_or_kill(child, deadline));
   return result;
 }
 

@@ -2,6 +2,7 @@
 
 // Starting the few helper programs that vaultc needs.
 
+#include <chrono>
 #include <functional>
 #include <optional>
 #include <span>
@@ -30,7 +31,7 @@ struct Captured {
 
 struct CaptureOptions {
   bool with_errors = false;                         // else standard error is dropped
-  int seconds = 20;                                 // after which it is killed
+  std::chrono::milliseconds patience{20'000};       // after which it is killed
   std::size_t output_limit = std::size_t{1} << 20;  // likewise
 };
 

@@ -109,10 +109,11 @@ std::string from_command(std::vector<std::string> command, const WritablePaths& 
   if (chdir("/") != 0 || setenv("PWD", "/", 1) != 0 ||
       setenv("PATH", folders.empty() ? "/" : search_path.c_str(), 1) != 0)
     throw_system_error("prepare to run " + name);
-  host::Captured result = host::capture(command, {.seconds = seconds_for_a_source});
+  host::Captured result =
+      host::capture(command, {.patience = std::chrono::seconds(seconds_for_a_source)});
   if (result.status == status_when_killed)
-    fail_to_read(format_text("`{}` was killed, as a source is that stays silent for {} seconds",
-                             name, seconds_for_a_source));
+    fail_to_read(format_text("`{}` was killed, as a source is after {} seconds", name,
+                             seconds_for_a_source));
   if (result.status != 0) fail_to_read(format_text("`{}` exited with {}", name, result.status));
   return std::move(result.output);
 }

@@ -3,6 +3,8 @@
 #include <doctest/doctest.h>
 #include <fnmatch.h>
 
+#include <csignal>
+
 #include "base/glob.hpp"
 #include "base/json.hpp"
 #include "base/path.hpp"
@@ -59,4 +61,13 @@ TEST_CASE("replacing a file writes through a link") {
   host::replace_file(scratch.link("link", "real"), "new");
   CHECK(host::read_file(real) == "new");
   CHECK_THROWS(host::read_file(real, 2));
+}
+
+TEST_CASE("a captured program is killed when its time is up, whatever it does with its output") {
+  constexpr int killed = 128 + SIGKILL;
+  for (const char* script : {"exec sleep 20", "exec sleep 20 >&-",
+                             "for i in $(seq 400); do echo $i; sleep 0.05; done"}) {
+    const std::vector<std::string> command = {"/bin/sh", "-c", script};
+    CHECK(host::capture(command, {.patience = std::chrono::milliseconds(100)}).status == killed);
+  }
 }
