@@ -13,6 +13,7 @@
 #include "programs/reading.hpp"
 
 #include <array>
+#include <optional>
 
 #include "base/text.hpp"
 
@@ -71,8 +72,8 @@ class Scope {
   std::size_t level_;
 };
 
-Word rest_of(const Word& word, std::size_t from) {
-  return {word.kind, word.text.substr(from), word.suffix};
+std::shared_ptr<const Word> rest_of(const Word& word, std::size_t from) {
+  return std::make_shared<const Word>(Word{word.kind, word.text.substr(from), word.suffix});
 }
 
 class Reader {
@@ -140,7 +141,8 @@ class Reader {
     const Word* next = at_ < words_.size() ? &words_[at_] : nullptr;
     const bool may_take_next =
         !last.is_known && !last.value && next != nullptr && !looks_like_option(next->text);
-    if (may_take_next || (last.needs_value && next != nullptr)) last.value = *next;
+    if (may_take_next || (last.needs_value && next != nullptr))
+      last.value = std::make_shared<const Word>(*next);
     if (!last.is_known && !last.value && !reading_.path.empty() && hides_an_option())
       return fork(1, readings, forks, true);
     if (last.needs_value && next != nullptr) {

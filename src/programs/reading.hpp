@@ -3,7 +3,7 @@
 // A command's arguments as its program would understand them: subcommands, options and operands.
 
 #include <cstddef>
-#include <optional>
+#include <memory>
 #include <span>
 #include <string>
 #include <vector>
@@ -19,8 +19,9 @@ using Words = std::span<const Word>;
 struct Flag {
   std::string name;  // the same for every alias; empty for a word that is not known
   const Word* word = nullptr;
-  std::optional<Word> value;  // for an unknown option, the word that may be its value
-  std::size_t level = 0;      // how many subcommands come before it
+  // Null if it has none. For an unknown option, the word that may be its value.
+  std::shared_ptr<const Word> value;
+  std::size_t level = 0;  // how many subcommands come before it
   bool is_known = false;
   bool needs_value = false;  // it takes one, and has none attached
   bool is_global = false;

@@ -90,7 +90,8 @@ std::vector<Remote> remotes_of(const Reading& reading) {
   const Network network = reading.path.empty() ? Network::none : reading.innermost()->network;
   if (network == Network::none) return remotes;
   const std::optional<std::uint16_t> ssh_port =
-      port_flag == nullptr ? 22 : access::parse_port(port_flag->value.value_or(Word{}).text);
+      port_flag == nullptr ? 22
+                           : access::parse_port(port_flag->value ? port_flag->value->text : "");
   const bool takes_one = network == Network::host ||
                          (network == Network::repository && reading.find("--multiple") == nullptr);
   const bool has_paths = network != Network::host || reading.path[0]->is(Trait::paths);

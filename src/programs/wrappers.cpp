@@ -129,7 +129,7 @@ class Unwrapper {
     const Word* after =
         std::min(flag.word + (flag.needs_value ? 2 : 1), words_.data() + words_.size());
     std::vector<Word>& words = add(Kind::wrapped, {after, words_.data() + words_.size()}).words;
-    words.insert(words.begin(), flag.value.value_or(Word{}));
+    words.insert(words.begin(), flag.value ? *flag.value : Word{});
   }
 
   // `git -c core.pager=SCRIPT`.
