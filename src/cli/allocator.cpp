@@ -5,10 +5,8 @@
 // its checks. A sanitized build leaves this file out, so that it sees each object by itself; the
 // pool has tests of its own.
 
-#include <sys/mman.h>
-
 #include <cstdlib>
-#include <memory>
+#include <new>
 
 #include "cli/block_pool.hpp"
 
@@ -19,17 +17,7 @@ constexpr std::size_t pool_pages = 65536;  // 128 MiB, of which only what is use
 constinit vaultc::cli::BlockPool<pool_pages> pool;
 constinit thread_local bool owns_pool = false;
 
-[[gnu::constructor]] void claim_pool() {
-  owns_pool = true;
-  // A job that needs this much will need more, and then page faults are most of what it waits for.
-  constexpr std::size_t small_jobs_share = 8 << 20;
-  constexpr std::size_t huge_page = 2 << 20;
-  const std::span<std::byte> rest = pool.region().subspan(small_jobs_share);
-  void* start = rest.data();
-  std::size_t size = rest.size();
-  if (std::align(huge_page, huge_page, start, size) != nullptr)
-    madvise(start, size - size % huge_page, MADV_HUGEPAGE);
-}
+[[gnu::constructor]] void claim_pool() { owns_pool = true; }
 
 }  // namespace
 

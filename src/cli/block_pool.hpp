@@ -8,7 +8,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <new>
-#include <span>
 
 namespace vaultc::cli {
 
@@ -28,7 +27,6 @@ class BlockPool {
     return block;
   }
 
-  std::span<std::byte> region() { return region_; }
   bool holds(const void* memory) const { return offset_of(memory) < region_.size(); }
 
   void give_back(void* memory) { push(memory, steps_of_page_[offset_of(memory) / page_size]); }
