@@ -1,13 +1,10 @@
-// Parsing, evaluating, judging and planning all make and free a great many small objects, and with
-// `malloc` each of them takes a fifth to a third more instructions. So the main thread has a pool.
-//
-// Other threads, which are the gateway's and read hostile bytes, get only `malloc`'s memory, with
-// its checks. A sanitized build leaves this file out, so that it sees each object by itself; the
-// pool has tests of its own.
+// The pool behind an ArenaScope. Only the main thread is given its blocks. A sanitized build leaves
+// this file out, so that it sees each object by itself; the pool has tests of its own.
 
 #include <cstdlib>
 #include <new>
 
+#include "base/arena.hpp"
 #include "cli/block_pool.hpp"
 
 namespace {
@@ -22,7 +19,7 @@ constinit thread_local bool owns_pool = false;
 }  // namespace
 
 void* operator new(std::size_t size) {
-  void* memory = owns_pool ? pool.take(size) : nullptr;
+  void* memory = owns_pool && vaultc::ArenaScope::is_open() ? pool.take(size) : nullptr;
   if (memory == nullptr) memory = std::malloc(size);
   if (memory == nullptr) throw std::bad_alloc();
   return memory;

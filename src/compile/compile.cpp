@@ -1,5 +1,6 @@
 #include "compile/compile.hpp"
 
+#include "base/arena.hpp"
 #include "base/text.hpp"
 #include "compile/file_table.hpp"
 #include "compile/places.hpp"
@@ -45,6 +46,7 @@ std::vector<access::RuleRef> path_questions(const policy::Policy& policy,
 
 plan::Plan compile(const policy::Policy& policy, const policy::Policy& base,
                    const ProjectContext& context, const LaunchTerms& launch) {
+  const ArenaScope arena;
   Resolver resolver(context);
   FileTable table = file_table(policy, base, context, launch, resolver);
   plan::Plan plan{.platform = context.platform,

@@ -1,5 +1,6 @@
 #include "judge/judge.hpp"
 
+#include "base/arena.hpp"
 #include "judge/bare_repositories.hpp"
 #include "judge/decisions.hpp"
 #include "judge/fits.hpp"
@@ -38,11 +39,13 @@ Assessment Judge::assess(const Trace& trace, const Circumstances& circumstances)
 
 Assessment Judge::assess_command(std::span<const std::string> words,
                                  const Circumstances& circumstances) const {
+  const ArenaScope arena;
   return assess(trace_command(words, parts_->surroundings, parts_->prepared.policy.executables),
                 circumstances);
 }
 
 Assessment Judge::assess_script(std::string_view text, const Circumstances& circumstances) const {
+  const ArenaScope arena;
   return assess(trace_script(text, parts_->surroundings, parts_->prepared.policy.executables),
                 circumstances);
 }

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/arena.hpp"
 #include "base/descriptor.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
@@ -156,6 +157,7 @@ const eval::Module& Loader::load(const Source& from, const std::string& name) {
 const eval::Module& Loader::run(const std::string& key, const std::string& name,
                                 const std::function<std::string()>& read,
                                 std::optional<ast::Packed> tree) {
+  const ArenaScope arena;
   const auto [entry, is_new] = by_key_.emplace(key, nullptr);
   if (entry->second != nullptr) return *entry->second;
   chain_.push_back(name);

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include "base/arena.hpp"
 #include "base/json.hpp"
 #include "base/text.hpp"
 #include "cli/engine_options.hpp"
@@ -34,6 +35,7 @@ int check_batch(const engine::Engine& engine) {
   int status = 0;
   std::uint32_t number = 0;
   const auto answer = [&](std::string_view line) {
+    const ArenaScope arena;
     ++number;
     try {
       if (!trim(line).empty()) print(to_json_line(judge_line(engine, line)));

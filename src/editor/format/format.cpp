@@ -1,6 +1,7 @@
 #include "editor/format/format.hpp"
 
 #include "ast/shape.hpp"
+#include "base/arena.hpp"
 #include "editor/format/statement_printer.hpp"
 #include "lint/lint.hpp"
 #include "parser/full_parser.hpp"
@@ -43,6 +44,7 @@ std::string checked_text(const Source& source) {
 }  // namespace
 
 Formatted format(const Source& source) {
+  const ArenaScope arena;
   try {
     return {.text = checked_text(source)};
   } catch (const Error& error) {
