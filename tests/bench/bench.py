@@ -32,7 +32,8 @@ def print_table(figures: list[Figure]) -> None:
     for figure in figures:
         bound = "≥" if figure.higher_is_better else "≤"
         met = "yes" if figure.is_met else "no"
-        print(f"| {figure.name} | {figure.value:.3g} | {bound} {figure.target:g} | {met} |")
+        outcome = "|" if figure.target is None else f"{bound} {figure.target:g} | {met}"
+        print(f"| {figure.name} | {figure.value:.3g} | {outcome} |")
 
 
 def run_in_new_project(benchmark: Benchmark,

@@ -3,7 +3,7 @@
 import json
 import os
 
-from timing import Bench, Benchmark, Figure, Job, peak_mib, write
+from timing import Bench, Benchmark, Figure, Job, write
 
 DIFFERENT = 1
 
@@ -45,7 +45,7 @@ def small_policies(bench: Bench) -> list[Figure]:
         hook(bench), *codex_checks(bench, 100))
     return [*beside_codex("check, 100 rules", small, theirs, 7),
             *beside_codex("check, cautious", cautious, theirs, 4),
-            Figure("check, 100 rules: peak MiB", peak_mib(check(bench, 100)), 6),
+            Figure("check, 100 rules: peak MiB", bench.compared_peak_mib(check(bench, 100)), 6),
             Figure("hook, cautious: times /bin/true", hooked / true, 4)]
 
 
@@ -53,7 +53,8 @@ def large_policies(bench: Bench) -> list[Figure]:
     large, huge, *theirs = bench.medians(
         11, check(bench, 10_000), check(bench, 100_000), *codex_checks(bench, 10_000))
     return [*beside_codex("check, 10,000 rules", large, theirs, 2),
-            Figure("check, 10,000 rules: peak MiB", peak_mib(check(bench, 10_000)), 25),
+            Figure("check, 10,000 rules: peak MiB",
+                   bench.compared_peak_mib(check(bench, 10_000)), 25),
             Figure("check, 100,000 rules: times 10,000", huge / large, 12)]
 
 

@@ -18,6 +18,9 @@ SETTLING_SECONDS = 1
 IDLE_SECONDS = 10
 # A heap moves by a few pages without leaking. Over 5,000 commands this is 52 bytes for each.
 MEMORY_NOISE_KIB = 256
+LIVED_IN_HOME = [".aws/credentials", ".gnupg/key", ".kube/config", ".docker/config.json", ".npmrc",
+                 ".netrc", ".config/gh/hosts.yml", ".claude/.credentials.json", ".bash_history",
+                 ".python_history", ".cache/file", ".npm/file", ".cargo/registry/file"]
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,17 @@ def joining(bench: Bench) -> list[Figure]:
             200, Job([*BARE_BWRAP, "true"]), true, bench.job("run", "--", "true"), compare=False)
     return [Figure("run true in a session: times bare bwrap", joined / bare, 0.8),
             Figure("run true beside a session: times bare bwrap", alone / bare, 2.1)]
+
+
+def lived_in(bench: Bench) -> list[Figure]:
+    """Each secret and each cache in the home folder is a mount."""
+    for name in LIVED_IN_HOME:
+        write(str(Path.home() / name), "made up")
+    with session(bench) as true:
+        bare, joined, alone = bench.medians(
+            200, Job([*BARE_BWRAP, "true"]), true, bench.job("run", "--", "true"), compare=False)
+    return [Figure("run true in a session, a lived-in home: times bare bwrap", joined / bare),
+            Figure("run true alone, a lived-in home: times bare bwrap", alone / bare)]
 
 
 def unpacking(bench: Bench) -> list[Figure]:
@@ -137,6 +151,7 @@ def enduring(bench: Bench) -> list[Figure]:
 
 BENCHMARKS: dict[str, Benchmark] = {
     "session-join": joining,
+    "session-lived-in": lived_in,
     "session-unpack": unpacking,
     "session-idle": idling,
     "session-endurance": enduring,

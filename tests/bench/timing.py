@@ -10,8 +10,8 @@ from pathlib import Path
 
 BARE_BWRAP = ("bwrap --ro-bind / / --dev /dev --proc /proc --tmpfs /tmp --unshare-all "
               "--die-with-parent").split()
-# No job may take more than this many times as long as with the program that it is compared to.
-SLOWDOWN_LIMIT = 1.1
+# No job may take more than this many times the time or memory that it takes with the rival.
+RIVAL_LIMIT = 1.1
 
 
 @dataclass(frozen=True)
@@ -35,11 +35,13 @@ class Job:
 class Figure:
     name: str
     value: float
-    target: float
+    target: float | None = None
     higher_is_better: bool = False
 
     @property
     def is_met(self) -> bool:
+        if self.target is None:
+            return True
         return self.value >= self.target if self.higher_is_better else self.value <= self.target
 
 
@@ -111,6 +113,13 @@ class Bench:
         for each in filter(None, [job, self.rival_job(job)]):
             seconds(each)
 
+    def compared_peak_mib(self, job: Job) -> float:
+        peak = peak_mib(job)
+        if rival := self.rival_job(job):
+            self.comparisons.append(Figure(f"`{job.label}`: times the other vaultc's memory",
+                                           peak / peak_mib(rival), RIVAL_LIMIT))
+        return peak
+
     def medians(self, rounds: int, *jobs: Job, compare: bool = True,
                 before_each: Callable[[], None] = lambda: None) -> list[float]:
         """Seconds for each job. With `compare`, the rival runs each of vaultc's jobs too."""
@@ -130,7 +139,7 @@ class Bench:
             print(f"{value * 1000:10.2f} ms  {job.label}", flush=True)
             if times:
                 self.comparisons.append(Figure(f"`{job.label}`: times the other vaultc",
-                                               value / statistics.median(times), SLOWDOWN_LIMIT))
+                                               value / statistics.median(times), RIVAL_LIMIT))
         return found
 
 
