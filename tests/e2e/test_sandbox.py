@@ -42,7 +42,9 @@ class Sandbox(World):
                     "echo x > .git/hooks/pre-commit", "git config a.b c", "printenv MADEUP_TOKEN",
                     "mv .git moved", "cat /proc/self/cwd/../.ssh/key",
                     "unshare -U true"])
-        self.assertEqual(self.attempts("cat /proc/1/environ", "ls /proc/1/root/"), [False, False])
+        for process, is_open in ("self", True), ("1", False):
+            self.assertEqual(self.attempts(f"cat /proc/{process}/environ",
+                                           f"ls /proc/{process}/root/"), [is_open, is_open])
 
     def test_the_kernels_settings_are_read_only(self):
         script = """cat /proc/sys/kernel/ostype
@@ -129,9 +131,9 @@ class Sandbox(World):
                    ["cat ~/outside/file", "touch new", "test -w README"], rules="""
             defaults(read_outside = False, sandbox = "read-only")
             path_rule("~/script", "read")""")
-        self.assertEqual(self.attempts("test -w /", rules="""
+        self.assertEqual(self.attempts("test -w /tmp", "test -w /", rules="""
             defaults(read_outside = False)
-            path_rule("~/script", "read")"""), [False])
+            path_rule("~/script", "read")"""), [True, False])
 
     def test_an_exception_to_a_grant_does_not_read_as_empty(self):
         self.holds(["ls ~/outside"], ["cat ~/outside/file", "echo x > ~/outside/file"], rules="""
