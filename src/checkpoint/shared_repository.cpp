@@ -15,10 +15,9 @@ namespace {
 // Those of the main work tree's own files that lie among the shared ones.
 constexpr std::string_view main_work_tree_names =
     "HEAD index index.lock logs/HEAD ORIG_HEAD FETCH_HEAD MERGE_HEAD MERGE_MSG MERGE_MODE MERGE_RR "
-    "AUTO_MERGE "
-    "SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD REBASE_HEAD COMMIT_EDITMSG rebase-merge rebase-apply "
-    "sequencer BISECT_LOG BISECT_START BISECT_TERMS BISECT_NAMES refs/bisect refs/worktree "
-    "config.worktree info/sparse-checkout";
+    "AUTO_MERGE SQUASH_MSG CHERRY_PICK_HEAD REVERT_HEAD REBASE_HEAD COMMIT_EDITMSG rebase-merge "
+    "rebase-apply sequencer BISECT_LOG BISECT_START BISECT_TERMS BISECT_NAMES refs/bisect "
+    "refs/worktree config.worktree info/sparse-checkout";
 
 constexpr std::string_view stash_ref = "refs/stash";
 

@@ -20,7 +20,7 @@ class LateQuestions {
  public:
   using Question = std::variant<plan::HostQuestion, plan::ProgramQuestion>;
 
-  LateQuestions(engine::Launch& launch);
+  explicit LateQuestions(engine::Launch& launch);
 
   void add(Question question);
   // Where an answer will arrive; -1 if no question is open.

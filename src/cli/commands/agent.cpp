@@ -17,10 +17,9 @@ std::optional<int> run_whole_agent(const Arguments& arguments) {
   for (const std::string& remark : agent.remarks()) notify(remark);
 
   engine::Launch launch(agent.engine(), agent.launch_request());
-  const std::optional<int> status = carry_out(agent.engine(), launch,
-                                              {.explains = arguments.has("explain"),
-
-                                               .holds_news = isatty(STDERR_FILENO) == 1});
+  const std::optional<int> status =
+      carry_out(agent.engine(), launch,
+                {.explains = arguments.has("explain"), .holds_news = isatty(STDERR_FILENO) == 1});
   agent.end_session();
   return status;
 }
