@@ -85,9 +85,6 @@ def git_writes(files = []):
     for file in [".git/config", ".git/modules/**/config"] + files:
         path_rule(file, "write", when = when)
 
-    # Git LFS notes there how it logs in.
-    path_rule(".git/config", "write", when = ["git", "lfs", "fetch pull push lock locks unlock".split()])
-
 def git_over_ssh(host, port = 22):
     """Lets Git reach one host through the user's agent. The keys stay hidden."""
     for when in GIT_REACHING:

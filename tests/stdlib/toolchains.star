@@ -31,7 +31,6 @@ def test_nothing_that_runs_later_is_writable():
 
 def test_git_alone_writes_its_config():
     assert_path(".git/config", "write", "allow", during = "git push -u origin x")
-    assert_path(".git/config", "write", "allow", during = "git lfs pull")
     assert_path("rules.star", "write", "allow", during = "git checkout x")
     assert_path(".git/config", "write", "forbidden", during = "git config core.pager x")
     assert_path(".git/hooks/x", "write", "forbidden", during = "git checkout x")

@@ -130,6 +130,11 @@ std::string Adviser::git_remedy(const plan::PathRefused& refused) const {
       ((is_config || has_text(path, "/.husky/_")) &&
        (runs("husky") || runs("npm pnpm yarn bun", "install i ci prepare")));
   if (installs_hooks) return library_call("tools", "git_hooks_install");
+  // Git LFS notes there how it logs in, which `git_writes` does not cover.
+  if (is_config && runs("git", "lfs")) {
+    const std::string config = child_path(parent_path(path), "config");
+    return with_condition(grant_of(config, access::Access::write), {"git", "lfs"});
+  }
   if (is_config && runs("git", git_writing_verbs)) return library_call("git", "git_writes");
 
   const bool is_for_signing =

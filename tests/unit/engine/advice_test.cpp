@@ -66,6 +66,10 @@ TEST_CASE("a function is offered only to a command that it serves") {
   CHECK(advice_for(cache, {"bash", "-c", "cd a&&cargo build"}).remedy ==
         library_call("rust", "rust"));
   CHECK(advice_for(cache, {"make"}).remedy == R"(path_rule("~/.cargo/registry", "write"))");
+  const plan::PathRefused config{.path = "/home/me/code/app/.git/config.lock"};
+  CHECK(advice_for(config, {"git", "push"}).remedy == library_call("git", "git_writes"));
+  CHECK(advice_for(config, {"git", "lfs", "push"}).remedy ==
+        R"(path_rule(".git/config", "write", when = ["git", "lfs"]))");
   const plan::PathRefused agent = connecting_to("/run/user/7/agent");
   CHECK(advice_for(agent, {"git", "commit"}).remedy == library_call("tools", "git_signing"));
   CHECK(advice_for(agent, {"ssh-add"}).remedy == R"(path_rule("$SSH_AUTH_SOCK", "connect"))");
