@@ -274,16 +274,48 @@ class Plain(MachineWorld):
         self.refuse_in_bubblewrap('*" --perms "* | " --help "')
         self.hides_the_key("--without", "staging")
 
-    def test_bubblewrap_starts_once_and_is_given_the_mounts_as_one(self):
+    def starts_once(self, script, rules=""):
+        """Gives bubblewrap's arguments. A second attempt would hide a fault in the first."""
         starts = self.root / "starts"
         self.before_bubblewrap(f'echo "$@" >> {starts}')
-        self.sandboxed("touch ~/outside/new", SCRATCH)
+        self.sandboxed(script, rules)
         [arguments] = starts.read_text().splitlines()
-        self.assertEqual([word for word in arguments.split() if "bind" in word], ["--dev-bind"])
+        self.sandboxed(script, rules, self.session())
+        return arguments.split()
+
+    def test_bubblewrap_starts_once_and_is_given_the_mounts_as_one(self):
+        arguments = self.starts_once("touch ~/outside/new", SCRATCH)
+        self.assertEqual([word for word in arguments if "bind" in word], ["--dev-bind"])
+
+    def test_a_private_file_is_staged_inside_a_hidden_folder(self):
+        self.assertIn("--ro-bind-data", self.starts_once("grep -q localhost /etc/hosts", """
+            network_rule("a.example.test", port = 443)
+            path_rule("/etc", decision = "forbidden", unless = ["/etc/hosts"])"""))
+
+    def test_more_folders_are_partly_hidden_than_there_are_descriptors(self):
+        self.shell("for i in $(seq 70); do mkdir -p ~/$i/open; done")
+        self.program = self.write("~/few", f'#!/bin/sh\nulimit -n 64; exec {self.program} "$@"')
+        self.program.chmod(0o755)
+        self.starts_once("ls ~/70/open; ! touch ~/70/new", "\n".join(
+            f'path_rule("~/{i}", decision = "forbidden", unless = ["~/{i}/open"])'
+            for i in range(1, 71)))
+
+    def test_a_device_may_be_a_link(self):
+        self.shell("""
+            mkdir ~/dev; mount -t tmpfs none ~/dev; cd ~/dev
+            for name in null zero full urandom tty; do : > $name; mount -B /dev/$name $name; done
+            ln -s /dev/urandom random; ln -s /proc/self/fd fd; mount --rbind . /dev""")
+        self.starts_once("test -c /dev/random")
+
+    def test_dev_has_the_same_names_however_it_is_made(self):
+        listings = {self.sandboxed("ls /dev /dev/pts", flags=flags).stdout
+                    for flags in ([], ["--without", "staging"], self.session())}
+        self.assertEqual(len(listings), 1, listings)
 
     def test_bubblewrap_makes_the_mounts_if_the_staged_ones_fail(self):
         self.refuse_in_bubblewrap('*" --dev-bind /tmp / "*')
         self.hides_the_key()
+        self.sandboxed("touch ~/outside/new", SCRATCH)  # the layers are not given up with them
 
     def test_mounts_inside_the_workspace_keep_their_own_rights(self):
         self.shell("""mkdir volume shelf; mount -t tmpfs none volume

@@ -3,6 +3,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <utility>
+
 #include "base/text.hpp"
 #include "engine/credentials/inspection.hpp"
 #include "host/files.hpp"
@@ -118,11 +120,12 @@ bool Execution::start(const recipe::Wishes& wishes) {
   const bool had_layers = !attempt_->recipe.layers.empty();
   attempt_.reset();
   // If every probe works, a file may have gone since the Plan was made.
-  abilities_ = exec::probed_abilities(abilities_, failed);
+  const recipe::Abilities tried =
+      std::exchange(abilities_, exec::probed_abilities(abilities_, failed));
   // Doing without layers only takes rights away, so that needs no probe.
   if (had_layers && failures_ > 1) abilities_.overlays = false;
-  // bubblewrap makes the same mounts, with older system calls.
-  if (failures_ > 1) abilities_.staging = false;
+  // bubblewrap makes the same mounts, so staging is given up before the layers or the cgroup.
+  if (abilities_ == tried || failures_ > 1) abilities_.staging = false;
   return false;
 }
 

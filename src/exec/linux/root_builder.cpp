@@ -1,6 +1,8 @@
 #include "exec/linux/root_builder.hpp"
 
 #include <fcntl.h>
+#include <linux/openat2.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <array>
@@ -16,6 +18,14 @@ namespace {
 bool is_folder(int file) {
   struct stat status {};
   return fstat(file, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+// Some hosts make one device a link to another, as `random` to `urandom`.
+Descriptor open_device(int host, const std::string& path) {
+  const open_how how{.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_IN_ROOT};
+  Descriptor file(static_cast<int>(syscall(SYS_openat2, host, path.c_str(), &how, sizeof how)));
+  if (!file) throw_system_error("find " + path);
+  return file;
 }
 
 }  // namespace
@@ -57,15 +67,14 @@ void add_devices(int root, int host) {
   put_at(root, "/dev", new_tmpfs("0755"));
   for (const std::string_view name : split_words("null zero full random urandom tty")) {
     const std::string path = child_path("/dev", name);
-    put_at(root, path, copy_of_tree(must_open(host, path).get(), MOUNT_ATTR_NOSUID));
+    put_at(root, path, copy_of_tree(open_device(host, path).get(), MOUNT_ATTR_NOSUID));
   }
   make_if_missing(root, "/dev/pts", FileKind::folder);
   make_if_missing(root, "/dev/shm", FileKind::folder);
-  constexpr std::pair<const char*, const char*> links[] = {{"dev/stdin", "/proc/self/fd/0"},
-                                                           {"dev/stdout", "/proc/self/fd/1"},
-                                                           {"dev/stderr", "/proc/self/fd/2"},
-                                                           {"dev/fd", "/proc/self/fd"},
-                                                           {"dev/ptmx", "pts/ptmx"}};
+  constexpr std::pair<const char*, const char*> links[] = {
+      {"dev/stdin", "/proc/self/fd/0"},  {"dev/stdout", "/proc/self/fd/1"},
+      {"dev/stderr", "/proc/self/fd/2"}, {"dev/fd", "/proc/self/fd"},
+      {"dev/core", "/proc/kcore"},       {"dev/ptmx", "pts/ptmx"}};
   for (const auto& [name, target] : links) {
     if (symlinkat(target, root, name) != 0) throw_system_error("fill /dev");
   }
@@ -91,10 +100,9 @@ std::string terminal_name() {
 
 void RootBuilder::add(const bwrap::Mount& mount) {
   if (mount.kind == bwrap::Mount::Kind::link) return add_link(mount);
-  Descriptor made = make(mount);
-  add(mount, made);
+  add(mount, make(mount));
   if (mount.kind == bwrap::Mount::Kind::hidden_folder && mount.has_children)
-    hidden_folders_.push_back(std::move(made));
+    hidden_folders_.push_back(mount.path);
 }
 
 void RootBuilder::add(const bwrap::Mount& mount, const Descriptor& made) {
@@ -110,7 +118,7 @@ void RootBuilder::add(const bwrap::Mount& mount, const Descriptor& made) {
 
 Descriptor RootBuilder::finish() && {
   // Last, because the mounts inside them needed their places made.
-  for (const Descriptor& folder : hidden_folders_) make_read_only(folder.get());
+  for (const std::string& path : hidden_folders_) make_read_only(must_open(root(), path).get());
   return std::move(root_);
 }
 

@@ -64,7 +64,8 @@ class RootBuilder {
   int host_;
   int place_;
   Descriptor root_;
-  std::vector<Descriptor> hidden_folders_;  // those with mounts inside
+  // Those with mounts inside. There may be more of them than a process can have descriptors.
+  std::vector<std::string> hidden_folders_;
 };
 
 }  // namespace vaultc::exec

@@ -17,7 +17,10 @@ void stage_root(std::span<const bwrap::Mount> mounts) {
   const Descriptor building_site = must_open(host.get(), "/proc");
   RootBuilder builder(host.get(), building_site.get());
   for (const bwrap::Mount& mount : mounts) {
+    // What bubblewrap mounts needs its place now: a hidden folder will be read-only by then.
     if (mount.kind == Kind::processes) make_if_missing(builder.root(), "/proc", FileKind::folder);
+    if (mount.kind == Kind::private_file && !mount.on_host_tree)
+      make_if_missing(builder.root(), mount.path, FileKind::file);
     if (!is_staged(mount)) continue;
     if (mount.kind == Kind::devices) {
       add_devices(builder.root(), host.get());
