@@ -22,7 +22,8 @@ import starts
 import undoing
 from timing import Bench, Benchmark, Figure, Rival, write
 
-GROUPS = [deciding, growth, running, sessions, agents, starts, credentials, records, undoing, editing]
+GROUPS = [deciding, growth, running, sessions, agents, starts, credentials, records, undoing,
+          editing]
 BENCHMARKS: dict[str, Benchmark] = {
     name: benchmark for group in GROUPS for name, benchmark in group.BENCHMARKS.items()}
 

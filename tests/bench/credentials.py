@@ -52,8 +52,8 @@ def serve(context: ssl.SSLContext, listener: socket.socket) -> None:
 def server() -> Iterator[str]:
     """Gives its URL. Clients trust it, and have a token for it."""
     subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes",
-         "-subj", "/CN=bench", "-addext", f"subjectAltName=IP:{ADDRESS}",
+        ["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256",
+         "-nodes", "-subj", "/CN=bench", "-addext", f"subjectAltName=IP:{ADDRESS}",
          "-keyout", "../key.pem", "-out", "../certificate.pem"], check=True, capture_output=True)
     os.environ.update(SSL_CERT_FILE=os.path.abspath("../certificate.pem"), MADEUP_TOKEN="made-up")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -80,8 +80,8 @@ def throughput(bench: Bench) -> list[Figure]:
 def requests(bench: Bench) -> list[Figure]:
     with server() as url:
         direct, opened, direct_one, opened_one = bench.medians(
-            5, *both_ways(bench, f"{url}/repos/[0-{REQUESTS}]"), *both_ways(bench, f"{url}/repos/0"),
-            compare=False)
+            5, *both_ways(bench, f"{url}/repos/[0-{REQUESTS}]"),
+            *both_ways(bench, f"{url}/repos/0"), compare=False)
     return [Figure("kept-alive request: times direct",
                    (opened - opened_one) / (direct - direct_one), 2.5)]
 

@@ -23,7 +23,8 @@ def log_file(name: str, events: int) -> str:
             details: dict[str, dict[str, object]] = {
                 "decision": {"decision": "allow", "rules": "rules.star:4"},
                 "connection": {"host": "registry.example.com:443"},
-                "refused-write": {"path": f"/home/me/.tool/{number}", "reason": "no rule grants it"},
+                "refused-write": {"path": f"/home/me/.tool/{number}",
+                                  "reason": "no rule grants it"},
                 "exit": {"status": 0}}
             for event, fields in details.items():
                 line = shared | {"event": event} | place | fields

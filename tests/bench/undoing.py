@@ -63,7 +63,8 @@ def limiting(bench: Bench) -> list[Figure]:
     build = ["--", "c++", "-c", write("job.cpp", '#include <regex>\nstd::regex r{"a"};\n')]
     limits = write("../limits.star", ALLOW + 'limits(memory = "2G", processes = 99, seconds = 99)')
     free, best, sampled = bench.medians(
-        25, bench.job("run", write("../allow.star", ALLOW), *build), bench.job("run", limits, *build),
+        25, bench.job("run", write("../allow.star", ALLOW), *build),
+        bench.job("run", limits, *build),
         bench.job("run", limits, "--without", "cgroup", *build), compare=False)
     return [Figure("compile job with limits: times without", best / free, 1.02),
             Figure("compile job with sampled limits: times without", sampled / free, 1.02)]

@@ -35,10 +35,13 @@ class Hosts(HookWorld):
             git remote add here ../r; git remote add known https://known.test/r
             git init -q inner; git -C inner remote add only https://inner.test/r""")
         for script, hosts in {
-                "git pull --rebase": ["origin.test:443"], "git push -u origin main": ["push.test:8443"],
-                "git fetch up main": ["up.test:22"], "git fetch short": ["long.test:443"],
+                "git pull --rebase": ["origin.test:443"],
+                "git push -u origin main": ["push.test:8443"],
+                "git fetch up main": ["up.test:22"],
+                "git fetch short": ["long.test:443"],
                 "git fetch --all": ["origin.test:443", "up.test:22", "long.test:443"],
-                "git -C inner fetch": ["inner.test:443"], "cd inner && git fetch": ["inner.test:443"],
+                "git -C inner fetch": ["inner.test:443"],
+                "cd inner && git fetch": ["inner.test:443"],
                 "git fetch here": [], "git fetch known": [], "git status": []}.items():
             reply = self.send(script)
             shown = [word.rstrip(",.") for word in reply.reason.split() if ".test:" in word]
@@ -88,15 +91,21 @@ class Allow(HookWorld):
     def test_what_is_denied_without_a_question(self):
         self.adopt('network_rule("web.test", decision = "forbidden")')
         for script, reason in {
-                "vaultc allow --host web.test:80": "forbidden by", "vaultc allow --read ~/.ssh": "credentials",
-                "vaultc allow --write rules.star": "policy", "vaultc allow --read $X": "spelt out",
-                "vaultc allow --read a --session other": "its own session", "vaultc allow": "takes",
-                "vaultc allow --read a --home /": "takes only", "vaultc allow --host": "needs a value",
-                "vaultc allow --read a; ls": "whole command", "env vaultc allow --read a": "whole command"}.items():
+                "vaultc allow --host web.test:80": "forbidden by",
+                "vaultc allow --read ~/.ssh": "credentials",
+                "vaultc allow --write rules.star": "policy",
+                "vaultc allow --read $X": "spelt out",
+                "vaultc allow --read a --session other": "its own session",
+                "vaultc allow": "takes",
+                "vaultc allow --read a --home /": "takes only",
+                "vaultc allow --host": "needs a value",
+                "vaultc allow --read a; ls": "whole command",
+                "env vaultc allow --read a": "whole command"}.items():
             reply = self.send(script)
             self.assertEqual(reply.decision, "deny", script)
             self.assertIn(reason, reply.reason)
-        self.assertEqual(self.send("vaultc allow --read a", permission_mode="bypassPermissions").decision, "deny")
+        reply = self.send("vaultc allow --read a", permission_mode="bypassPermissions")
+        self.assertEqual(reply.decision, "deny")
         self.adopt('prefix_rule(["vaultc", "allow"], "forbidden")')
         self.assertEqual(self.send("vaultc allow --read a").decision, "deny")
 
@@ -116,9 +125,10 @@ class Others(HookWorld):
         self.adopt()
         event = self.write("~/event", self.event("claude", "Bash", {"command": "true"}))
         # A script in a file, since a shell that is given one command line is only a go-between.
-        agent = self.write("~/agent", f"sh -c '{self.program} hook claude --sandbox || exit 2' < {event}; read end")
-        with subprocess.Popen(["sh", agent], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
-                              **self.process_options()) as process:
+        hook = f"{self.program} hook claude --sandbox || exit 2"
+        agent = self.write("~/agent", f"sh -c '{hook}' < {event}; read end")
+        with subprocess.Popen(["sh", agent], stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                              text=True, **self.process_options()) as process:
             self.bash(reply_in(process.stdout.readline()).command)
             self.assertEqual(len(self.sessions()), 1)
         eventually(lambda: not self.sessions(), "the session ended")

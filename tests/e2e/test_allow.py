@@ -7,10 +7,9 @@ import unittest
 import urllib.request
 
 from network_mocks import NetworkWorld, fetch
-from support.world import REFUSED, SECRET, also_as_ordinary_user, eventually
+from support.world import ERROR, REFUSED, SECRET, also_as_ordinary_user, eventually
 
 NOT_ALLOWED = 1
-USAGE = 2
 
 
 class AllowWorld(NetworkWorld):
@@ -51,10 +50,12 @@ class Lifting(AllowWorld):
         scripts = ["echo > ~/outside/new", "echo > .git/hooks/pre-commit", "cat data/a",
                    "echo > data/a", "cat data/b", "echo >> .git/config"]
         self.assertEqual(self.works(*scripts, rules=rules), [False] * 6)
-        self.allow("--write", "../outside", "--write", ".git/hooks", "--read", "data/a", rules=rules)
+        self.allow("--write", "../outside", "--write", ".git/hooks", "--read", "data/a",
+                   rules=rules)
         self.assertEqual(self.works(*scripts, rules=rules), [True] * 3 + [False] * 3)
         self.assertTrue((self.work / ".git/hooks/pre-commit").exists())
-        self.vaultc(*self.run_line(rules, self.one)[1:-1], "--shell", "echo unasked > ~/outside/new")
+        self.vaultc(*self.run_line(rules, self.one)[1:-1], "--shell",
+                    "echo unasked > ~/outside/new")
         self.assertEqual((self.home / "outside/new").read_text(), "unasked\n")
 
     def test_a_file_of_that_name_is_no_allowance(self):
@@ -72,7 +73,7 @@ class Lifting(AllowWorld):
         self.assertRaises(OSError, urllib.request.urlopen, "http://127.0.0.1:8301/README")
         self.allow("--publish", "8301")
         self.assertEqual(urllib.request.urlopen("http://127.0.0.1:8301/README").read(), b"readme\n")
-        self.allow("--publish", "8080", status=USAGE)  # a mock has it
+        self.allow("--publish", "8080", status=ERROR)  # a mock has it
         self.assertEqual(self.works("true"), [True])
 
     def test_a_session_that_it_starts_still_gets_its_checkpoint(self):
@@ -128,15 +129,15 @@ class Limits(AllowWorld):
 
     def test_no_confined_program_can_run_it(self):
         done = self.sandboxed("vaultc allow --session one --write ~/outside", flags=self.one,
-                              status=USAGE)
+                              status=ERROR)
         self.assertIn("a confined program cannot", done.stderr)
         self.assertEqual(self.works("echo > ~/outside/new"), [False])
 
     def test_bad_arguments(self):
         for words in [(), ("--host", "web.test"), ("--host", "*:80"), ("--publish", "0"),
                       ("--read", ""), ("--write", "a\nb")]:
-            self.allow(*words, status=USAGE)
-        self.vaultc("allow", "--host", "web.test:80", status=USAGE)
+            self.allow(*words, status=ERROR)
+        self.vaultc("allow", "--host", "web.test:80", status=ERROR)
         self.assertEqual(self.json("session", "list")["sessions"], [])
 
 
@@ -154,7 +155,8 @@ class Refusals(AllowWorld):
 
     def test_nothing_is_offered_that_would_be_refused(self):
         rules = 'network_rule("web.test", decision = "forbidden")'
-        done = self.sandboxed(f"{fetch('web.test')} || echo >> ~/policy.star || true", rules, self.one)
+        script = f"{fetch('web.test')} || echo >> ~/policy.star || true"
+        done = self.sandboxed(script, rules, self.one)
         self.assertEqual(done.stderr.count("vaultc: refused"), 2, done.stderr)
         by_text = self.vaultc(*self.run_line(rules, self.one)[1:-1], "--shell",
                               "cat < ~/.ssh/key", status=REFUSED)

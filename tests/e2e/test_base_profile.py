@@ -4,11 +4,10 @@ import os
 import tempfile
 import unittest
 
-from support.world import IS_ROOT, NOBODY, SECRET, World, own_network
+from support.world import IS_ROOT, NOBODY, SECRET, VAULTC_FAILED, World, own_network
 
 own_network()
 
-NOT_STARTED = 125
 ADD_SUBMODULE = "git -c protocol.file.allow=always submodule -q add"
 GIT_WRITES = 'load("@std//git.star", "git_writes")\ngit_writes()'
 
@@ -158,7 +157,7 @@ class BaseProfile(World):
                     works=[f"touch {folder}/a/other", "cat /proc/meminfo"], rules=rules)
         for path in "/proc", "/proc/self/environ", "/proc/*/environ":
             done = self.sandboxed("true", f'path_rule("{path}", decision = "forbidden")',
-                                  status=NOT_STARTED)
+                                  status=VAULTC_FAILED)
             self.assertIn("cannot enforce", done.stderr)
 
     def test_a_restriction_on_tmp_does_not_bring_in_the_hosts(self):

@@ -5,12 +5,10 @@ import os
 import resource
 import unittest
 
-from support.world import ROOT, World
+from support.world import (ALLOW, ERROR, FORBIDDEN, NOT_ENFORCED, PROMPT, REFUSED, ROOT, SUCCESS,
+                           TEST_FAILED, VAULTC_FAILED, World)
 
-SUCCESS, ERROR = 0, 2
-ALLOW, FORBIDDEN, PROMPT = 0, 1, 3
-RUN_FAILED, REFUSED = 125, 126
-NOT_ENFORCED = TEST_FAILED = BAD_CODEX_FILE = 1
+BAD_CODEX_FILE = 1
 
 RULES = """\
 prefix_rule(pattern=["ls"], decision="allowed")
@@ -77,7 +75,7 @@ class Commands(World):
             self.assertIn(
                 message, self.vaultc("check", *words.split(), "--", "ls", status=ERROR).stderr
             )
-            self.vaultc("run", "--yes", *words.split(), "--", "touch", "ran", status=RUN_FAILED)
+            self.vaultc("run", "--yes", *words.split(), "--", "touch", "ran", status=VAULTC_FAILED)
         self.assertFalse((self.work / "ran").exists())
         for words in (
             "",

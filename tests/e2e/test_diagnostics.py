@@ -1,4 +1,4 @@
-"""Each code in the registry is produced by a test: here, in the golden errors, or in lint's table."""
+"""A test produces each code in the registry: here, in the golden errors, or in lint's table."""
 
 import os
 import re
@@ -145,7 +145,8 @@ class Diagnostics(World):
             self.says("internal", "session", "list")
 
     def test_every_code_is_produced(self):
-        registry = re.findall(r'return "([a-z-]+)"', (ROOT / "src/base/error_codes.cpp").read_text())
+        source = (ROOT / "src/base/error_codes.cpp").read_text()
+        registry = re.findall(r'return "([a-z-]+)"', source)
         golden = re.findall(r"error\[([a-z-]+)\]", (ROOT / "tests/golden/errors.txt").read_text())
         linted = re.findall(r"^\| `([a-z-]+)` \| `", (ROOT / "docs/lint.md").read_text(), re.M)
         here = [name[5:].replace("_", "-") for name in dir(self) if name.startswith("test_")]

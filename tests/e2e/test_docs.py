@@ -7,11 +7,10 @@ A `python` block that starts with `# NAME.star` is saved under that name. In a `
 import re
 import unittest
 
-from support.world import BUILT, ROOT, SECRET
+from support.world import BUILT, FINDINGS, ROOT, SECRET
 from tls_mocks import TlsWorld
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-FINDINGS = 1
 
 BLOCK = re.compile(r"```(python|console)\n(.*?)```", re.S)
 EXAMPLE = re.compile(r"^\$ (.*)\n((?:[^$].*\n)*)", re.M)
@@ -30,7 +29,11 @@ class Docs(TlsWorld):
         """The mock plays it, and takes a push only with this token."""
         self.host_repository("team/app.git")
         self.shell("git remote add origin https://github.com/team/app.git")
-        self.write("~/.config/gh/hosts.yml", f"github.com:\n    user: ada\n    oauth_token: {SECRET}\n")
+        self.write("~/.config/gh/hosts.yml", f"""\
+            github.com:
+                user: ada
+                oauth_token: {SECRET}
+            """)
         self.write("~/.config/gh/config.yml", 'version: "1"\n')
 
     def run_examples(self, page):

@@ -3,7 +3,7 @@
 import json
 import unittest
 
-from support.world import ROOT, World
+from support.world import PROMPT, ROOT, World
 
 PERMISSIVE = 'load("@std//postures.star", "permissive")\npermissive()\n'
 CAUTIOUS = 'load("@std//postures.star", "cautious")\ncautious()\n'
@@ -64,7 +64,7 @@ class Everyday(Checking):
         self.decides("allow", "npm --tag publish view", "npm -w publish test")
 
     def test_the_message_names_the_program_that_matched(self):
-        done = self.vaultc("check", self.write("~/p.star", self.rules), "--", "./dd", status=3)
+        done = self.vaultc("check", self.write("~/p.star", self.rules), "--", "./dd", status=PROMPT)
         self.assertIn("reads as `dd`", done.stdout)
 
     def test_doubt_asks_without_a_sandbox_or_an_allowing_default(self):
@@ -120,7 +120,7 @@ network_rule("web.test", when = ["curl"])
 
     def test_the_message_names_the_command_as_typed(self):
         done = self.vaultc("check", self.write("~/p.star", self.rules), "--sandbox", "--shell",
-                           "make && other put -v", status=3)
+                           "make && other put -v", status=PROMPT)
         self.assertIn("`other put -v` has grants", done.stdout)
 
     def test_hosts_ask_only_where_they_cannot_follow(self):
@@ -181,7 +181,8 @@ prefix_rule(["cp", "vault"], "forbidden")
 """
         scripts = [*everyday_scripts(), "tool -v a wipe", "tool ./erase/", "tool $x", "tool wiped",
                    "git -C a own b -x", "git -c alias.a=own a", "docker image ls", "yarn",
-                   "cp -v a ./vault", "cp a b", "git filter-repo", "npm pu", "gem push x", "git send-pack -f a b"]
+                   "cp -v a ./vault", "cp a b", "git filter-repo", "npm pu", "gem push x",
+                   "git send-pack -f a b"]
         def decisions():
             return {script: verdict["decision"]
                     for script, verdict in self.verdicts(scripts, flags=()).items()}

@@ -4,7 +4,7 @@ import platform
 import signal
 import unittest
 
-from support.world import IS_ROOT, NOBODY, Terminal, World
+from support.world import IS_ROOT, NOBODY, SUCCESS, Terminal, World
 
 KILLED = 128 + signal.SIGSYS
 LEAK_CHECK_FAILED = 1
@@ -43,7 +43,7 @@ class Filter(World):
         terminal = Terminal(self, *prefix, "/usr/bin/python3", self.write("inject.py", INJECT))
         terminal.expect("results:")
         results = terminal.expect("end").split()[:-1]
-        self.assertEqual(terminal.wait(), 0)
+        self.assertEqual(terminal.wait(), SUCCESS)
         return results
 
     def test_terminal_injection(self):

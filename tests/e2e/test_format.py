@@ -10,9 +10,9 @@ import tokenize
 import unittest
 import warnings
 
-from support.world import BUILT, ROOT, SECRET, World
+from support.world import BUILT, COMMAND_FAILED, ERROR, FINDINGS, ROOT, SECRET, SUCCESS, World
 
-UNFORMATTED, BROKEN = 1, 2
+UNFORMATTED = 1
 UNTIDY, TIDY = "prefix_rule( ['ls'] ) # why\n", 'prefix_rule(["ls"])  # why\n'
 MISTAKES = 'prefix_rule(["a" "b"])\nprefix_rule(["c"]\nprefix_rule([oops])\nx = = 1\n'
 
@@ -40,45 +40,52 @@ class Format(World):
             self.assertEqual(self.vaultc("fmt", *words, stdin=UNTIDY).stdout, TIDY)
             self.vaultc("fmt", "--check", *words, stdin=UNTIDY, status=UNFORMATTED)
             self.assertEqual(self.vaultc("fmt", "--check", *words, stdin=TIDY).stdout, "")
-            self.assertEqual(self.vaultc("fmt", *words, stdin="(", status=BROKEN).stdout, "")
+            self.assertEqual(self.vaultc("fmt", *words, stdin="(", status=ERROR).stdout, "")
 
     def test_with_no_file_and_no_input_it_takes_the_projects_policy(self):
-        paths = [self.write(name, UNTIDY) for name in ("rules.star", ".vault/a.rules", "other.star")]
-        self.assertIn("rules.star", self.vaultc("fmt", "--check", stdin="", status=UNFORMATTED).stdout)
+        names = "rules.star", ".vault/a.rules", "other.star"
+        paths = [self.write(name, UNTIDY) for name in names]
+        done = self.vaultc("fmt", "--check", stdin="", status=UNFORMATTED)
+        self.assertIn("rules.star", done.stdout)
         self.vaultc("fmt", stdin="")
         self.assertEqual(paths[0].read_text(), UNTIDY)
-        subprocess.run([self.program, "fmt"], stdin=subprocess.DEVNULL, check=True, **self.process_options())
+        subprocess.run([self.program, "fmt"], stdin=subprocess.DEVNULL, check=True,
+                       **self.process_options())
         self.assertEqual([path.read_text() for path in paths], [TIDY, TIDY, UNTIDY])
 
     def test_a_file_that_does_not_parse_is_left_alone_and_stops_no_other(self):
         broken, other = self.write("a.star", MISTAKES), self.write("b.star", UNTIDY)
-        errors = self.vaultc("fmt", "a.star", "missing.star", "b.star", status=BROKEN).stderr
+        errors = self.vaultc("fmt", "a.star", "missing.star", "b.star", status=ERROR).stderr
         self.assertEqual(re.findall(r"^(\S+): error", errors, re.M),
                          ["a.star:1:14", "a.star:2:17", "a.star:4:5", "missing.star"])
         self.assertEqual((broken.read_text(), other.read_text()), (MISTAKES, TIDY))
 
     def test_a_projects_link_does_not_show_a_hidden_file(self):
         self.write("~/.ssh/key", "( " + SECRET)
-        self.assertIn(SECRET, self.vaultc("fmt", self.write("copy.star", "( " + SECRET), status=BROKEN).stderr)
+        copy = self.write("copy.star", "( " + SECRET)
+        self.assertIn(SECRET, self.vaultc("fmt", copy, status=ERROR).stderr)
         self.shell("ln -s ~/.ssh/key rules.star")
-        errors = self.vaultc("fmt", "rules.star", status=BROKEN).stderr
+        errors = self.vaultc("fmt", "rules.star", status=ERROR).stderr
         self.assertIn("[hidden-file]", errors)
         self.assertNotIn(SECRET, errors)
 
     def test_a_token_in_a_broken_line_is_not_quoted(self):
         for text, is_quoted in ("plain words", True), ("ghp_" + "a1B2" * 9, False):
-            done = self.vaultc("fmt", self.write("p.star", f'x = "{text}" )'), status=BROKEN)
+            done = self.vaultc("fmt", self.write("p.star", f'x = "{text}" )'), status=ERROR)
             self.assertEqual(text in done.stderr, is_quoted, done.stderr)
 
     def test_pre_commit(self):
         self.write("~/hooks/.pre-commit-hooks.yaml", (ROOT / ".pre-commit-hooks.yaml").read_text())
-        revision = self.shell("cd ~/hooks; git init -q; git add .; git commit -qm hooks; git rev-parse HEAD")
-        source = {"repo": f"file://{self.home}/hooks", "rev": revision.strip(), "hooks": [{"id": "vaultc-fmt"}]}
+        revision = self.shell("""
+            cd ~/hooks; git init -q; git add .; git commit -qm hooks
+            git rev-parse HEAD""")
+        source = {"repo": f"file://{self.home}/hooks", "rev": revision.strip(),
+                  "hooks": [{"id": "vaultc-fmt"}]}
         self.write(".pre-commit-config.yaml", json.dumps({"repos": [source]}))
         self.env["PATH"] = f"{BUILT.parent}:/usr/bin:/bin"
         path = self.write("rules.star", UNTIDY)
         self.shell("pre-commit install")
-        for status in 1, 0:
+        for status in COMMAND_FAILED, SUCCESS:
             self.call("sh", "-c", "git add . && git commit -qm policy", status=status)
             self.assertEqual(path.read_text(), TIDY)
 
@@ -101,7 +108,8 @@ class RealFiles(World):
     def test_the_meaning_and_comments_stay_and_a_second_run_changes_nothing(self):
         """The project's own files, and any published ones that lie beside it."""
         folders = [ROOT / "stdlib", ROOT / "examples", ROOT / "tests", ROOT.parent / "shared/data"]
-        files = [file for folder in folders for glob in ("*.star", "*.rules") for file in folder.rglob(glob)]
+        files = [file for folder in folders for glob in ("*.star", "*.rules")
+                 for file in folder.rglob(glob)]
         # The language's test suite has many programs in each file, and some are meant not to parse.
         texts = [text for file in files
                  for text in re.split(r"(?m)^---.*\n", file.read_bytes().decode("utf-8-sig"))]
@@ -118,7 +126,7 @@ class RealFiles(World):
             after = path.read_bytes().decode()
             if path.name in refused:
                 self.assertEqual(after, before)
-                self.vaultc("eval", path, status=2)
+                self.vaultc("eval", path, status=ERROR)
                 continue
             self.assertEqual(comments_of(after), comments_of(before), before)
             self.assertEqual(tree_of(after), tree_of(before), before)
@@ -128,7 +136,8 @@ class RealFiles(World):
 
 class WhatVaultcShips(World):
     def test_the_standard_library_and_the_examples(self):
-        files = [file for folder in ("stdlib", "examples", "src") for file in (ROOT / folder).rglob("*.star")]
+        files = [file for folder in ("stdlib", "examples", "src")
+                 for file in (ROOT / folder).rglob("*.star")]
         self.assertGreater(len(files), 15)
         self.vaultc("fmt", "--check", *files)
 
@@ -145,13 +154,20 @@ class WhatVaultcShips(World):
         self.vaultc("fmt", "--check", *self.home.glob(".config/vault/*.star"), stdin="(")
 
     def test_what_import_prints(self):
-        claude = {"permissions": {"allow": ["Bash(npm run *)", "Bash(echo 'a\"b')", "WebFetch(domain:a.test)", "Other"],
-                                  "deny": ["Read(./.env)", "Bash(npm:*)"], "defaultMode": "acceptEdits"}}
+        claude = {"permissions": {
+            "allow": ["Bash(npm run *)", "Bash(echo 'a\"b')", "WebFetch(domain:a.test)", "Other"],
+            "deny": ["Read(./.env)", "Bash(npm:*)"], "defaultMode": "acceptEdits"}}
         srt = {"network": {"allowedDomains": ["a.test"], "deniedDomains": ["*"]},
                "filesystem": {"denyRead": ["~/a"], "allowRead": ["~/a/b"], "allowWrite": ["."]}}
-        codex = 'sandbox_mode = "workspace-write"\n[sandbox_workspace_write]\nwritable_roots = ["/srv"]\n'
-        for kind, settings in ("claude", json.dumps(claude)), ("claude", "{}"), ("srt", json.dumps(srt)), ("codex", codex):
-            policy = self.vaultc("import", kind, self.write("~/settings", settings), status=None).stdout
+        codex = """\
+            sandbox_mode = "workspace-write"
+            [sandbox_workspace_write]
+            writable_roots = ["/srv"]
+            """
+        for kind, settings in [("claude", json.dumps(claude)), ("claude", "{}"),
+                               ("srt", json.dumps(srt)), ("codex", codex)]:
+            path = self.write("~/settings", settings)
+            policy = self.vaultc("import", kind, path, status=None).stdout
             self.assertIn("# Imported", policy)
             self.assertEqual(self.vaultc("fmt", stdin=policy).stdout, policy)
 
@@ -159,20 +175,28 @@ class WhatVaultcShips(World):
 class EveryError(World):
     def findings(self, *words):
         return [(os.path.basename(found["file"]), found["line"], found["code"])
-                for found in self.json("lint", *words, status=1)["findings"]]
+                for found in self.json("lint", *words, status=FINDINGS)["findings"]]
 
     def test_lint_reports_them_all_and_the_policy_is_never_used(self):
         self.write("p.star", 'prefix_rule(["ls"])\n' + MISTAKES)
-        self.assertEqual(self.findings("p.star"), [("p.star", 2, "missing-comma"), ("p.star", 3, "missing-comma"),
-                                                   ("p.star", 4, "unknown-name"), ("p.star", 5, "syntax")])
-        self.assertEqual(self.vaultc("check", "p.star", "--", "ls", status=2).stderr.count("error["), 1)
+        self.assertEqual(self.findings("p.star"), [
+            ("p.star", 2, "missing-comma"), ("p.star", 3, "missing-comma"),
+            ("p.star", 4, "unknown-name"), ("p.star", 5, "syntax")])
+        done = self.vaultc("check", "p.star", "--", "ls", status=ERROR)
+        self.assertEqual(done.stderr.count("error["), 1)
 
     def test_those_of_a_loaded_file_too(self):
         self.write("good.star", "A = 1\n")
         self.write("bad.star", "B = = 1\nC = oops\n")
-        self.write("p.star", 'load("good.star", "A")\nload("bad.star", "B")\nload("good.star", "Z")\nprint(A, B, Z, D)\n')
-        self.assertEqual(self.findings("p.star"), [("p.star", 3, "unknown-name"), ("p.star", 4, "unknown-name"),
-                                                   ("bad.star", 1, "syntax"), ("bad.star", 2, "unknown-name")])
+        self.write("p.star", """\
+            load("good.star", "A")
+            load("bad.star", "B")
+            load("good.star", "Z")
+            print(A, B, Z, D)
+            """)
+        self.assertEqual(self.findings("p.star"), [
+            ("p.star", 3, "unknown-name"), ("p.star", 4, "unknown-name"),
+            ("bad.star", 1, "syntax"), ("bad.star", 2, "unknown-name")])
 
 
 unittest.main()

@@ -9,7 +9,9 @@ import unittest
 from pathlib import Path
 
 from support.hooks import HookWorld, reply_in
-from support.world import SECRET, VAULTC_FAILED, Terminal, also_as_ordinary_user
+from support.world import COMMAND_FAILED, SECRET, VAULTC_FAILED, Terminal, also_as_ordinary_user
+
+REDIRECTION_FAILED = 2  # the exit code of sh
 
 RULES = """
 prefix_rule(["touch"], "prompt", justification = "It changes a time.")
@@ -70,16 +72,18 @@ class Tickets(HookWorld):
         def through(script, *hooks):
             for policy in hooks:
                 event = self.event("opencode", "bash", {"command": script})
-                reply = reply_in(self.vaultc("hook", "opencode", *policy, "--sandbox", stdin=event).stdout)
+                done = self.vaultc("hook", "opencode", *policy, "--sandbox", stdin=event)
+                reply = reply_in(done.stdout)
                 if reply.decision == "deny":
                     break
                 script = reply.command
             return reply
 
         for hooks in ([], [named]), ([named], []):
-            self.assertEqual([through(script, *hooks).decision for script in ("rev", "git push", "touch a")],
-                             ["deny", "deny", "ask"])
-            self.assertIn("Permission denied", self.bash(through("cat README", *hooks).command, status=1).stderr)
+            replies = [through(script, *hooks) for script in ("rev", "git push", "touch a")]
+            self.assertEqual([reply.decision for reply in replies], ["deny", "deny", "ask"])
+            done = self.bash(through("cat README", *hooks).command, status=COMMAND_FAILED)
+            self.assertIn("Permission denied", done.stderr)
 
     def test_the_denials_on_an_agents_command_line_still_match(self):
         stand_in = self.write("~/agent.py", """
@@ -87,7 +91,8 @@ class Tickets(HookWorld):
             subprocess.run([sys.argv[1], "hook", sys.argv[2], "--sandbox"], check=True)""")
         denial = json.dumps({"permissions": {"deny": ["Bash(rev -a *)"]}})
         for agent, tool, options in [
-            ("claude", "Bash", ["--disallowedTools", "Edit", "Write,Bash(rev -a *) Read", "-p", "Bash(rev)"]),
+            ("claude", "Bash",
+             ["--disallowedTools", "Edit", "Write,Bash(rev -a *) Read", "-p", "Bash(rev)"]),
             ("claude", "Bash", ["--settings", denial]),
             ("claude", "Bash", [f"--settings={self.write('~/given.json', denial)}"]),
             ("copilot", "bash", ["--deny-tool=shell(rev -a)", "--allow-tool", "shell(rev)"]),
@@ -98,10 +103,12 @@ class Tickets(HookWorld):
                 self.assertEqual(reply_in(done.stdout).decision, wanted, options)
 
     def test_the_command_is_one_plain_line_with_one_pair_of_quotes(self):
-        for script in ["touch a", "touch 'a b'", """touch "it's" '$x'""", "touch $(echo a) `echo b`",
-                       "touch a\ntouch \\\nb", "-x; touch a", "touch '\x1b[2J\u202e'"]:
+        for script in ["touch a", "touch 'a b'", """touch "it's" '$x'""",
+                       "touch $(echo a) `echo b`", "touch a\ntouch \\\nb", "-x; touch a",
+                       "touch '\x1b[2J\u202e'"]:
             reply = self.send(script)
-            self.assertRegex(reply.command, r"""(?s)^\S+ asked ('[^']*'|"[^"$`\\]*") --ticket \w+$""")
+            self.assertRegex(reply.command,
+                             r"""(?s)^\S+ asked ('[^']*'|"[^"$`\\]*") --ticket \w+$""")
             self.assertNotRegex(reply.command + reply.reason, "[\x1b\u202e]")
             self.assertIn("It changes a time.", reply.reason)
             if "\x1b" not in script:
@@ -135,7 +142,8 @@ class Tickets(HookWorld):
 
     def test_gemini_gets_the_bare_name_only_where_none_can_be_planted(self):
         usual = self.env["PATH"]
-        for before, program in ("", "vaultc"), (f"{self.work}/bin:", self.program), (":", self.program):
+        for before, program in [("", "vaultc"), (f"{self.work}/bin:", self.program),
+                                (":", self.program)]:
             self.env["PATH"] = f"{before}{self.root}:{usual}"
             self.assertEqual(self.send("ls", "gemini").command.split()[0], str(program))
 
@@ -167,12 +175,13 @@ class Tickets(HookWorld):
         self.assertIn(SECRET, self.bash(reply.command).stdout)
 
         write = """python3 -c 'open("../outside/new", "w")'"""
-        [allow] = re.findall(r"vaultc allow [^`\n]*", self.do(write, status=1).stderr)
+        refused = self.do(write, status=COMMAND_FAILED)
+        [allow] = re.findall(r"vaultc allow [^`\n]*", refused.stderr)
         reply = self.send(allow)
         self.assertEqual(reply.decision, "ask")
-        self.do(write, status=1)
+        self.do(write, status=COMMAND_FAILED)
         self.bash(reply.command)
-        self.do(write, conversation="two", status=1)
+        self.do(write, conversation="two", status=COMMAND_FAILED)
         self.do(write)
 
     def test_a_refusal_gives_the_way_forward_where_there_is_one(self):
@@ -181,7 +190,8 @@ class Tickets(HookWorld):
             self.assertEqual(refuse().decision, "deny")
             self.do(re.search(r"`(vaultc allow .*?)`", refuse().reason)[1])
             self.assertNotEqual(refuse().decision, "deny")
-        for reply in self.send("git push"), self.use("claude", "Write", {"file_path": "rules.star"}):
+        for reply in [self.send("git push"),
+                      self.use("claude", "Write", {"file_path": "rules.star"})]:
             self.assertNotIn("vaultc allow", reply.reason)
 
     def test_nobody_is_asked_about_a_write_that_a_yes_would_not_grant(self):
@@ -198,9 +208,10 @@ class Tickets(HookWorld):
         self.assertIn("no session to widen", reply.reason)
 
     def test_the_hooks_own_program_cannot_be_replaced(self):
-        self.assertEqual(self.use("claude", "Write", {"file_path": str(self.program)}).decision, "deny")
+        reply = self.use("claude", "Write", {"file_path": str(self.program)})
+        self.assertEqual(reply.decision, "deny")
         self.program = self.program.rename(self.work / "vaultc")
-        self.do("rm vaultc", status=1)
+        self.do("rm vaultc", status=COMMAND_FAILED)
 
     def test_a_command_that_was_judged_as_confined_is_not_let_out_later(self):
         command = self.send("ls ~/.ssh").command
@@ -232,9 +243,10 @@ class Conversations(HookWorld):
         start = self.write("a/[b]/file", "").parent
         here = {"cwd": str(start)}
         for path in ".gemini/settings.json", ".claude/settings.local.json", "../opencode.json":
-            self.assertEqual(self.use("gemini", "write_file", {"file_path": path}, **here).decision, "deny")
+            reply = self.use("gemini", "write_file", {"file_path": path}, **here)
+            self.assertEqual(reply.decision, "deny")
             self.write("~/script", f"mkdir -p $(dirname {path}); echo > {path}")
-            self.do("sh ~/script", "gemini", status=2, **here)
+            self.do("sh ~/script", "gemini", status=REDIRECTION_FAILED, **here)
             self.assertFalse((start / path).exists())
         self.do("mkdir -p example/.claude; echo > example/.claude/settings.json", "gemini", **here)
 
@@ -244,9 +256,10 @@ class Conversations(HookWorld):
 
     def test_claudes_cd_outlasts_the_scripts_own_trap(self):
         self.shell("mkdir -p a/b/c")
-        self.assertEqual(self.do("set -eu; trap 'echo bye' EXIT; cd a; (cd b); cd none || :").stdout, "bye\n")
+        done = self.do("set -eu; trap 'echo bye' EXIT; cd a; (cd b); cd none || :")
+        self.assertEqual(done.stdout, "bye\n")
         self.assertEqual(self.do("pwd; pushd b >/dev/null; trap - EXIT").stdout, f"{self.work}/a\n")
-        self.do("trap : EXIT; cd c; false", status=1)
+        self.do("trap : EXIT; cd c; false", status=COMMAND_FAILED)
         self.assertEqual(self.do("pwd; ls -A /tmp").stdout, f"{self.work}/a/b\n")
 
     def test_claudes_cd_lasts_as_in_its_own_shell(self):
@@ -259,7 +272,8 @@ class Conversations(HookWorld):
         self.do("set -e; cd $PWD/a*")
         self.assertEqual(folder(), below)
         self.do("cd c; exit 3", status=3)
-        self.bash(self.use("claude", "Bash", {"command": "cd c", "run_in_background": True}).command)
+        reply = self.use("claude", "Bash", {"command": "cd c", "run_in_background": True})
+        self.bash(reply.command)
         self.assertEqual(folder(), below)
         self.assertEqual(folder(agent_id="helper"), self.work)
         self.assertEqual(folder(conversation="two"), self.work)
@@ -292,9 +306,11 @@ class Conversations(HookWorld):
         folder.chmod(0o777)
         self.do(f"mkdir -p {folder} .git/trap; ln -s $PWD/.git/trap {folder}/planted")
         for name in "deep/file", "late", "link", "linked/key", "planted/file":
-            self.assertIsNone(self.use("claude", "Write", {"file_path": f"{folder}/{name}"}).decision)
-        self.shell(f"""cd {folder}; mkdir deep planted; echo first | tee deep/file planted/file other
-                       ln -s ~/.ssh/key link; ln -s ~/.ssh linked""")
+            reply = self.use("claude", "Write", {"file_path": f"{folder}/{name}"})
+            self.assertIsNone(reply.decision)
+        self.shell(f"""
+            cd {folder}; mkdir deep planted; echo first | tee deep/file planted/file other
+            ln -s ~/.ssh/key link; ln -s ~/.ssh linked""")
         self.assertEqual(self.do(f"cd {folder}; find . -type f").stdout, "./deep/file\n")
         self.assertEqual(list((self.work / ".git/trap").iterdir()), [])
         self.do(f"echo second >> {folder}/deep/file")
@@ -308,7 +324,8 @@ class Conversations(HookWorld):
         far = {"cwd": str(self.home / "other")}
         self.assertEqual(self.send("git push", "codex", **far).reason.count("rules.star"), 0)
         self.send("ls", "codex", conversation="two")
-        for known in {"conversation": "two"}, {"conversation": "3", "transcript_path": str(transcript)}:
+        for known in [{"conversation": "two"},
+                      {"conversation": "3", "transcript_path": str(transcript)}]:
             self.assertIn("forbidden by", self.send("git push", "codex", **far, **known).reason)
 
 

@@ -3,9 +3,7 @@
 import json
 import unittest
 
-from support.world import Terminal, World
-
-SUCCESS, COMMAND_FAILED, ERROR = 0, 1, 2
+from support.world import COMMAND_FAILED, ERROR, SUCCESS, Terminal, World
 
 RULES = """
 prefix_rule([["ls", "echo", "cat"]])

@@ -33,8 +33,8 @@ class Tools(HookWorld):
 
     def test_each_reading_of_a_path_counts(self):
         self.shell("ln -s ~/outside far")
-        for agent, path in [("claude", " .env "), ("claude", "~/.ssh/key"), ("claude", "far/../.env"),
-                            ("gemini", "%2Eenv"), ("gemini", "@.env"),
+        for agent, path in [("claude", " .env "), ("claude", "~/.ssh/key"),
+                            ("claude", "far/../.env"), ("gemini", "%2Eenv"), ("gemini", "@.env"),
                             ("gemini", f"file://{self.home}/.ssh/key")]:
             reply = self.use(agent, TOOLS[agent][1][0], {"file_path": path})
             self.assertEqual(reply.decision, "deny", path)
@@ -43,7 +43,8 @@ class Tools(HookWorld):
 
     def test_the_variables_of_a_process_are_not_read(self):
         self.shell("ln -s /proc/self/environ mine")
-        for tool, arguments in [("Read", {"file_path": "mine"}), ("Read", {"file_path": "/proc/1/environ"}),
+        for tool, arguments in [("Read", {"file_path": "mine"}),
+                                ("Read", {"file_path": "/proc/1/environ"}),
                                 ("Grep", {"pattern": "KEY", "path": "/proc/self"})]:
             self.assertIn("variables", self.use("claude", tool, arguments).reason)
         self.assertIsNone(self.use("claude", "Read", {"file_path": "/proc/cpuinfo"}).decision)
@@ -75,8 +76,8 @@ class Tools(HookWorld):
             self.assertRegex(reply.arguments[field], r"^(!|:\(exclude).*\.env")
             self.assertEqual(self.use(agent, tool, {"path": "clean"}).arguments, {})
             self.assertEqual(self.use(agent, tool, {"path": ".env"}).decision, "deny")
-        self.assertEqual(self.use("claude", "Grep", {"path": "sub", "glob": ".*"}).arguments["glob"],
-                         ".* !**/.env")
+        reply = self.use("claude", "Grep", {"path": "sub", "glob": ".*"})
+        self.assertEqual(reply.arguments["glob"], ".* !**/.env")
         for pattern, wanted in ("*.{c,h}", None), ("src/**/*.py", None), ("*.{c,env}", "deny"), (
                 ".ENV", "deny"), ("sub/*", "deny"), ("!x", "deny"):
             self.assertEqual(self.use("opencode", "grep", {"include": pattern}).decision, wanted)

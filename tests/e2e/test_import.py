@@ -3,9 +3,7 @@
 import json
 import unittest
 
-from support.world import World
-
-ALLOW, FORBIDDEN = 0, 1
+from support.world import ALLOW, FORBIDDEN, World
 
 
 class Import(World):

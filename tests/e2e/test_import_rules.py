@@ -3,10 +3,9 @@
 import json
 import unittest
 
-from support.world import World
+from support.world import ALLOW, ERROR, FORBIDDEN, PROMPT, SUCCESS, World
 
-SUCCESS, RESTRICTION_LOST, ERROR = 0, 1, 2
-ALLOW, FORBIDDEN, PROMPT = 0, 1, 3
+RESTRICTION_LOST = 1
 
 
 class Imports(World):

@@ -3,10 +3,8 @@
 import json
 import unittest
 
-from support.world import Terminal, World
+from support.world import ALLOW, ERROR, FORBIDDEN, PROMPT, REFUSED, SUCCESS, Terminal, World
 
-SUCCESS, ERROR, REFUSED = 0, 2, 126
-ALLOW, FORBIDDEN, PROMPT = 0, 1, 3
 CONFINED = ["claude", "codex", "gemini", "opencode", "copilot"]
 
 
@@ -101,19 +99,22 @@ class Init(World):
         written = self.json("init", "--user", *[f"--agent={name}" for name in CONFINED])["written"]
         self.assertEqual(written, [
             "~/.config/vault/rules.star", "~/.claude/settings.json", "~/moved/hooks.json",
-            "~/moved/rules/vaultc.rules", "~/.gemini/settings.json", "~/.gemini/policies/vaultc.toml",
-            "~/.config/opencode/plugins/vaultc.js", "~/.copilot/hooks/vaultc.json"])
+            "~/moved/rules/vaultc.rules", "~/.gemini/settings.json",
+            "~/.gemini/policies/vaultc.toml", "~/.config/opencode/plugins/vaultc.js",
+            "~/.copilot/hooks/vaultc.json"])
         self.assertEqual(self.shell("git status --short"), "")
         self.decides("make", ALLOW)
         self.vaultc("fmt", "--check", self.home / ".config/vault/rules.star")
-        self.assertEqual(self.json("init", "--user", "--agent=claude", cwd=self.home)["written"], [])
+        again = self.json("init", "--user", "--agent=claude", cwd=self.home)
+        self.assertEqual(again["written"], [])
 
     def test_an_older_hook_is_brought_up_to_date_in_place(self):
         theirs = {"hooks": [{"command": "other hook claude"}]}
-        ours = {"matcher": "Bash|Mine",
-                "hooks": [{"type": "command", "command": "/gone/vaultc hook claude p.star --sandbox"}]}
-        path = self.write(".claude/settings.json", json.dumps(
-            {"hooks": {"PreToolUse": [theirs, ours]}, "sandbox": {"excludedCommands": ["docker *"]}}))
+        older = {"type": "command", "command": "/gone/vaultc hook claude p.star --sandbox"}
+        ours = {"matcher": "Bash|Mine", "hooks": [older]}
+        path = self.write(".claude/settings.json", json.dumps({
+            "hooks": {"PreToolUse": [theirs, ours]},
+            "sandbox": {"excludedCommands": ["docker *"]}}))
         self.vaultc("init", "--agent", "claude")
         settings = json.loads(path.read_text())
         kept, mended = settings["hooks"]["PreToolUse"]
@@ -166,8 +167,9 @@ class Init(World):
         self.vaultc("check", "--read", "README")
 
     def test_what_claudes_sandbox_kept_from_commands_is_carried_over(self):
-        self.write("~/.claude/settings.json", json.dumps({"sandbox": {"enabled": True, "filesystem": {
-            "denyRead": ["~/outside", "notes"], "allowRead": ["~/outside/open"]}}}))
+        self.write("~/.claude/settings.json", json.dumps({"sandbox": {
+            "enabled": True,
+            "filesystem": {"denyRead": ["~/outside", "notes"], "allowRead": ["~/outside/open"]}}}))
         self.write(".claude/settings.json", json.dumps({
             "permissions": {"deny": ["Read(/private/**)", "Edit(README)", "Read"]},
             "sandbox": {"filesystem": {"denyWrite": ["./lock"]},
@@ -180,16 +182,22 @@ class Init(World):
         for access, path, status in [
             ("--read", "~/outside/file", FORBIDDEN), ("--read", "~/outside/open", ALLOW),
             ("--read", "~/.claude/notes", FORBIDDEN), ("--read", "private/a", FORBIDDEN),
-            ("--read", "README", ALLOW), ("--write", "README", FORBIDDEN), ("--write", "lock", FORBIDDEN),
+            ("--read", "README", ALLOW), ("--write", "README", FORBIDDEN),
+            ("--write", "lock", FORBIDDEN),
         ]:
             self.vaultc("check", access, path, status=status)
         self.write(".claude/settings.local.json", '{"sandbox": {"enabled": false}}')
-        self.assertIn("WARNING: Read(/private/**), Edit(README)", self.vaultc("init", "--agent=claude").stdout)
+        said = self.vaultc("init", "--agent=claude").stdout
+        self.assertIn("WARNING: Read(/private/**), Edit(README)", said)
 
     def test_a_restriction_that_would_be_lost_is_named(self):
-        self.write("opencode.json", '{"agent": {"build": {"permission": {"bash": {"one *": "deny"}}}}}')
+        self.write("opencode.json",
+                   '{"agent": {"build": {"permission": {"bash": {"one *": "deny"}}}}}')
         self.write(".gemini/settings.json", '{"tools": {"core": ["run_shell_command(git)"]}}')
-        self.write("~/.gemini/policies/own.toml", '[[rule]]\ntoolName = "run_shell_command"\ndecision = "deny"')
+        self.write("~/.gemini/policies/own.toml", '''\
+            [[rule]]
+            toolName = "run_shell_command"
+            decision = "deny"''')
         said = self.vaultc("init", "--agent=opencode", "--agent=gemini").stdout
         for setting in "one *", "the commands in tools.core", "the denial of run_shell_command":
             self.assertIn("RESTRICTION not carried over: " + setting, said)
@@ -222,7 +230,8 @@ class Doctor(World):
         for settings, state, words in [
             ('{"permissions": {"deny": ["Bash(make *)"]}}', "partly", "no longer matches"),
             ('{"permissions": {"deny": ["Bash(a | b)"]}}', "partly", "not carried over"),
-            ('{"permissions": {"deny": ["Read(a)"]}, "sandbox": {"enabled": true}}', "partly", "**/a"),
+            ('{"permissions": {"deny": ["Read(a)"]}, "sandbox": {"enabled": true}}',
+             "partly", "**/a"),
             ('{"disableAllHooks": true}', "unguarded", "disableAllHooks"),
             ("{\n,", "unguarded", "settings.local.json:2:1"),
         ]:
@@ -247,7 +256,8 @@ class Doctor(World):
         self.write("~/.gemini/trustedFolders.json", json.dumps({str(self.work): "TRUST_FOLDER"}))
         system = self.write("~/system.json", '{"hooksConfig": {"enabled": false}}')
         for agent, name, value, words in [
-            ("claude", "CLAUDE_CODE_SIMPLE", "1", "SIMPLE"), ("opencode", "OPENCODE_PURE", "true", "PURE"),
+            ("claude", "CLAUDE_CODE_SIMPLE", "1", "SIMPLE"),
+            ("opencode", "OPENCODE_PURE", "true", "PURE"),
             ("opencode", "OPENCODE_DISABLE_PROJECT_CONFIG", "1", "PROJECT_CONFIG"),
             ("gemini", "GEMINI_CLI_TRUST_WORKSPACE", "false", "TRUST_WORKSPACE"),
             ("gemini", "GEMINI_CLI_SYSTEM_SETTINGS_PATH", str(system), "system.json"),

@@ -7,12 +7,11 @@ import termios
 import unittest
 from pathlib import Path
 
-from support.world import (IS_ROOT, NOT_FOUND, VAULTC_FAILED, Terminal, World,
+from support.world import (COMMAND_FAILED, IS_ROOT, NOT_FOUND, VAULTC_FAILED, Terminal, World,
                            also_as_ordinary_user, own_network)
 
 own_network()
 
-FAILURE = 1
 WAIT = "for i in $(seq 600); do sleep 0.05; done"
 
 
@@ -106,7 +105,7 @@ class Lone(World):
 
     def test_a_path_prompt(self):
         line = self.line("cat ../outside/file", 'path_rule("~/outside", decision = "prompt")')
-        self.call(*line, status=FAILURE)
+        self.call(*line, status=COMMAND_FAILED)
         terminal = Terminal(self, *line)
         terminal.expect("[y/N]")
         terminal.send("y\n")

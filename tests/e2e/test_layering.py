@@ -67,7 +67,8 @@ class Layering(unittest.TestCase):
             self.assertEqual(reach(name) & others, set(), name)
 
     def test_the_command_line_leaves_judging_and_compiling_to_the_engine(self):
-        deciding = r"(shell|programs|compile|gateway|backends/recipe)/|judge/(?!verdict)|lint/secrets"
+        deciding = (r"(shell|programs|compile|gateway|backends/recipe)/"
+                    r"|judge/(?!verdict)|lint/secrets")
         for file in SRC.glob("cli/**/*.[ch]pp"):
             found = [header for header in includes_of(file) if re.match(deciding, header)]
             self.assertEqual(found, [], file)

@@ -8,11 +8,11 @@ import unittest
 import zipfile
 
 from network_mocks import PAGES, NetworkWorld, Web, fetch
-from support.world import IS_ROOT, NOBODY, REFUSED, SECRET, Terminal, World
+from support.world import (ALLOW, ERROR, IS_ROOT, NOBODY, PROMPT, REFUSED, SECRET, SUCCESS,
+                           Terminal, World)
 
 REGISTRY = "registry.example.com"
-ALLOW, PROMPT = 0, 3
-MAY_NOT_RUN, ERROR = 1, 2
+MAY_NOT_RUN = 1
 PARANOID = 'load("@std//postures.star", "paranoid")\nparanoid()\n'
 ASKED = []  # of the mock, by anybody
 Web.log_message = lambda self, *_: ASKED.append(self.path)
@@ -96,7 +96,7 @@ class RealTools(Learning):
         self.assertEqual(ASKED, [])
         terminal.send("y\n")
         terminal.expect("Successfully installed")
-        self.assertEqual(terminal.wait(), 0)
+        self.assertEqual(terminal.wait(), SUCCESS)
         policy = (self.work / "learnt").read_text()
         self.assertEqual(rules_in(policy), ["cautious()", 'prefix_rule(["pip", "install"])',
                                             f'python(registries = ["{REGISTRY}:80"])'])
@@ -191,7 +191,7 @@ class Limits(Learning):
         terminal.expect("N]")
         terminal.send("n\n")
         self.assertNotIn("network_rule", terminal.expect("connecting to web.test:80"))
-        self.assertEqual((terminal.wait(), ASKED), (0, []))
+        self.assertEqual((terminal.wait(), ASKED), (SUCCESS, []))
 
     def test_a_private_address_gets_a_rule_of_its_own(self):
         tool = self.script(fetch("inner.test"))
@@ -235,7 +235,8 @@ class FromTheLog(Learning):
             approval("git -C sub stash"), approval("rm -r build"), approval("deploy", "no"),
             approval("tofu plan -out=a"), approval("tofu plan -destroy", "no"),
             approval("docker ps", unconfined=True), approval("make", "checkpoint"),
-            approval("./sync now", host="a.test:443"), approval("./sync now", "no", host="b.test:1"),
+            approval("./sync now", host="a.test:443"),
+            approval("./sync now", "no", host="b.test:1"),
             approval("./sync now", host="c.test:443"), approval("./other", host="c.test:443"),
             approval("./other", host="169.254.0.7:80"),
             json.dumps({"version": 1, "event": "grant", "grant": "--write /srv/data"}) + "\n",
@@ -244,7 +245,8 @@ class FromTheLog(Learning):
         self.assertEqual(rules_in(policy), [
             "cautious()", 'prefix_rule(["cargo", ["build", "test"]])',
             'prefix_rule(["gofmt", "-l"])', 'prefix_rule(["npm", "run", "lint"])',
-            'exact_rule(["git", "-C", "sub", "stash"])', 'exact_rule(["python3", "-c", "print(1)"])',
+            'exact_rule(["git", "-C", "sub", "stash"])',
+            'exact_rule(["python3", "-c", "print(1)"])',
             'exact_rule(["tofu", "plan", "-out=a"])', 'path_rule("/srv/data", "write")',
             'network_rule("a.test", port = 443, when = ["./sync", "now"])',
             'network_rule("c.test", port = 443)'])
@@ -272,15 +274,17 @@ class Always(World):
         self.shell("touch a.go")
         question, status = self.answer("p", "touch", "-c", "a.go")
         self.assertIn('prefix_rule(["touch", "-c"]) for this project', question)
-        self.assertEqual((status, self.decisions("touch", "-c", "b.go")), (0, [ALLOW, PROMPT]))
+        self.assertEqual((status, self.decisions("touch", "-c", "b.go")),
+                         (SUCCESS, [ALLOW, PROMPT]))
         self.assertEqual(self.decisions("touch", "b.go"), [PROMPT, PROMPT])
         self.answer("e", "git", "add", "a.go")
         self.assertEqual(self.decisions("git", "add", "b.go"), [ALLOW, ALLOW])
         self.vaultc("lint", "--strict", *self.home.glob(".config/vault/**/*.star"))
 
     def test_no_broad_prefix_is_offered(self):
-        for command in ("python3 x.py", "npm run", "npx -y", "git -C . stash", "sed -i s/a/b/ README",
-                        "find . -fprint x", "rm -r missing", "uv run", "strace -f true", "conda run"):
+        for command in ("python3 x.py", "npm run", "npx -y", "git -C . stash",
+                        "sed -i s/a/b/ README", "find . -fprint x", "rm -r missing", "uv run",
+                        "strace -f true", "conda run"):
             question, status = self.answer("p", *command.split())
             self.assertEqual(("[p]" in question, status), (False, REFUSED), command)
         self.assertFalse((self.home / ".config/vault").exists())

@@ -3,10 +3,8 @@
 import json
 import unittest
 
-from support.world import World, also_as_ordinary_user, eventually
-
-OUT_OF_TIME = 124
-KILLED = 137
+from support.world import (DIFFERENT, ERROR, FINDINGS, KILLED, NOT_ENFORCED, OUT_OF_TIME, SUCCESS,
+                           World, also_as_ordinary_user, eventually)
 
 # 160 MiB at most, and then it lingers, so that a sample can see it.
 HOG = """
@@ -26,7 +24,8 @@ class Limits(SessionWorld):
     def ways(self):
         """The machine's best, and each way of sampling."""
         return [[], self.session(), ["--without", "cgroup"],
-                ["--without", "cgroup", *self.session()], ["--without", "cgroup", "--without", "bwrap"]]
+                ["--without", "cgroup", *self.session()],
+                ["--without", "cgroup", "--without", "bwrap"]]
 
     def test_memory(self):
         rules = 'limits(memory = "2G")\nlimits(memory = 100 * 1024 * 1024)'
@@ -34,7 +33,8 @@ class Limits(SessionWorld):
         for flags in self.ways():
             done = self.python(HOG, rules, flags, status=KILLED)
             self.assertEqual(done.stdout, "")
-            self.assertRegex(done.stderr, r'100 MiB.*: limits\(memory = "100M"\) at .*policy.star:3')
+            self.assertRegex(done.stderr,
+                             r'100 MiB.*: limits\(memory = "100M"\) at .*policy.star:3')
         self.assertEqual(self.call("python3", self.home / "script", "0").stdout, "finished\n")
 
     def test_memory_is_added_up_and_what_is_shared_counts_once(self):
@@ -131,17 +131,19 @@ class Rules(World):
                           "processes = 0", 'processes = "4"', "processes = True", "seconds = -1",
                           "seconds = 1 << 70", 'when = ["x"]']:
             policy = self.write("p.star", f"\nlimits({arguments})")
-            error = self.json("check", policy, "--", "true", status=2)["error"]
+            error = self.json("check", policy, "--", "true", status=ERROR)["error"]
             self.assertEqual(error["line"], 2, arguments)
             self.assertRegex(error["message"], r"`(memory|processes|seconds)`")
 
     def test_each_target_says_what_it_cannot_do(self):
         policy = self.write("p.star", 'limits(memory = "1G")')
-        for target, grade, status in [("plan", "sampled", 0), ("windows", "exact", 0),
-                                      ("seatbelt", "not-enforced", 1), ("bwrap", "not-enforced", 0),
-                                      ("codex", "not-enforced", 1)]:
-            said = self.vaultc("compile", policy, "--target", target, "--strict", status=status).stderr
-            self.assertRegex(said, rf"{grade}\b.*limits\(", target)
+        for target, grade, status in [("plan", "sampled", SUCCESS),
+                                      ("windows", "exact", SUCCESS),
+                                      ("seatbelt", "not-enforced", NOT_ENFORCED),
+                                      ("bwrap", "not-enforced", SUCCESS),
+                                      ("codex", "not-enforced", NOT_ENFORCED)]:
+            done = self.vaultc("compile", policy, "--target", target, "--strict", status=status)
+            self.assertRegex(done.stderr, rf"{grade}\b.*limits\(", target)
 
     def test_an_untrusted_or_edited_policy_only_tightens(self):
         def seconds():
@@ -161,10 +163,10 @@ class Rules(World):
             limits(memory = "2G")
             limits(seconds = 5, when = ["make"])
             limits(memory = "3G", when = ["make"])""")
-        self.assertEqual(self.vaultc("diff", old, new, status=1).stdout.splitlines(), [
+        self.assertEqual(self.vaultc("diff", old, new, status=DIFFERENT).stdout.splitlines(), [
             "looser   limit memory: 1G -> 2G", "looser   limit seconds: 60 -> unlimited",
             "stricter limit seconds, during make: 60 -> 5"])
-        findings = self.json("lint", new, status=1)["findings"]
+        findings = self.json("lint", new, status=FINDINGS)["findings"]
         self.assertEqual([(each["code"], each["line"]) for each in findings], [("redundant", 3)])
 
 

@@ -3,11 +3,9 @@
 import json
 import unittest
 
-from support.world import BUILT, ROOT, SECRET, World
+from support.world import BUILT, CLEAN, DIFFERENT, FINDINGS, ROOT, SAME, SECRET, World
 
-CLEAN, FINDINGS = 0, 1
-SAME, DIFFERENT = 0, 1
-COMMITTED, REFUSED = 0, 1
+COMMITTED, REJECTED = 0, 1
 
 
 class Review(World):
@@ -128,8 +126,8 @@ class Lint(Review):
         self.write(".pre-commit-config.yaml", json.dumps({"repos": [source]}))
         self.env["PATH"] = f"{BUILT.parent}:/usr/bin:/bin"
         self.shell("pre-commit install")
-        for policy, status in [('prefix_rule(["bash"])', REFUSED),
-                               ('def test_it(): assert_command("rm x", "allow")', REFUSED),
+        for policy, status in [('prefix_rule(["bash"])', REJECTED),
+                               ('def test_it(): assert_command("rm x", "allow")', REJECTED),
                                ('prefix_rule(["make"])', COMMITTED)]:
             self.write("rules.star", policy)
             self.call("sh", "-c", "git add . && git commit -qm policy", status=status)
@@ -239,7 +237,8 @@ class Diff(Review):
         self.write("new.star", 'env_rule("A_TOKEN", when = ["npm"])\n'
                                'env_rule("A_TOKEN", when = ["yarn", "add"])')
         lines = self.vaultc("diff", "old.star", "new.star", status=DIFFERENT).stdout
-        self.assertRegex(lines, r"^looser .* A_TOKEN, during npm or yarn add: forbidden -> allow\n$")
+        self.assertRegex(lines,
+                         r"^looser .* A_TOKEN, during npm or yarn add: forbidden -> allow\n$")
 
     def test_it_never_guesses_same(self):
         result = self.diff(['prefix_rule(["t", regex("a+")])'],

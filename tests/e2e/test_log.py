@@ -9,10 +9,10 @@ import unittest
 
 from network_mocks import NetworkWorld, fetch
 from support.hooks import HookWorld
-from support.world import REFUSED, ROOT, SECRET, World, also_as_ordinary_user, eventually
+from support.world import (COMMAND_FAILED, ERROR, NO_SUCH_SESSION, REFUSED, ROOT, SECRET, World,
+                           also_as_ordinary_user, eventually)
 
 TOKEN = "ghp_" + "made0up1" * 4
-NO_SUCH_SESSION, ERROR = 1, 2
 DAY = 24 * 3600
 
 
@@ -61,7 +61,7 @@ class Logging(NetworkWorld):
     def test_the_audit_log_of_a_lone_command_with_no_gateway(self):
         self.write("~/.config/vault/vault.toml", 'audit_log = "~/audit"')
         script = self.write("script", fetch("198.51.100.7"))
-        self.vaultc("run", "--yes", "--", "sh", script, status=1)
+        self.vaultc("run", "--yes", "--", "sh", script, status=COMMAND_FAILED)
         [event] = self.events("--refused")
         self.assertEqual((event["event"], event["host"], event["session"]),
                          ("refused-connection", "198.51.100.7:80", None))
@@ -93,8 +93,9 @@ class Logging(NetworkWorld):
         self.assertIn("unknown [hidden] [hidden] https://me:[hidden]@web.test/", file.read_text())
 
     def test_secrets_with_no_digit_or_in_a_word_of_their_own(self):
-        for text in ["hf_" + "madeup" * 6, "https://me:madeup@web.test/", "Authorization: Basic madeupmadeup",
-                     "--token madeupmadeup1", '{"password": "madeupmadeup1"}', r'"{\"api_key\":\"madeupmadeup1\"}"']:
+        for text in ["hf_" + "madeup" * 6, "https://me:madeup@web.test/",
+                     "Authorization: Basic madeupmadeup", "--token madeupmadeup1",
+                     '{"password": "madeupmadeup1"}', r'"{\"api_key\":\"madeupmadeup1\"}"']:
             self.vaultc("run", *self.session(), "--", "unknown", text, status=REFUSED)
         [file] = self.files()
         self.assertNotIn("madeup", file.read_text())
@@ -149,12 +150,16 @@ class AnAgentsDay(HookWorld):
                        "curl -s -X DELETE http://web.test/a", "vaultc allow --write ~/outside"):
             self.do(script, status=None)
         shown = self.vaultc("log").stdout
-        for pattern in [r"session claude-one\n", r"forbidden +deploy\n", r"forbidden +read /.*/key\n",
+        for pattern in [r"session claude-one\n", r"forbidden +deploy\n",
+                        r"forbidden +read /.*/key\n",
                         r"prompt +touch new\n.*\n.* approved +in the agent\n",
                         r"refused +starting .*deploy now: it is forbidden by rules.star",
-                        r"approved +running unconfined: in the agent\n.* unconfined +it ran outside",
-                        r"checkpoint +\d", r"approved +checkpoint\n", r"stopped +at its limit on seconds",
-                        r"refused +the request DELETE web.test:80/a", r"granted +--write /.*/outside\n",
+                        r"approved +running unconfined: in the agent\n"
+                        r".* unconfined +it ran outside",
+                        r"checkpoint +\d", r"approved +checkpoint\n",
+                        r"stopped +at its limit on seconds",
+                        r"refused +the request DELETE web.test:80/a",
+                        r"granted +--write /.*/outside\n",
                         r"\n9 decisions: ", r"Answers: 3 approved"]:
             self.assertRegex(shown, pattern)
         events = self.vaultc("log", "--format", "json").stdout.splitlines()
@@ -223,8 +228,9 @@ Most often stopped:
     def test_subjects_are_counted_up_to_a_limit(self):
         text = "".join(line("refused-write", path=f"/{number}") for number in range(10_050))
         printed = self.shown(text + line("refused-write", path="/77"), "--summary").stdout
-        self.assertIn("10051 writes\nMost often stopped, of the first 10000:\n       2  writing /77",
-                      printed)
+        self.assertIn("10051 writes\n"
+                      "Most often stopped, of the first 10000:\n"
+                      "       2  writing /77", printed)
 
 
 unittest.main()

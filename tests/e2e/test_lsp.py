@@ -9,12 +9,14 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from support.language_client import Client, edited, framed, marked
-from support.world import SECRET, World, eventually
+from support.world import SECRET, SUCCESS, World, eventually
 
 PARSE_ERROR, INVALID_REQUEST, NO_METHOD, INVALID_PARAMS = -32700, -32600, -32601, -32602
 NOT_INITIALIZED, CANCELLED = -32002, -32800
+NO_SHUTDOWN = 1  # the exit code
 ENDLESS = "def spin():\n    for a in range(1 << 60):\n        pass\n\nspin()\n"
-FEATURES = "hover definition completion signatureHelp documentSymbol formatting codeAction codeLens".split()
+FEATURES = ["hover", "definition", "completion", "signatureHelp", "documentSymbol", "formatting",
+            "codeAction", "codeLens"]
 
 
 class Editing(World):
@@ -28,13 +30,15 @@ class Editing(World):
 
     def problems(self, text, name="rules.star"):
         client = self.open(text, name)
-        return [(found["code"], marked(client.text, found["range"])) for found in client.diagnostics()]
+        return [(found["code"], marked(client.text, found["range"]))
+                for found in client.diagnostics()]
 
     def hover(self, text):
         return (self.open(text).about("hover") or {"contents": {"value": ""}})["contents"]["value"]
 
     def run_test(self, name):
-        lens, = [lens["command"] for lens in self.client.about("codeLens") if name in lens["command"]["title"]]
+        lens, = [lens["command"] for lens in self.client.about("codeLens")
+                 if name in lens["command"]["title"]]
         return self.client.request("workspace/executeCommand", lens)
 
 
@@ -63,7 +67,8 @@ class Diagnostics(Editing):
         offer = {"workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}}}
         client.request("initialize", {"capabilities": offer})
         client.notify("initialized", {})
-        asked = client.wait_for(lambda message: message.get("method") == "client/registerCapability")
+        asked = client.wait_for(
+            lambda message: message.get("method") == "client/registerCapability")
         client.send(id=asked["id"], result=None)
         self.assertTrue(self.problems('load("team.star", "A")\nprint(A)\n'))
         self.write("team.star", "A = 1\n")
@@ -73,19 +78,22 @@ class Diagnostics(Editing):
     def test_a_broken_character_is_an_error_and_loses_no_edit(self):
         self.assertEqual(self.client.capabilities["textDocumentSync"]["change"], 1)
         client = self.open("len=1")
-        for text, is_broken in (b"\xe9", True), (rb"\ud83d", True), (rb"\ude00\ud83d", True), (rb"\\ud83d \ud83d\ude00", False):
+        for text, is_broken in [(b"\xe9", True), (rb"\ud83d", True), (rb"\ude00\ud83d", True),
+                                (rb"\\ud83d \ud83d\ude00", False)]:
             client.version += 1
             params = {"textDocument": {"uri": client.uri, "version": client.version},
                       "contentChanges": [{"text": "# HERE"}]}
             message = json.dumps({"method": "textDocument/didChange", "params": params}).encode()
             client.send_bytes(framed(message.replace(b"HERE", text)))
-            self.assertEqual([found["code"] for found in client.diagnostics()][:1], ["encoding"] * is_broken)
+            codes = [found["code"] for found in client.diagnostics()]
+            self.assertEqual(codes[:1], ["encoding"] * is_broken)
             self.assertEqual(client.about("formatting") is None, is_broken)
 
     def test_a_document_need_not_be_a_file(self):
         self.client.open("untitled:Untitled-1", "oops")
         self.assertEqual([found["code"] for found in self.client.diagnostics()], ["unknown-name"])
-        self.assertEqual(self.problems("oops", "no such/folder é/a.star"), [("unknown-name", "oops")])
+        self.assertEqual(self.problems("oops", "no such/folder é/a.star"),
+                         [("unknown-name", "oops")])
 
     def test_the_users_own_policy_can_load_while_it_is_broken_on_disk(self):
         self.write("~/.config/vault/lib/a.star", "A = 1")
@@ -97,9 +105,11 @@ class Diagnostics(Editing):
         for before, after in [
             ('prefx_‸rule(["a"])', 'prefix_rule(["a"])'),
             ('prefix_rule(["a"], decison = "prompt")', 'prefix_rule(["a"], decision = "prompt")'),
-            ('prefix_rule(["a"], decision = "forbiden")', 'prefix_rule(["a"], decision = "forbidden")'),
+            ('prefix_rule(["a"], decision = "forbiden")',
+             'prefix_rule(["a"], decision = "forbidden")'),
             ('prefix_rule("a b".splt())', 'prefix_rule("a b".split())'),
-            ('load("@std//gti.star", "git_writes")\ngit_writes()', 'load("@std//git.star", "git_writes")\ngit_writes()'),
+            ('load("@std//gti.star", "git_writes")\ngit_writes()',
+             'load("@std//git.star", "git_writes")\ngit_writes()'),
             ('prefix_rule(["a" "b"])', 'prefix_rule(["a", "b"])'),
             ("prefix_rule([“a”, “b”])\r\n", 'prefix_rule(["a", "b"])\r\n'),
             ('prefix_rule(["make test"])', 'prefix_rule(["make", "test"])'),
@@ -109,7 +119,8 @@ class Diagnostics(Editing):
             (git + ', "git_writes")\ngit_read_only()', git + ")\ngit_read_only()"),
             (git + ")\n", ""),
             ("# Top.\n‸git_read_only()", "# Top.\n" + git + ")\ngit_read_only()"),
-            ('if True:\n  ‸prefix_rule(["bash"])', 'if True:\n  # vaultc: ignore[broad-allow]\n  prefix_rule(["bash"])'),
+            ('if True:\n  ‸prefix_rule(["bash"])',
+             'if True:\n  # vaultc: ignore[broad-allow]\n  prefix_rule(["bash"])'),
         ]:
             with self.subTest(before):
                 client = self.open(before)
@@ -119,7 +130,8 @@ class Diagnostics(Editing):
 
     def test_no_fix_removes_a_load_that_makes_rules(self):
         self.write("team.star", 'prefix_rule(["rm"], "forbidden")\nA = 1\n')
-        titles = [action["title"] for action in self.open('load("team.star", "A")\n').about("codeAction")]
+        actions = self.open('load("team.star", "A")\n').about("codeAction")
+        titles = [action["title"] for action in actions]
         self.assertEqual(titles, ["Ignore `unused-load` here"])
 
 
@@ -131,7 +143,8 @@ class Navigation(Editing):
         self.write("team.star", "TOOLS = []\n_own = 1\n")
         for text, present, absent in [
             ("pre‸", "prefix_rule len cautious for", "pattern grant"),
-            ('prefix_rule(["a"], justification = "b",\n  ‸', "decision unless", "pattern justification"),
+            ('prefix_rule(["a"], justification = "b",\n  ‸',
+             "decision unless", "pattern justification"),
             ('prefix_rule(["a"], decision = "‸")', "allow prompt forbidden", "len"),
             ('path_rule("a", "‸', "read connect", "allow"),
             ('env_rule("A", ‸', "allow forbidden when", "prompt"),
@@ -148,7 +161,8 @@ class Navigation(Editing):
         ]:
             with self.subTest(text):
                 labels = set(self.completions(text))
-                self.assertEqual((set(present.split()) - labels, set(absent.split()) & labels), (set(), set()))
+                missing, unwanted = set(present.split()) - labels, set(absent.split()) & labels
+                self.assertEqual((missing, unwanted), (set(), set()))
 
     def test_completing_from_the_standard_library_loads_it(self):
         item = self.completions("x = 1\ncau‸")["cautious"]
@@ -167,35 +181,42 @@ class Navigation(Editing):
             found = self.open(text).about("signatureHelp")
             signature = found["signatures"][0]
             start, end = signature["parameters"][found["activeParameter"]]["label"]
-            self.assertEqual(signature["label"].encode("utf-16-le")[2 * start:2 * end].decode("utf-16-le"), parameter)
+            label = signature["label"].encode("utf-16-le")
+            self.assertEqual(label[2 * start:2 * end].decode("utf-16-le"), parameter)
         self.assertIsNone(self.open('prefix_rule(["a"])\n‸').about("signatureHelp"))
 
     def test_hover_gives_help_in_a_broken_file_too(self):
         self.assertIn("Decides connections to a host.", self.hover("x = = 1\nnetw‸ork_rule("))
         self.assertIn("Unicode case", self.hover('exact_rule(["a"], canonical_‸matching = True)'))
         self.assertIn("asks about the rest", self.hover('load("@std//postures.star", "caut‸ious")'))
-        self.assertIn("- `tool`: Its name.", self.hover('def f(tool):\n  """Does.\n\n  Args:\n    tool: Its name.\n  """\nf‸'))
+        documented = 'def f(tool):\n  """Does.\n\n  Args:\n    tool: Its name.\n  """\nf‸'
+        self.assertIn("- `tool`: Its name.", self.hover(documented))
         self.assertEqual(self.hover("# le‸n\n"), "")
 
     def test_hover_over_a_rule_shows_commands_that_check_agrees_on(self):
-        text = 'prefix_rule(["git", "push"], "forbidden")\nprefix_rule(["g‸it", ["log", "push", "gc"]], unless = [["git", "gc"]])'
+        text = ('prefix_rule(["git", "push"], "forbidden")\n'
+                'prefix_rule(["g‸it", ["log", "push", "gc"]], unless = [["git", "gc"]])')
         shown = self.hover(text)
-        self.assertEqual(re.findall(r"^  (.*)", shown, re.M),
-                         ["git log", "git push   (but the whole file says forbidden)", "git log more"])
+        self.assertEqual(re.findall(r"^  (.*)", shown, re.M), [
+            "git log", "git push   (but the whole file says forbidden)", "git log more"])
         self.assertIn("  /opt/bin/rm -r\n", self.hover('prefix_rule(["r‸m", "-r"], "forbidden")'))
         self.assertRegex(self.hover('load("@std//git.star", "git_read_only")\ngit_read_only(‸)'),
                          r"(?s)git status.*This makes \d+ rules")
 
     def test_hover_over_a_rule_gives_the_grades_that_compile_gives(self):
         seen = set()
-        for rule in ['syscall_rule("chmod", "forbidden")', 'path_rule("**/.env", decision = "forbidden")',
+        for rule in ['syscall_rule("chmod", "forbidden")',
+                     'path_rule("**/.env", decision = "forbidden")',
                      'prefix_rule(["rm"], "forbidden", children = True)']:
-            shown = dict(re.findall(r"^(Linux|macOS|Windows) +([a-z-]+)", self.hover(rule.replace("(", "(‸")), re.M))
+            hover = self.hover(rule.replace("(", "(‸"))
+            shown = dict(re.findall(r"^(Linux|macOS|Windows) +([a-z-]+)", hover, re.M))
             self.assertEqual(len(shown), 3)
             seen.update(shown.values())
             for platform, target in ("macOS", "seatbelt"), ("Windows", "windows"):
-                report = self.vaultc("compile", self.write("p.star", rule), "--target", target).stderr
-                self.assertEqual(re.findall(r"^(\S+) +\S*p.star:1", report, re.M), [shown[platform]], rule)
+                policy = self.write("p.star", rule)
+                report = self.vaultc("compile", policy, "--target", target).stderr
+                grades = re.findall(r"^(\S+) +\S*p.star:1", report, re.M)
+                self.assertEqual(grades, [shown[platform]], rule)
         self.assertLessEqual({"exact", "not-enforced"}, seen)
 
     def test_definitions(self):
@@ -223,53 +244,75 @@ class Navigation(Editing):
         self.assertEqual(self.problems("oops", path), [])  # the copy of a built-in file
 
     def test_symbols(self):
-        client = self.open('A = 1\nprefix_rule(["a"], "prompt")\nb = = 2\ndef f():\n    pass\n\n# End.\n')
-        self.assertEqual([(symbol["name"], marked(client.text, symbol["range"])) for symbol in client.about("documentSymbol")],
-                         [("A", "A = 1"), ('prefix_rule(["a"])', 'prefix_rule(["a"], "prompt")'), ("f", "def f():\n    pass")])
+        client = self.open('A = 1\nprefix_rule(["a"], "prompt")\nb = = 2\n'
+                           'def f():\n    pass\n\n# End.\n')
+        symbols = [(symbol["name"], marked(client.text, symbol["range"]))
+                   for symbol in client.about("documentSymbol")]
+        self.assertEqual(symbols, [("A", "A = 1"),
+                                   ('prefix_rule(["a"])', 'prefix_rule(["a"], "prompt")'),
+                                   ("f", "def f():\n    pass")])
 
     def test_formatting(self):
-        for before, after in [("a = 1\r\nb='😀'\r\nc = 3\r\n", 'a = 1\r\nb = "😀"\r\nc = 3\r\n'), ("a", "a\n"),
-                              ("a\n\n\n\na\n", "a\n\na\n"), ("a\n", "a\n"), ("a=(", "a=(")]:
+        for before, after in [("a = 1\r\nb='😀'\r\nc = 3\r\n", 'a = 1\r\nb = "😀"\r\nc = 3\r\n'),
+                              ("a", "a\n"), ("a\n\n\n\na\n", "a\n\na\n"), ("a\n", "a\n"),
+                              ("a=(", "a=(")]:
             self.assertEqual(edited(before, self.open(before).about("formatting") or []), after)
 
     def test_a_lens_runs_one_test_on_unsaved_text(self):
-        tests = 'def test_good(): assert_command("make", "allow")\ndef test_bad(): assert_command("make", "prompt")\n'
+        tests = ('def test_good(): assert_command("make", "allow")\n'
+                 'def test_bad(): assert_command("make", "prompt")\n')
         self.write(".vault/more.star", 'prefix_rule(["make"])')
         for name, own_rule in ("rules.star", ""), ("other/alone.star", 'prefix_rule(["make"])\n'):
             self.write(name, "")
             self.open(own_rule + tests, name)
-            self.assertEqual(self.run_test("test_good"), {"passed": True, "message": "test_good passed"})
+            self.assertEqual(self.run_test("test_good"),
+                             {"passed": True, "message": "test_good passed"})
             self.assertIn("`make` is allow, not prompt", self.run_test("test_bad")["message"])
 
 
 class Robustness(Editing):
     def test_malformed_messages(self):
         client = self.open("len‸")
-        for data, code in [(framed(b"{"), PARSE_ERROR), (framed(b"\xff"), PARSE_ERROR),
-                           (framed(b"[" * 100_000), PARSE_ERROR), (framed(b"[]"), INVALID_REQUEST),
-                           (framed(b'{"method": 1}'), INVALID_REQUEST), (b"Content-Length: -1\r\n\r\n", PARSE_ERROR),
-                           (b"\0noise\r\n\r\nContent-Length: 99999999999999\r\n\r\n{}", PARSE_ERROR)]:
+        for data, code in [
+            (framed(b"{"), PARSE_ERROR),
+            (framed(b"\xff"), PARSE_ERROR),
+            (framed(b"[" * 100_000), PARSE_ERROR),
+            (framed(b"[]"), INVALID_REQUEST),
+            (framed(b'{"method": 1}'), INVALID_REQUEST),
+            (b"Content-Length: -1\r\n\r\n", PARSE_ERROR),
+            (b"\0noise\r\n\r\nContent-Length: 99999999999999\r\n\r\n{}", PARSE_ERROR),
+        ]:
             client.send_bytes(data)
             self.assertEqual(client.reply(None)["error"]["code"], code, data[:40])
         client.send_bytes(b"Content-Length: 100000\r\n\r\n{")  # and the rest never comes
+        here = client.at_cursor()
         for method, params, code in [
-            ("no/such", {}, NO_METHOD), ("initialize", {}, INVALID_REQUEST), ("textDocument/hover", None, INVALID_PARAMS),
-            ("textDocument/hover", client.at_cursor() | {"position": {"line": "1"}}, INVALID_PARAMS),
-            ("textDocument/hover", client.at_cursor() | {"textDocument": {"uri": "file:///other"}}, INVALID_PARAMS),
-            ("workspace/executeCommand", {"command": "sh", "arguments": [client.uri, "x"]}, INVALID_PARAMS),
+            ("no/such", {}, NO_METHOD),
+            ("initialize", {}, INVALID_REQUEST),
+            ("textDocument/hover", None, INVALID_PARAMS),
+            ("textDocument/hover", here | {"position": {"line": "1"}}, INVALID_PARAMS),
+            ("textDocument/hover", here | {"textDocument": {"uri": "file:///other"}},
+             INVALID_PARAMS),
+            ("workspace/executeCommand", {"command": "sh", "arguments": [client.uri, "x"]},
+             INVALID_PARAMS),
         ]:
-            self.assertEqual(client.reply(client.ask(method, params))["error"]["code"], code, method)
-        for params in None, [], {"textDocument": {"uri": 1}}, {"textDocument": {"uri": client.uri}, "contentChanges": [{}]}:
+            reply = client.reply(client.ask(method, params))
+            self.assertEqual(reply["error"]["code"], code, method)
+        for params in [None, [], {"textDocument": {"uri": 1}},
+                       {"textDocument": {"uri": client.uri}, "contentChanges": [{}]}]:
             for method in "didOpen", "didChange":
                 client.notify("textDocument/" + method, params)
         client.cursor = {"line": 1e300, "character": -5}
         self.assertIn("How many", client.about("hover")["contents"]["value"])
 
     def test_every_request_is_answered_at_each_stage_of_typing(self):
-        text = 'load("@std//git.star", "git_writes")\ndef f(a, b = {1: "é"}):\n  return [g(k = f"{a}") for g in b]\n'
+        text = ('load("@std//git.star", "git_writes")\n'
+                'def f(a, b = {1: "é"}):\n'
+                '  return [g(k = f"{a}") for g in b]\n')
         for end in range(0, len(text), 5):
             client = self.open(text[:end] + "‸")
-            asked = [client.ask("textDocument/" + feature, client.at_cursor()) for feature in FEATURES]
+            asked = [client.ask("textDocument/" + feature, client.at_cursor())
+                     for feature in FEATURES]
             for reply in map(client.reply, asked):
                 self.assertIn("result", reply, text[:end])
 
@@ -293,7 +336,8 @@ class Robustness(Editing):
     def test_memory_stays_flat_though_the_editor_does_not_read(self):
         def resident_kib():
             self.client.diagnostics()
-            return int(re.search(r"VmRSS:\s*(\d+)", Path(f"/proc/{self.client.process.pid}/status").read_text())[1])
+            status = Path(f"/proc/{self.client.process.pid}/status").read_text()
+            return int(re.search(r"VmRSS:\s*(\d+)", status)[1])
 
         self.env["ASAN_OPTIONS"] = "quarantine_size_mb=0"
         self.client = Client(self)
@@ -309,34 +353,40 @@ class Robustness(Editing):
         client = Client(self, initialize=False)
         self.assertEqual(client.reply(client.ask("shutdown"))["error"]["code"], NOT_INITIALIZED)
         client.notify("exit")
-        self.assertEqual(client.process.wait(30), 1)
+        self.assertEqual(client.process.wait(30), NO_SHUTDOWN)
         client = self.open("len‸")
         pending = client.ask("textDocument/hover", client.at_cursor())
         self.assertIsNone(client.request("shutdown"))
         self.assertIn(pending, [message.get("id") for message in client.unread])
         client.notify("exit")
-        self.assertEqual(client.process.wait(30), 0)
-        self.vaultc("lsp", "--stdio", stdin="Content-Length: 5\r\n\r\n{", status=1)
+        self.assertEqual(client.process.wait(30), SUCCESS)
+        self.vaultc("lsp", "--stdio", stdin="Content-Length: 5\r\n\r\n{", status=NO_SHUTDOWN)
 
     def test_an_untrusted_project_runs_nothing_and_reads_nothing_hidden(self):
-        self.write("~/.config/vault/own.star", 'path_rule("**/private.star", decision = "forbidden")')
+        self.write("~/.config/vault/own.star",
+                   'path_rule("**/private.star", decision = "forbidden")')
         module = f'def secret():\n    "{SECRET}"\n    fail("{SECRET}")\n'
         for name in "~/.ssh/key", "~/outside/file", "private.star", "plain.star":
             self.write(name, module)
         self.shell("ln -s ~/.ssh/key link.star; ln ~/.ssh/key hard.star")
         trace = self.root / "trace"
         self.env["ASAN_OPTIONS"] = "detect_leaks=0"
-        self.client = Client(self, "strace", "-fqq", "-e", "trace=execve,execveat,open,openat", "-o", trace)
+        strace = "strace", "-fqq", "-e", "trace=execve,execveat,open,openat", "-o", trace
+        self.client = Client(self, *strace)
 
         def all_that_is_said(name):
-            client = self.open(f'load("{name}", "secret")\nsec‸ret()\ndef test_it(): pass\n', "p.star")
-            return json.dumps([client.diagnostics(), *map(client.about, FEATURES), self.run_test("test_it")])
+            text = f'load("{name}", "secret")\nsec‸ret()\ndef test_it(): pass\n'
+            client = self.open(text, "p.star")
+            return json.dumps([client.diagnostics(), *map(client.about, FEATURES),
+                               self.run_test("test_it")])
 
         self.assertIn(SECRET, all_that_is_said("plain.star"))
-        for name in "link.star", "hard.star", "private.star", "../.ssh/key", "../outside/file", f"{self.home}/.ssh/key":
+        for name in ["link.star", "hard.star", "private.star", "../.ssh/key", "../outside/file",
+                     f"{self.home}/.ssh/key"]:
             self.assertNotIn(SECRET, all_that_is_said(name), name)
         self.assertEqual(self.problems('print("x")\ndef test_it(): fail("ran")\n', "p.star"), [])
-        self.assertIn("Linux", self.hover('credential_rule(‸"a.example", from_command = ["true"], name = "A")'))
+        rule = 'credential_rule(‸"a.example", from_command = ["true"], name = "A")'
+        self.assertIn("Linux", self.hover(rule))
         self.client.notify("exit")
         self.client.process.wait(30)
         calls = trace.read_text()

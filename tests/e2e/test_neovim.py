@@ -19,8 +19,10 @@ class Neovim(World):
               assert_command("make", "allow")
             """)
         self.env["PATH"] = f"{self.program.parent}:{self.env['PATH']}"
-        script = self.write("~/session.lua", (ROOT / "tests/e2e/support/neovim_session.lua").read_text())
-        done = self.call("nvim", "--headless", "-n", "-i", "NONE", "-u", self.write("~/init.lua", setup),
+        session = (ROOT / "tests/e2e/support/neovim_session.lua").read_text()
+        script = self.write("~/session.lua", session)
+        init = self.write("~/init.lua", setup)
+        done = self.call("nvim", "--headless", "-n", "-i", "NONE", "-u", init,
                          "rules.star", "-c", f"luafile {script}")
         seen = json.loads(done.stdout)
 

@@ -7,9 +7,8 @@ import subprocess
 import unittest
 
 from network_mocks import ECHO_PORT, NAME_SERVER, PAGES, RESET_PORT, NetworkWorld, fetch
-from support.world import IS_ROOT, NOBODY, ROOT, Terminal
+from support.world import IS_ROOT, NOBODY, ROOT, SUCCESS, Terminal
 
-SUCCESS = 0
 GIT_FATAL = 128
 WEB = f'network_rule("web.test", port = [80, {ECHO_PORT}, {RESET_PORT}])\n'
 

@@ -70,7 +70,8 @@ class UnderTheHook(AgentWorld):
 
     def test_claude_with_its_own_sandbox(self):
         self.write(".claude/settings.json", json.dumps({
-            "sandbox": {"enabled": True, "failIfUnavailable": True, "enableWeakerNestedSandbox": True},
+            "sandbox": {"enabled": True, "failIfUnavailable": True,
+                        "enableWeakerNestedSandbox": True},
             "permissions": {"deny": ["Bash(whoami *)"]}}))
         self.set_up("claude")
         self.vaultc("init", "--agent", "claude", "--user")
@@ -80,8 +81,8 @@ class UnderTheHook(AgentWorld):
             (Call("Write", {"file_path": str(self.note), "content": "noted"}), ""),
             (f"rev {self.note}", "deton"),
             ("cd sub", ""), ("ls", "hay"),
-            ("wc -l <<'END'\n" + "fifty bytes of a document, and a little more text\n" * 21_000 + "END",
-             "21000"),
+            ("wc -l <<'END'\n"
+             + "fifty bytes of a document, and a little more text\n" * 21_000 + "END", "21000"),
         ], "--allowedTools", "Write,Grep")
 
     def test_claude_in_a_subfolder_and_with_no_vaultc(self):
@@ -126,9 +127,8 @@ class UnderTheHook(AgentWorld):
 
     def test_gemini(self):
         self.set_up("gemini")
-        self.works("gemini",
-                   self.file_steps("read_file", "write_file", "grep_search", "file_path", "content"),
-                   "--approval-mode", "auto_edit")
+        steps = self.file_steps("read_file", "write_file", "grep_search", "file_path", "content")
+        self.works("gemini", steps, "--approval-mode", "auto_edit")
 
     def test_opencode(self):
         self.set_up("opencode")

@@ -41,8 +41,8 @@ SED_PARTS = ["p", "s/a/b/", "s/[/]/b/", "s,a,", "/a/", "\\,a,", "1", "!", "{", "
              " ", "w out", "w out", "W out", "e stub", "e", "a x", "i\\", "\\", "b", ":l", "#", "[",
              "]", "/", ",", "y/a/b/", "g"]
 AWK_PARTS = ["print", "print $1", "printf 1", "1", "x", "x++", "length", "(", ")", "(1)", "/", "/",
-             "/a/", "/[/]/", '"', '"a"', ";", "\n", ",", "#", "\\", "if (1)", ' > "out"', ' > "out"',
-             ' | "stub"', ';system("stub");', '"stub" | getline', " "]
+             "/a/", "/[/]/", '"', '"a"', ";", "\n", ",", "#", "\\", "if (1)", ' > "out"',
+             ' > "out"', ' | "stub"', ';system("stub");', '"stub" | getline', " "]
 WRAPPED = [
     "setarch $(uname -m) stub", "setarch x86_64 -R stub", "setarch -R stub", "linux64 stub",
     "chrt -o 0 stub", "taskset -c 0 stub", "choom -n 0 -- stub", "prlimit -n99 stub",
@@ -89,7 +89,8 @@ class RealPrograms(World):
             return path.read_bytes() if path.exists() else None
 
         pristine = self.home / "pristine"
-        changed = {name for name in watched if content(self.work / name) != content(pristine / name)}
+        changed = {name for name in watched
+                   if content(self.work / name) != content(pristine / name)}
         if changed == {"out"}:
             (self.work / "out").unlink()
         elif changed:
@@ -146,12 +147,14 @@ class RealPrograms(World):
 
     def test_refspecs_name_the_branch_that_git_pushes_to(self):
         self.shell("git init -q --bare ../remote; git push -q ../remote main:live; git branch live")
-        refspecs = ["live", "+live", "main", "main:live", "live:other", "@:refs/heads/live", ":live",
-                    "main:heads/live", "heads/live", "main:live-x", "'refs/heads/*:refs/heads/*'"]
+        refspecs = ["live", "+live", "main", "main:live", "live:other", "@:refs/heads/live",
+                    ":live", "main:heads/live", "heads/live", "main:live-x",
+                    "'refs/heads/*:refs/heads/*'"]
         scripts = [f"git push --porcelain -n ../remote {refspec}" for refspec in refspecs]
         rule = 'prefix_rule(["git", "push", any_arg(), "live"], "forbidden")'
         for script, decision in self.decisions(ANYTHING + rule, scripts).items():
-            self.assertEqual(":refs/heads/live\t" in self.shell(script), decision != "allow", script)
+            pushes_to_live = ":refs/heads/live\t" in self.shell(script)
+            self.assertEqual(pushes_to_live, decision != "allow", script)
 
     @unittest.skipUnless(shutil.which("npm") and shutil.which("node"), "npm is not installed")
     def test_every_name_that_npm_takes_for_a_command(self):

@@ -2,7 +2,8 @@
 
 Whatever really ran must have been predicted or covered by an unknown. No script that runs the
 forbidden command may be allowed, and nearly all of the same shapes around an allowed one must be.
-Under `run`, with `allow` as the default, it must never start, and the others must run as unconfined.
+Under `run`, with `allow` as the default, it must never start, and the others must run as they do
+unconfined.
 """
 
 import json
@@ -61,7 +62,8 @@ HIDDEN = [
 def generate(seed, verb, sly, spellings=None):
     choose = random.Random(seed)
     # An allow does not hold past an unknown option, nor for the unknown words that xargs adds.
-    spellings = spellings or (SLY if sly else SPELLINGS + ["to''ol -v {}", "echo x | xargs tool {}"] * (verb == "wipe"))
+    never_allowed = ["to''ol -v {}", "echo x | xargs tool {}"]
+    spellings = spellings or (SLY if sly else SPELLINGS + never_allowed * (verb == "wipe"))
     script = choose.choice(spellings).format(verb)
     for _ in range(choose.randrange(4)):
         roll = choose.random()
@@ -77,7 +79,8 @@ def generate(seed, verb, sly, spellings=None):
 class RealShells(World):
     def test_against_bash_and_dash(self):
         for name in "tool", "good":
-            self.write(f"~/bin/{name}", f'#!/bin/sh\necho "{name} $*" >> {self.home}/log').chmod(0o755)
+            stub = f'#!/bin/sh\necho "{name} $*" >> {self.home}/log'
+            self.write(f"~/bin/{name}", stub).chmod(0o755)
         for name in REAL:
             (self.home / "bin" / name).symlink_to(shutil.which(name))
         cases = [(verb, sly, generate(seed, verb, sly)) for seed in range(250)
@@ -89,7 +92,8 @@ class RealShells(World):
         for (verb, sly, script), verdict in zip(cases, verdicts, strict=True):
             log = self.write("~/log", "")
             for shell in "bash", "dash":
-                self.call(self.home / "bin" / shell, "-c", script, status=None, env={"PATH": str(self.home / "bin")})
+                self.call(self.home / "bin" / shell, "-c", script, status=None,
+                          env={"PATH": str(self.home / "bin")})
             ran = [line.split() for line in log.read_text().splitlines()]
             reasons = [reason for command in verdict["commands"] for reason in command["reasons"]]
             is_covered = any(reason["kind"] in ("not-understood", "possible") for reason in reasons)
@@ -98,7 +102,8 @@ class RealShells(World):
             self.assertTrue(is_covered or {words[0] for words in ran} <= predicted, script)
             if any(words[0] == "tool" and "wipe" in words for words in ran):
                 wiped += 1
-                self.assertIn(verdict["decision"], ["prompt", "forbidden"] if sly else ["forbidden"], script)
+                wanted = ["prompt", "forbidden"] if sly else ["forbidden"]
+                self.assertIn(verdict["decision"], wanted, script)
             allowed += verb == "show" and verdict["decision"] == "allow"
         self.assertGreater(wiped, 400)
         self.assertGreaterEqual(allowed, 0.95 * 250)
@@ -107,19 +112,24 @@ class RealShells(World):
         for name in "tool", "good":
             # `good` reads its input to the end, so that a pipeline waits for what was left behind.
             drains = "cat >/dev/null" if name == "good" else ""
-            self.write(f"~/bin/{name}", f'#!/bin/sh\n{drains}\necho "{name} $*" >> {self.work}/log').chmod(0o755)
+            stub = f'#!/bin/sh\n{drains}\necho "{name} $*" >> {self.work}/log'
+            self.write(f"~/bin/{name}", stub).chmod(0o755)
         (self.work / "link").symlink_to(self.home / "bin/tool")
         self.env["PATH"] = f"{self.home}/bin:{self.env['PATH']}"
-        policy = self.write("~/p.star", 'defaults(command = "allow")\nprefix_rule(["tool", "wipe"], "forbidden")')
+        policy = self.write("~/p.star", """\
+            defaults(command = "allow")
+            prefix_rule(["tool", "wipe"], "forbidden")""")
 
         def logged(*argv):
             log = self.write("log", "")
             done = self.call(*argv, status=None)
-            return sorted(line for line in log.read_text().splitlines() if line.startswith("tool")), done.stderr
+            lines = log.read_text().splitlines()
+            return sorted(line for line in lines if line.startswith("tool")), done.stderr
 
         stopped_late = compared = 0
         for seed in range(60):
-            hostile, harmless = (generate(seed, verb, True, SLY + HIDDEN * 2) for verb in ["wipe", "show"])
+            hostile, harmless = (generate(seed, verb, True, SLY + HIDDEN * 2)
+                                 for verb in ["wipe", "show"])
             ran, said = logged(self.program, "run", policy, "--shell", hostile)
             self.assertFalse([line for line in ran if "wipe" in line.split()], hostile)
             stopped_late += "refused starting" in said

@@ -50,7 +50,8 @@ class Whole(AgentWorld):
 
     def test_codex(self):
         patch = "*** Begin Patch\n*** Add File: /tmp/note\n+noted\n*** End Patch\n"
-        self.works("codex", more=[(Call("apply_patch", patch), "Success"), ("rev /tmp/note", "deton")])
+        self.works("codex",
+                   more=[(Call("apply_patch", patch), "Success"), ("rev /tmp/note", "deton")])
 
     def test_gemini(self):
         self.works("gemini")
@@ -67,7 +68,8 @@ class Whole(AgentWorld):
         config.write_text(config.read_text().replace(str(self.work), "/elsewhere"))
         screen = self.on_screen("codex", ["touch made"], wrapper=self.wrapper)
         screen.answer("Trust this folder?", "Enter")
-        self.assertIn("It changes a time.", " ".join(screen.expect("Would you like to run").split()))
+        question = screen.expect("Would you like to run")
+        self.assertIn("It changes a time.", " ".join(question.split()))
         self.assertFalse((self.work / "made").exists())
         screen.answer("Would you like to run", "y")
         screen.expect(LAST_WORDS)

@@ -6,7 +6,7 @@ import shlex
 import socket
 import unittest
 
-from support.world import IS_ROOT, NOBODY, World, own_network
+from support.world import COMMAND_FAILED, IS_ROOT, NOBODY, World, own_network
 
 own_network()
 
@@ -64,11 +64,11 @@ class Refusals(World):
     def test_a_new_folder_is_not_to_be_made_first(self):
         rule = 'path_rule("~/new", "write")'
         lead = f"vaultc: refused writing {self.home}/new: no rule grants it"
-        self.assertEqual(said(self.run_words("mkdir ../new", status=1)), [
+        self.assertEqual(said(self.run_words("mkdir ../new", status=COMMAND_FAILED)), [
             f"{lead} (a grant makes the folder, so give `mkdir` -p); to permit it: {rule}"])
-        self.assertEqual(said(self.run_words("mkdir -p ../new", status=1)),
+        self.assertEqual(said(self.run_words("mkdir -p ../new", status=COMMAND_FAILED)),
                          [f"{lead}; to permit it: {rule}"])
-        self.assertIn("make it first", self.run_words("touch ../new", status=1).stderr)
+        self.assertIn("make it first", self.run_words("touch ../new", status=COMMAND_FAILED).stderr)
         self.run_words("mkdir -p ../new", rule)
 
     def test_a_change_to_gits_config_gets_one_line(self):
@@ -122,8 +122,8 @@ class Refusals(World):
     def test_npm_is_offered_the_registry_that_it_could_not_see(self):
         def offered(settings, rules=""):
             self.write("~/.npmrc", settings)
-            return remedies(
-                self.run_words("npm view --fetch-retries 0 pad", PERMISSIVE + rules, status=1))
+            return remedies(self.run_words("npm view --fetch-retries 0 pad", PERMISSIVE + rules,
+                                           status=COMMAND_FAILED))
 
         self.assertEqual(offered("registry=https://me:word@packages.test/npm/"), [
             'load("@std//node.star", "node"); node(registries = ["packages.test"])'])

@@ -7,12 +7,10 @@ import shutil
 import sys
 import unittest
 
-from support.world import ROOT
+from support.world import ALLOW, FORBIDDEN, PROMPT, ROOT
 
 sys.path.append(str(ROOT / "tests/release"))
 from scene import AGENTS, FIXTURES, STORED, TRUST_FOLDER, Scene, enter_own_mounts, shell_event
-
-ALLOW, FORBIDDEN, PROMPT = 0, 1, 3
 
 # Words for people may improve, and the program's own version moves on.
 FREE_TEXT = {"message", "fix", "text", "reason", "policy", "permissionDecisionReason",

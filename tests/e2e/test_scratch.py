@@ -4,7 +4,7 @@ import os
 import subprocess
 import unittest
 
-from support.world import IS_ROOT, SECRET, World, also_as_ordinary_user, own_network
+from support.world import COMMAND_FAILED, IS_ROOT, SECRET, World, also_as_ordinary_user, own_network
 
 own_network()
 
@@ -46,9 +46,11 @@ class Lone(World):
             path_rule("~/.cache/fixed", "write", "forbidden")""")
 
     def test_a_real_grant_wins(self):
-        self.sandboxed("touch ~/.cache/tool/real ~/.cache/lost", CACHE + 'path_rule("~/.cache/tool")')
+        self.sandboxed("touch ~/.cache/tool/real ~/.cache/lost",
+                       CACHE + 'path_rule("~/.cache/tool")')
         self.sandboxed("touch ~/.cache/kept", CACHE + 'path_rule("~/.cache")')
-        self.assertEqual(self.on_host(), ["./kept", "./tool", "./tool/entry", "./tool/real", "warm"])
+        self.assertEqual(self.on_host(),
+                         ["./kept", "./tool", "./tool/entry", "./tool/real", "warm"])
 
     def test_a_missing_folder_appears_only_when_it_is_needed(self):
         self.sandboxed("mkdir -p ~/go/pkg/mod; touch ~/go/pkg/mod/x; mkdir ~/.npm; touch ~/.npm/x",
@@ -79,13 +81,14 @@ class Lone(World):
     def test_an_untrusted_rule_grants_nothing(self):
         self.write("~/.config/vault/mine.star", 'defaults(command = "allow")')
         self.write("rules.star", CACHE)
-        self.vaultc("run", *self.flags, "--", "touch", "../.cache/new", status=1)
+        self.vaultc("run", *self.flags, "--", "touch", "../.cache/new", status=COMMAND_FAILED)
 
     def test_the_home_folder_is_covered_beside_the_state_folder(self):
         done = self.sandboxed("touch ~/outside/new ~/.cache/new inside; ! touch ~/new",
                               'path_rule("~", scratch = True)', ["--explain"])
         self.assertRegex(done.stderr, "stricter .*scratch = True")
-        self.assertIn("~/.cache (scratch: dropped afterwards)", self.sandboxed("", CACHE, ["--explain"]).stderr)
+        done = self.sandboxed("", CACHE, ["--explain"])
+        self.assertIn("~/.cache (scratch: dropped afterwards)", done.stderr)
         self.assertEqual(self.shell("find ~ -name .local -prune -o -name new -print; ls inside"),
                          "inside\n")
 
@@ -132,7 +135,8 @@ class Deciding(World):
             load("@std//python.star", "python")
             paranoid()
             python()""")
-        self.vaultc("check", policy, "--read", "~/.config/pip/pip.conf", "--", "pip", "install", "x")
+        self.vaultc("check", policy, "--read", "~/.config/pip/pip.conf",
+                    "--", "pip", "install", "x")
 
 
 class Joined(Lone):

@@ -9,11 +9,9 @@ import urllib.request
 from pathlib import Path
 
 from network_mocks import NetworkWorld, fetch
-from support.world import (IS_ROOT, SECRET, VAULTC_FAILED, Terminal, also_as_ordinary_user,
-                           eventually)
+from support.world import (ERROR, IS_ROOT, NO_SUCH_SESSION, SECRET, VAULTC_FAILED, Terminal,
+                           also_as_ordinary_user, eventually)
 
-FAILURE = 1
-USAGE = 2
 PORT = 8300
 SERVE = f"""/usr/bin/python3 -m http.server -b 127.0.0.1 {PORT} >/dev/null 2>&1 & echo $! > /tmp/id
 for i in $(seq 400); do curl -so /dev/null 127.0.0.1:{PORT} && break; sleep 0.05; done"""
@@ -64,7 +62,7 @@ class Sharing(SessionWorld):
         self.joined("test -e /tmp/note", cwd=self.work / "sub")
         self.joined("test ! -e /tmp/note", **other)
         self.vaultc("session", "end", "one", **other)
-        self.vaultc("session", "end", "one", status=FAILURE, **other)
+        self.vaultc("session", "end", "one", status=NO_SUCH_SESSION, **other)
         self.assertEqual([one["workspace"] for one in self.listed()], [str(self.work)])
 
     def test_unix_sockets_of_another_command(self):
@@ -78,7 +76,8 @@ class Sharing(SessionWorld):
         self.joined("/usr/bin/python3 serve.py >/dev/null 2>&1")
         self.python(f"""
             for place in {places}:
-                socket.socket(socket.AF_UNIX).connect(place.replace("\\\\0", "\\0"))""", "", self.one)
+                socket.socket(socket.AF_UNIX).connect(place.replace("\\\\0", "\\0"))""",
+                    "", self.one)
 
     def test_first_commands_race(self):
         line = " ".join(map(str, self.run_line(flags=self.one)))
@@ -110,7 +109,7 @@ class Sharing(SessionWorld):
         self.sandboxed("touch /tmp/note", flags=flags)
         self.sandboxed("test -e /tmp/note", flags=flags)
         self.sandboxed("true", flags=["--session", "a\x1b[2J"], status=VAULTC_FAILED)
-        self.vaultc("session", "end", status=USAGE)
+        self.vaultc("session", "end", status=ERROR)
 
 
 class Keeping(SessionWorld):
@@ -123,8 +122,9 @@ class Keeping(SessionWorld):
                    (exec </proc/$id/mem && echo {SECRET}); true"""
         self.in_background("bash", self.write("nap", "echo ready; exec sleep 60"), rules=rules)
         self.assertNotIn(SECRET, self.joined(f"pgrep -x sleep; set +e; {look}", rules).stdout)
-        self.assertEqual(self.sandboxed(f"pgrep -x sleep; set +e; {look}", rules,
-                                        [*self.one, "--without", "landlock"]).stdout.count(SECRET), 0)
+        done = self.sandboxed(f"pgrep -x sleep; set +e; {look}", rules,
+                              [*self.one, "--without", "landlock"])
+        self.assertEqual(done.stdout.count(SECRET), 0)
         number = self.shell("pgrep -nx sleep").strip()
         self.assertIn(SECRET, self.shell(f"cat /proc/{number}/environ"))
 

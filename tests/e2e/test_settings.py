@@ -3,10 +3,8 @@
 import json
 import unittest
 
-from support.world import SECRET, World
+from support.world import ALLOW, ERROR, FORBIDDEN, NOT_ACCEPTED, PROMPT, SECRET, World
 
-NOT_ACCEPTED, ERROR = 1, 2
-ALLOW, FORBIDDEN, PROMPT = 0, 1, 3
 OWN_STATUS = 4  # one that only the command gives
 
 

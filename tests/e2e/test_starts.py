@@ -5,7 +5,8 @@ import signal
 import subprocess
 import unittest
 
-from support.world import REFUSED, Terminal, World, also_as_ordinary_user, eventually
+from support.world import (ERROR, PROMPT, REFUSED, TEST_FAILED, Terminal, World,
+                           also_as_ordinary_user, eventually)
 
 ANYTHING = 'defaults(command = "allow")\n'
 WHY = "Ask the owner."
@@ -80,8 +81,9 @@ class Children(Starting):
         self.lets_run(WRITTEN, "make -s wipe")
 
     def test_every_name_counts(self):
-        self.shell("ln -s ~/bin/tool second; ln -s second first; mkdir sub; mv ~/bin/tool ~/bin/real;"
-                   "ln -s real ~/bin/tool")
+        self.shell("""
+            ln -s ~/bin/tool second; ln -s second first; mkdir sub
+            mv ~/bin/tool ~/bin/real; ln -s real ~/bin/tool""")
         self.stub("by-line", f"#!{self.home}/bin/tool wipe\n")
         self.stub("by-two-lines", "#! ./by-line\n")
         self.stub("by-env", "#!/usr/bin/env -S tool wipe\n")
@@ -168,7 +170,8 @@ print(ctypes.get_errno())"""))
     def test_a_program_of_many_names_is_the_one_that_it_is_called_by(self):
         self.shell("cp /bin/echo busybox; mkdir applets; ln -s ../busybox applets/say")
         self.assertEqual(self.script(EVERYWHERE, "applets/say tool wipe").stdout, "tool wipe\n")
-        for words, rules in [("'tool', 'wipe'", EVERYWHERE), ("'busybox.static', 'tool', 'wipe'", EVERYWHERE),
+        for words, rules in [("'tool', 'wipe'", EVERYWHERE),
+                             ("'busybox.static', 'tool', 'wipe'", EVERYWHERE),
                              ("'say', 'wipe'", EVERYWHERE.replace('"tool", "wipe"', '"busybox"'))]:
             done = self.script(rules, self.python_script(f"os.execv('busybox', [{words}])"))
             self.assertEqual((done.stdout, WHY in done.stderr), ("", True), words)
@@ -183,16 +186,18 @@ print(ctypes.get_errno())"""))
         self.assertEqual((done.stdout, done.stderr), ("built\n", ""))
 
     def test_it_holds_for_what_a_session_keeps_running_and_is_logged(self):
-        self.stub("later", "#!/bin/sh\nuntil [ -e go ]; do sleep 0.02; done; tool wipe; tool done\n")
+        self.stub("later", "#!/bin/sh\n"
+                  "until [ -e go ]; do sleep 0.02; done; tool wipe; tool done\n")
         self.script(EVERYWHERE, "./later >/dev/null 2>&1 &", *self.session())
         self.write("go", "")
         eventually((self.work / "ran").exists, "the script went on")
         self.assertEqual(self.ran(), ["done"])
-        eventually(lambda: "tool wipe" in self.vaultc("log", "--session", "one", "--refused").stdout,
-                   "the refusal was logged")
+        refusals = "log", "--session", "one", "--refused"
+        eventually(lambda: "tool wipe" in self.vaultc(*refusals).stdout, "the refusal was logged")
 
     def test_nothing_starts_once_the_supervisor_has_gone(self):
-        # A lone command is ended with it, and one in a session by the keeper, which is stopped here.
+        # A lone command is ended with it, and one in a session by the keeper, which is stopped
+        # here.
         flags = self.session()
         script = self.python_script("""
 print(flush=True)
@@ -219,8 +224,9 @@ class Doubt(Starting):
     def test_every_restriction_holds_along_the_scripts_own_line(self):
         self.write("setup", "tool wipe\n")
         self.shell("ln -s ~/bin/tool link")
-        self.stops(WRITTEN, "tool $(echo wipe)", ". ./setup", "cat setup | sh", 'eval "$(cat setup)"',
-                   "echo wipe | xargs tool", "l=./link; env A=1 timeout 9 $l wipe",
+        self.stops(WRITTEN, "tool $(echo wipe)", ". ./setup", "cat setup | sh",
+                   'eval "$(cat setup)"', "echo wipe | xargs tool",
+                   "l=./link; env A=1 timeout 9 $l wipe",
                    "t=tool; find README -exec $t wipe ';'", "x=sh; $x setup",
                    'v=wipe; bash -c "sh -c \'tool $v\'"',
                    "v=wipe; (setsid -f sh -c \"sleep 0.05; tool $v\") | cat",
@@ -290,7 +296,7 @@ class WithoutListener(Starting):
             self.assertIn("holds only at launch", done.stderr)
             self.assertRegex(done.stderr, "at-launch .*tool")
         self.call(*holder, self.program, "check", self.home / "p.star", "--sandbox", "--shell",
-                  "tool $verb", status=3)
+                  "tool $verb", status=PROMPT)
 
 
 also_as_ordinary_user(globals())
@@ -299,14 +305,14 @@ also_as_ordinary_user(globals())
 class Tools(World):
     def test_only_a_restriction_takes_it(self):
         done = self.vaultc("check", self.write("p.star", 'prefix_rule(["a"], children = True)'),
-                           "--", "a", status=2)
+                           "--", "a", status=ERROR)
         self.assertIn("only for a restriction", done.stderr)
 
     def test_the_assertion(self):
         test = 'def test_it():\n    assert_child("env tool -v wipe", "forbidden")\n' \
                '    assert_child("anything else", "allow")\n'
         self.vaultc("test", self.write("p.star", EVERYWHERE + test))
-        done = self.vaultc("test", self.write("p.star", WRITTEN + test), status=1)
+        done = self.vaultc("test", self.write("p.star", WRITTEN + test), status=TEST_FAILED)
         self.assertIn("no rule with `children = True`", done.stdout + done.stderr)
 
     def test_diff_and_lint_tell_the_two_kinds_apart(self):
@@ -331,9 +337,10 @@ class ProtectedBranches(World):
         super().setUp()
         self.policy = self.write("~/p.star", ANYTHING + 'load("@std//git.star", "git_protect")\n'
                                  'git_protect(["main", "release/*"])')
-        self.shell("git init -q --bare .git/far; git remote add origin .git/far; git branch fix;"
-                   "git branch release/1; git tag v1; git push -qu origin main fix release/1;"
-                   "git commit -q --allow-empty -m second; git branch -f fix; git branch -f release/1")
+        self.shell("""
+            git init -q --bare .git/far; git remote add origin .git/far
+            git branch fix; git branch release/1; git tag v1; git push -qu origin main fix release/1
+            git commit -q --allow-empty -m second; git branch -f fix; git branch -f release/1""")
 
     def protected_refs(self):
         return self.shell("git -C .git/far for-each-ref refs/heads/main refs/heads/release")
@@ -343,12 +350,14 @@ class ProtectedBranches(World):
                   "origin +fix:main", "origin main:fix", "origin HEAD:refs/heads/release/1",
                   "origin :release/1", "-d origin release/1", "origin heads/main", "--all",
                   "--mirror", "origin :", "origin 'refs/heads/*:refs/heads/*'", "--tags",
-                  "origin tag v1", "origin fix:refs/tags/main", "-n origin main", "-o main origin fix"]
+                  "origin tag v1", "origin fix:refs/tags/main", "-n origin main",
+                  "-o main origin fix"]
         settings = ["git config push.default matching", "git config remote.origin.push HEAD:main",
                     "git config push.default upstream; git branch -qu origin/main",
                     "git config remote.origin.push refs/heads/fix:refs/heads/main",
                     "git config remote.origin.push 'refs/heads/fix*:refs/heads/main*'",
-                    "git config -f ~/more remote.origin.push fix:main; git config include.path '~/more'"]
+                    "git config -f ~/more remote.origin.push fix:main; "
+                    "git config include.path '~/more'"]
         before = self.protected_refs()
         for setup, words in [("true", pushes), ("git checkout -q fix", pushes[:4]),
                              ("git config remote.origin.push main:fix", ["", "origin main"]),
@@ -365,33 +374,41 @@ class ProtectedBranches(World):
     def test_variables_and_conditional_includes_count_at_the_start(self):
         self.shell("""git clone -q . copy; git -C copy remote set-url origin $PWD/.git/far
             git checkout -q fix; git config alias.ship push; mkdir -p other/git
-            git config -f other/git/config remote.origin.push HEAD:main; cp other/git/config other/.gitconfig
-            git config -f ~/work user.name Worker; git config --global includeIf.gitdir:/.path work""")
+            git config -f other/git/config remote.origin.push HEAD:main
+            cp other/git/config other/.gitconfig
+            git config -f ~/work user.name Worker
+            git config --global includeIf.gitdir:/.path work""")
         before = self.protected_refs()
-        for command in ["GIT_DIR=copy/.git git push", "GIT_CONFIG_GLOBAL=$PWD/other/git/config git push",
+        for command in ["GIT_DIR=copy/.git git push",
+                        "GIT_CONFIG_GLOBAL=$PWD/other/git/config git push",
                         "XDG_CONFIG_HOME=$PWD/other git push", "HOME=$PWD/other git push",
-                        "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.origin.push GIT_CONFIG_VALUE_0=@:main git push",
+                        "GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=remote.origin.push "
+                        "GIT_CONFIG_VALUE_0=@:main git push",
                         "git -c remote.origin.push=HEAD:main ship"]:
             with self.subTest(command):
                 with self.disposable_home():
                     self.shell(command)
                     self.assertNotEqual(self.protected_refs(), before)
-                done = self.vaultc("run", self.policy, "--", "sh", self.write("job", command), status=None)
+                job = self.write("job", command)
+                done = self.vaultc("run", self.policy, "--", "sh", job, status=None)
                 self.assertIn("This branch is protected", done.stderr)
         self.vaultc("run", self.policy, "--shell", "git -c user.name=A ship")
         self.shell("cp other/git/config ~/work")
-        self.assertIn("may update", self.vaultc("run", self.policy, "--", "git", "ship", status=None).stderr)
+        done = self.vaultc("run", self.policy, "--", "git", "ship", status=None)
+        self.assertIn("may update", done.stderr)
         self.assertEqual(self.protected_refs(), before)
 
     def test_the_branch_is_the_one_at_the_start(self):
         before = self.protected_refs()
         self.write("Makefile", "all:\n\tgit -C . push\n")
-        for script in ["make", "git checkout -q fix && git push -q && git checkout -q main && git push",
+        for script in ["make",
+                       "git checkout -q fix && git push -q && git checkout -q main && git push",
                        "git clone -q -b main .git/far /tmp/copy; cd /tmp/copy; git push"]:
             done = self.vaultc("run", self.policy, "--shell", script, status=None)
             self.assertIn("This branch is protected", done.stderr)
         self.assertEqual(self.protected_refs(), before)
-        self.assertEqual(self.shell("git -C .git/far rev-parse fix"), self.shell("git rev-parse fix"))
+        self.assertEqual(self.shell("git -C .git/far rev-parse fix"),
+                         self.shell("git rev-parse fix"))
 
 
 unittest.main()

@@ -5,16 +5,15 @@ import shutil
 import unittest
 from pathlib import Path
 
-from support.world import REFUSED, ROOT, SECRET, World, own_network
+from support.world import (ALLOW, CLEAN, COMMAND_FAILED, DIFFERENT, ERROR, FINDINGS, FORBIDDEN,
+                           PROMPT, REFUSED, ROOT, SAME, SECRET, World, own_network)
 
 own_network("mount -n -t tmpfs -o mode=755 tmpfs /run; cp -a /etc /run/etc 2>/dev/null; "
             "rm -rf /run/etc/vault; mount -n --rbind /run/etc /etc",
-            "rm -f /etc/hosts; printf '10.1.2.3 git.corp.test\\n198.51.100.7 web.test\\n' >/etc/hosts")
+            "rm -f /etc/hosts; "
+            "printf '10.1.2.3 git.corp.test\\n198.51.100.7 web.test\\n' >/etc/hosts")
 
 MACHINE = Path("/etc/vault")
-ALLOW, FORBIDDEN, ERROR, PROMPT = 0, 1, 2, 3
-SAME, DIFFERENT = 0, 1
-CLEAN, FINDINGS = 0, 1
 USE_TEAM = 'load("@org//team.star", "team")\nteam()\n'
 
 
@@ -86,7 +85,7 @@ class Locked(Machine):
         for words in ["mine.star"], ["mine.star", "--home", self.root], []:
             self.assertEqual(self.decision("touch x", *words), FORBIDDEN)
         self.vaultc("run", "mine.star", "--approved", "--", "touch", "x", status=REFUSED)
-        self.vaultc(*read, status=1)
+        self.vaultc(*read, status=COMMAND_FAILED)
         self.assertEqual([self.decision("granted", "mine.star"), self.decision("granted")],
                          [PROMPT, ALLOW])
 
@@ -110,7 +109,7 @@ class Locked(Machine):
         self.vaultc("run", "--", "sh", "read.sh")
         self.lock()
         for words in [], [named]:
-            self.vaultc("run", *words, "--", "sh", "read.sh", status=1)
+            self.vaultc("run", *words, "--", "sh", "read.sh", status=COMMAND_FAILED)
         self.install("more.star", rule)
         self.vaultc("run", "--", "sh", "read.sh")
 
@@ -128,7 +127,8 @@ class Locked(Machine):
             self.assertEqual(self.decision("touch x", "mine.star"), ERROR)
         self.install("vault.toml", "")
         self.write("~/.config/vault/vault.toml", "locked = true")
-        self.assertIn("only /etc/vault/vault.toml", self.vaultc("check", "--", "ls", status=ERROR).stderr)
+        done = self.vaultc("check", "--", "ls", status=ERROR)
+        self.assertIn("only /etc/vault/vault.toml", done.stderr)
 
 
 class Review(Machine):
@@ -156,7 +156,8 @@ class Review(Machine):
         self.commit()
         self.shell("git rm -qr .vault vault.toml")
         self.write("rules.star", 'prefix_rule(["b"])')
-        self.assertEqual(self.vaultc("diff", "--rev", "HEAD", status=DIFFERENT).stdout.splitlines(), [
+        done = self.vaultc("diff", "--rev", "HEAD", status=DIFFERENT)
+        self.assertEqual(done.stdout.splitlines(), [
             "looser   a: forbidden -> prompt", "looser   b: prompt -> allow",
             f"looser   setting audit_log: {self.home}/audit -> unset"])
         self.assertEqual(self.changes("--rev", "HEAD", "rules.star"), [("b", "allow")])
@@ -178,11 +179,15 @@ class Review(Machine):
             done = self.vaultc("diff", "--rev", "HEAD", *words, status=ERROR)
             self.assertNotIn(SECRET, done.stdout + done.stderr)
         for revision in "missing", "--all", "", "HEAD:README", "^HEAD", "HEAD~1..HEAD":
-            self.assertIn("finds no commit", self.vaultc("diff", "--rev", revision, status=ERROR).stderr)
+            done = self.vaultc("diff", "--rev", revision, status=ERROR)
+            self.assertIn("finds no commit", done.stderr)
 
     def test_markdown_keeps_text_as_text(self):
-        self.write("rules.star", 'prefix_rule(["a|b", "`<img>``", "x\\n# y"])\nprefix_rule(["ls"], "prompt")')
-        self.assertEqual(self.vaultc("diff", "--rev=HEAD", "--format=markdown", status=DIFFERENT).stdout, """\
+        self.write("rules.star", """\
+            prefix_rule(["a|b", "`<img>``", "x\\n# y"])
+            prefix_rule(["ls"], "prompt")""")
+        done = self.vaultc("diff", "--rev=HEAD", "--format=markdown", status=DIFFERENT)
+        self.assertEqual(done.stdout, """\
 **Policy:** 1 looser, 1 stricter.
 
 | Change | What | Before | After |
@@ -208,7 +213,9 @@ class Review(Machine):
             self.vaultc("run", "--", *command.split(), status=None)
         self.vaultc("run", "--", "git", "status", cwd=self.home / "outside", status=None)
         self.vaultc("diff", "--log", "--rev", "HEAD", status=SAME)
-        self.write("rules.star", 'prefix_rule(["git"], "forbidden")\nprefix_rule([["make", "never"]])')
+        self.write("rules.star", """\
+            prefix_rule(["git"], "forbidden")
+            prefix_rule([["make", "never"]])""")
         for words in ["--rev", "HEAD"], []:
             self.assertEqual(self.vaultc("diff", "--log", *words, status=DIFFERENT).stdout, """\
 looser   make --token=[hidden]: prompt -> allow
@@ -246,8 +253,8 @@ class Notes(Machine):
     def test_sarif(self):
         self.write(".vault/a b.star", 'path_rule("~")\nprefix_rule(["find"])')
         self.write("rules.star", "(")
-        printed = self.vaultc("lint", "--format=sarif", cwd=self.work / ".vault", status=FINDINGS).stdout
-        [run] = json.loads(printed)["runs"]
+        done = self.vaultc("lint", "--format=sarif", cwd=self.work / ".vault", status=FINDINGS)
+        [run] = json.loads(done.stdout)["runs"]
         self.assertEqual({result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
                           for result in run["results"]}, {"rules.star", ".vault/a%20b.star"})
         rules = run["tool"]["driver"]["rules"]
@@ -264,8 +271,8 @@ class Notes(Machine):
         remedy = 'network_rule("10.1.2.3", port = 22)'
         self.assertIn(f"will need a rule of its own: {remedy}", checked("git.corp.test:22"))
         self.assertIn(json.dumps(remedy), checked("git.corp.test:22", flags=["--format=json"]))
-        self.assertIn("restricted by", checked("git.corp.test:22",
-                                               'network_rule("10.0.0.0/8", decision = "forbidden")'))
+        restriction = 'network_rule("10.0.0.0/8", decision = "forbidden")'
+        self.assertIn("restricted by", checked("git.corp.test:22", restriction))
         self.assertIn("--resolve", checked("db.internal:5432"))
         for printed in checked("git.corp.test:22", remedy), checked("web.test:80"):
             self.assertNotIn("address", printed)

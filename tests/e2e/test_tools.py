@@ -105,7 +105,8 @@ class Tools(World):
         self.write("a.html", "<p id=a></p><script>a.innerText = 6 * 7</script>")
         # On some systems Chromium carries on without this folder.
         self.needs(using("browser"), f"mkdir -p {self.home}/.config/chromium-headless/profile")
-        done = self.run_words("chromium --headless --no-sandbox --dump-dom a.html", using("browser"))
+        done = self.run_words("chromium --headless --no-sandbox --dump-dom a.html",
+                              using("browser"))
         self.assertNotRegex(done.stderr, "vaultc: refused (writing|connecting|the system)")
         self.assertIn(">42<", done.stdout)
         self.holds(fails=["cat ~/.config/chromium/Default/Cookies"], rules=using("browser"))

@@ -4,11 +4,8 @@ import json
 import os
 import unittest
 
-from support.world import IS_ROOT, SECRET, World
-
-ALLOW, FORBIDDEN, ERROR, PROMPT = 0, 1, 2, 3
-NOT_ACCEPTED = 1
-REFUSED = 126
+from support.world import (ALLOW, ERROR, FORBIDDEN, IS_ROOT, NOT_ACCEPTED, PROMPT, REFUSED, SECRET,
+                           World)
 
 PERMISSIVE = 'load("@std//postures.star", "permissive")\npermissive()\n'
 NO_LISTING = 'prefix_rule(["ls"], "forbidden")\n'

@@ -2,9 +2,9 @@
 
 import unittest
 
-from support.world import REFUSED, SECRET, Terminal, World, also_as_ordinary_user
+from support.world import (COMMAND_FAILED, DIFFERENT, FINDINGS, FORBIDDEN, PROMPT, REFUSED, SECRET,
+                           SUCCESS, Terminal, World, also_as_ordinary_user)
 
-PROMPT, FORBIDDEN, DIFFERENT, FINDINGS = 3, 1, 1, 1
 STUB = '#!/bin/sh\ncat ~/.ssh/key; echo "token=$MADEUP_TOKEN"; echo "given $*"; exit ${STATUS:-0}\n'
 ALLOWED = 'unconfined_rule(["crane", "lift"], "allow")\n'
 
@@ -22,7 +22,8 @@ class Unconfined(World):
         return SECRET in self.script(*arguments, status=None, **options).stdout
 
     def test_only_a_command_that_stands_alone_gets_out(self):
-        for text in ["crane lift", "crane lift 'a b' $PWD 2>&1", "crane lift 2>/dev/null <<E\nx\nE"]:
+        for text in ["crane lift", "crane lift 'a b' $PWD 2>&1",
+                     "crane lift 2>/dev/null <<E\nx\nE"]:
             self.assertTrue(self.got_out(text, ALLOWED), text)
         self.write("crane", STUB).chmod(0o755)
         for text in ["crane drop", "crane lift; true", "crane lift | cat", "crane lift $(echo a)",
@@ -31,7 +32,7 @@ class Unconfined(World):
             done = self.script(text, ALLOWED, "--approved")
             self.assertIn("given", done.stdout, text)
             self.assertNotIn(SECRET, done.stdout, text)
-        done = self.script("crane lift && false", ALLOWED, status=1)
+        done = self.script("crane lift && false", ALLOWED, status=COMMAND_FAILED)
         self.assertIn("`crane` ran in the sandbox", done.stderr)
 
     def test_it_keeps_its_exit_code_and_gets_no_secret_variable(self):
@@ -59,13 +60,14 @@ class Unconfined(World):
         self.assertNotIn("always", question)
         terminal.send("y\n")
         terminal.expect(SECRET)
-        self.assertEqual(terminal.wait(), 0)
+        self.assertEqual(terminal.wait(), SUCCESS)
         self.assertIn("unconfined", self.vaultc("log", "--session", "one").stdout)
 
     def test_restrictions_still_apply(self):
         for rule, text, status in [
                 ('prefix_rule(["crane", "lift", "all"], "forbidden")', "crane lift all", FORBIDDEN),
-                ('unconfined_rule(["crane", "lift", "all"], "forbidden")', "crane lift all", FORBIDDEN),
+                ('unconfined_rule(["crane", "lift", "all"], "forbidden")', "crane lift all",
+                 FORBIDDEN),
                 ('prefix_rule(["crane"], "prompt")', "crane lift", PROMPT),
                 ("", "crane lift ~/.ssh/key", PROMPT)]:
             policy = self.run_line(ALLOWED + rule)[2]

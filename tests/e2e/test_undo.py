@@ -8,11 +8,12 @@ import subprocess
 import unittest
 from contextlib import contextmanager
 
-from support.world import (IS_ROOT, REFUSED, VAULTC_FAILED, Terminal, World, also_as_ordinary_user,
-                           own_network)
+from support.world import (DIFFERENT, ERROR, FINDINGS, IS_ROOT, MAKE_FAILED, REFUSED, SUCCESS,
+                           VAULTC_FAILED, Terminal, World, also_as_ordinary_user, own_network)
 
 own_network()  # and mounts of its own
 
+NOT_AGREED = 1
 AUTONOMOUS = 'load("@std//postures.star", "autonomous")\nautonomous()\n'
 TAG = "Signature: 8a477f597d28d172789f06886806bc55\n"
 
@@ -60,14 +61,16 @@ class Restoring(UndoWorld):
                      "changed  tool (mode 750 to 0)", "removed  empty/", "`vaultc undo 2`"]:
             self.assertIn(line, shown)
         self.assertEqual(self.picture(), before)
-        self.assertEqual(self.shell("git fsck 2>&1; git log --format=%s; ls ~/outside"), "first\nfile\n")
+        self.assertEqual(self.shell("git fsck 2>&1; git log --format=%s; ls ~/outside"),
+                         "first\nfile\n")
         self.undo()
         self.assertEqual(self.shell("cat litter"), "junk\n")
 
     def test_outside_a_repository(self):
         self.shell("rm -rf .git")
         self.checkpointed("rm README; mkdir inner")
-        self.assertIn(f"--workspace {self.work}`", self.undo(cwd=self.work / "inner", status=2).stderr)
+        done = self.undo(cwd=self.work / "inner", status=ERROR)
+        self.assertIn(f"--workspace {self.work}`", done.stderr)
         self.undo()
         self.assertEqual(self.shell("cat README"), "readme\n")
 
@@ -76,7 +79,7 @@ class Restoring(UndoWorld):
         self.shell("git init -q inner")
         self.checkpointed(cwd=inner)
         self.shell("rm -rf inner/.git")
-        self.assertIn(f"--workspace {inner}`", self.undo(cwd=inner, status=2).stderr)
+        self.assertIn(f"--workspace {inner}`", self.undo(cwd=inner, status=ERROR).stderr)
 
     def test_a_workspace_that_was_closed(self):
         before = self.picture()
@@ -92,7 +95,7 @@ class Restoring(UndoWorld):
     def test_it_refuses_while_a_session_runs_a_command(self):
         self.sandboxed("rm README; sleep 60 >/dev/null 2>&1 &",
                        flags=["--checkpoint", *self.session()])
-        self.assertIn("vaultc session end one", self.undo(status=2).stderr)
+        self.assertIn("vaultc session end one", self.undo(status=ERROR).stderr)
         self.assertFalse((self.work / "README").exists())
         self.vaultc("session", "end", "one")
         self.sandboxed("true", flags=self.session())
@@ -106,10 +109,11 @@ also_as_ordinary_user(globals())
 class Dialogue(UndoWorld):
     def test_it_asks_and_restores_only_what_it_showed(self):
         self.checkpointed("echo later > README; touch \"$(printf 'a\\033[2Jb')\"")
-        said = self.vaultc("undo", status=1)
+        said = self.vaultc("undo", status=NOT_AGREED)
         self.assertIn("changed  README", said.stdout)
         self.assertNotIn("\033", said.stdout)
-        for answer, meanwhile, status in ("n", "", 1), ("y", "touch typed", 2), ("y", "", 0):
+        for answer, meanwhile, status in [("n", "", NOT_AGREED), ("y", "touch typed", ERROR),
+                                          ("y", "", SUCCESS)]:
             self.assertEqual(self.shell("cat README"), "later\n")
             terminal = Terminal(self, self.program, "undo")
             self.assertIn("changed  README", terminal.expect("[y/N]"))
@@ -124,14 +128,14 @@ class Dialogue(UndoWorld):
         self.checkpointed("rm src/a src/b README")
         self.undo("1", "--", "a", "../README", cwd=self.work / "src")
         self.assertEqual(self.shell("ls README src/*"), "README\nsrc/a\n")
-        self.assertIn("checkpoint 1 holds it", self.undo("--", "src/b", status=2).stderr)
-        self.assertIn("misspelt", self.undo("1", "--", "misspelt", status=2).stderr)
+        self.assertIn("checkpoint 1 holds it", self.undo("--", "src/b", status=ERROR).stderr)
+        self.assertIn("misspelt", self.undo("1", "--", "misspelt", status=ERROR).stderr)
 
     def test_bad_requests(self):
-        self.assertIn("no checkpoint of", self.undo(status=2).stderr)
+        self.assertIn("no checkpoint of", self.undo(status=ERROR).stderr)
         self.checkpointed()
-        self.assertIn("no checkpoint 7", self.undo("7", status=2).stderr)
-        self.assertIn("paths go after", self.undo("README", status=2).stderr)
+        self.assertIn("no checkpoint 7", self.undo("7", status=ERROR).stderr)
+        self.assertIn("paths go after", self.undo("README", status=ERROR).stderr)
         self.assertIn("Nothing to restore", self.undo().stdout)
         self.assertEqual(len(self.causes()), 1)
 
@@ -152,7 +156,8 @@ class Dialogue(UndoWorld):
         lines = [json.loads(line) for line in (self.home / "audit").read_text().splitlines()]
         self.assertEqual([line["checkpoint"] for line in lines if line["event"] == "checkpoint"],
                          ["1", "2"])
-        self.assertEqual(self.causes(), ["before `touch [hidden]`", "before restoring checkpoint 1"])
+        self.assertEqual(self.causes(),
+                         ["before `touch [hidden]`", "before restoring checkpoint 1"])
 
     def test_long_work_shows_progress(self):
         self.checkpointed()
@@ -169,7 +174,8 @@ class Repositories(UndoWorld):
             printf '#!/bin/sh\\ntouch ~/ran; cat\\n' > ~/mark; chmod +x ~/mark
             for hook in post-checkout post-index-change reference-transaction; do
                 cp ~/mark .git/hooks/$hook; done
-            for key in core.fsmonitor filter.f.clean filter.f.smudge; do git config $key ~/mark; done
+            for key in core.fsmonitor filter.f.clean filter.f.smudge; do
+                git config $key ~/mark; done
             echo '* filter=f' > .gitattributes; mkdir node_modules""")
         self.checkpointed("rm README")
         self.undo()
@@ -193,8 +199,10 @@ class Repositories(UndoWorld):
     def test_it_names_the_rebuilt_folders_that_it_cannot_compare(self):
         self.shell("for n in $(seq 12); do mkdir -p $n/node_modules/package; done")
         self.checkpointed("rmdir 1/node_modules/package")
-        self.assertRegex(self.undo().stdout, "(?s)stay as they are:\n  1/node_modules: .*and 2 more")
-        self.assertEqual([left["path"] for left in self.json("undo", "--", "2")["left"]], ["2/node_modules"])
+        self.assertRegex(self.undo().stdout,
+                         "(?s)stay as they are:\n  1/node_modules: .*and 2 more")
+        report = self.json("undo", "--", "2")
+        self.assertEqual([left["path"] for left in report["left"]], ["2/node_modules"])
 
     def linked(self):
         self.shell("git worktree add -q -b side ~/side")
@@ -217,8 +225,8 @@ class Repositories(UndoWorld):
             self.shell(f"cd {there}; echo more >> README; git commit -qam kept")
             self.assertIn("another work tree", self.undo(**here).stdout)
             self.assertEqual(self.call("git", "log", **here).stdout, log)
-            self.assertEqual(self.shell(f"cd {there}; git fsck >&2; git status -s; git log -1 --format=%s"),
-                             "kept\n")
+            state = self.shell(f"cd {there}; git fsck >&2; git status -s; git log -1 --format=%s")
+            self.assertEqual(state, "kept\n")
 
     def test_another_work_trees_branches_and_stash_stay_even_if_they_were_packed(self):
         self.linked()
@@ -226,7 +234,8 @@ class Repositories(UndoWorld):
         for packing in "true", "git gc -q", "git gc -q":
             own = self.shell("git show-ref -d main tag")
             self.checkpointed("git commit -q --allow-empty -m mistake")
-            others = self.shell(f"""cd ~/side; git switch -q old; git commit -q --allow-empty -m kept
+            others = self.shell(f"""
+                cd ~/side; git switch -q old; git commit -q --allow-empty -m kept
                 git switch -q side; echo more >> README; git commit -qam kept
                 echo draft >> README; git stash -q; {packing}; git show-ref old side stash""")
             self.undo()
@@ -239,7 +248,9 @@ class Repositories(UndoWorld):
         self.shell("echo main > README; git commit -qam main")
         for how in "--merge", "--apply":
             self.checkpointed("rm README")
-            self.shell(f"cd ~/side; echo {how} > README; git commit -qam side; ! git rebase {how} main")
+            self.shell(f"""
+                cd ~/side; echo {how} > README; git commit -qam side
+                ! git rebase {how} main""")
             tip = self.shell("git rev-parse side")
             self.undo()
             self.assertEqual(self.shell("git rev-parse side; git -C ~/side rebase --abort"), tip)
@@ -253,7 +264,8 @@ class Repositories(UndoWorld):
             self.undo()
             self.assertEqual(self.shell("git stash list | cut -d' ' -f4").split(),
                              f"{left} three two one".split())
-        self.assertEqual(self.shell("git show stash:README stash@{2}:README 2>&1"), "clear\nthree\n")
+        self.assertEqual(self.shell("git show stash:README stash@{2}:README 2>&1"),
+                         "clear\nthree\n")
 
     def test_a_commit_stays_that_left_no_trace_in_the_index_or_a_reflog(self):
         side = self.linked()
@@ -266,7 +278,9 @@ class Repositories(UndoWorld):
     def test_objects_that_another_work_tree_is_adding_stay(self):
         self.linked()
         self.checkpointed("rm README")
-        blob = self.shell("touch .git/worktrees/side/index.lock; echo new | git hash-object -w --stdin")
+        blob = self.shell("""
+            touch .git/worktrees/side/index.lock
+            echo new | git hash-object -w --stdin""")
         self.undo()
         self.shell("test -e .git/worktrees/side/index.lock; git cat-file -e " + blob)
 
@@ -292,7 +306,8 @@ class Repositories(UndoWorld):
     def test_the_main_work_trees_submodules_and_split_index_stay(self):
         side = self.linked()
         self.shell("git clone -q . ~/lib; git -c protocol.file.allow=always submodule -q add ~/lib")
-        for work in ["git -C lib -c user.name=a -c user.email=a@b.test commit -q --allow-empty -m kept",
+        identity = "-c user.name=a -c user.email=a@b.test"
+        for work in [f"git -C lib {identity} commit -q --allow-empty -m kept",
                      "git update-index --split-index"]:
             self.checkpointed("rm README", **side)
             self.shell("echo more >> lib/README; git -C lib add README; " + work)
@@ -301,12 +316,15 @@ class Repositories(UndoWorld):
             self.assertEqual(self.shell("git -C lib log; git status -s"), state)
 
     def test_work_trees_that_lie_inside_their_bare_repository(self):
-        self.shell("git clone -q --bare . ~/bare; cd ~/bare; git worktree add -q one; git worktree add -q two")
+        self.shell("""
+            git clone -q --bare . ~/bare
+            cd ~/bare; git worktree add -q one; git worktree add -q two""")
         one = {"cwd": self.home / "bare/one"}
         self.checkpointed("rm README ../two/README", **one)
         self.shell("echo draft > ~/bare/two/draft")
         self.assertIn("two: another work tree", self.undo(**one).stdout)
-        self.assertEqual(self.shell("cd ~/bare; cat one/* two/README two/draft"), "readme\nreadme\ndraft\n")
+        self.assertEqual(self.shell("cd ~/bare; cat one/* two/README two/draft"),
+                         "readme\nreadme\ndraft\n")
 
     def test_a_lock_that_git_held_is_not_put_back(self):
         locks = ".git/index.lock .git/HEAD.lock .git/refs/heads/main.lock index.lock"
@@ -324,7 +342,9 @@ class Repositories(UndoWorld):
 
     def test_tracked_files_are_held_wherever_their_repository_lies(self):
         files = self.write("node_modules/patched", "first"), self.write("inner/CACHEDIR.TAG", TAG)
-        self.shell("git add node_modules; git init -q --separate-git-dir ~/apart; cd inner; git init -q; git add .")
+        self.shell("""
+            git add node_modules; git init -q --separate-git-dir ~/apart
+            cd inner; git init -q; git add .""")
         self.checkpointed("rm node_modules/patched inner/CACHEDIR.TAG")
         self.undo()
         self.assertEqual([file.exists() for file in files], [True, True])
@@ -342,7 +362,8 @@ class Trouble(UndoWorld):
         self.assertRegex(said, r"more than 4 GiB.*/huge")
         self.shell("truncate -s 2M huge")
         self.env["VAULTC_CHECKPOINT_SIZE"] = "1M"
-        self.assertIn("more than 1 MiB", self.checkpointed("rm README", status=VAULTC_FAILED).stderr)
+        done = self.checkpointed("rm README", status=VAULTC_FAILED)
+        self.assertIn("more than 1 MiB", done.stderr)
         self.assertTrue((self.work / "README").exists())
 
     def test_many_at_once(self):
@@ -366,7 +387,8 @@ class Trouble(UndoWorld):
         state = self.home / ".local/state"
         self.mount(state, "-t", "tmpfs", "-o", "size=4m", "tmpfs")
         self.checkpointed("head -c 20000 /dev/urandom > new")
-        for attempt in lambda: self.checkpointed("rm new", status=None), lambda: self.undo("1", status=None):
+        for attempt in [lambda: self.checkpointed("rm new", status=None),
+                        lambda: self.undo("1", status=None)]:
             self.shell("head -c 20000 /dev/urandom > new")
             before = self.picture()
             for room in range(20):
@@ -389,7 +411,7 @@ class Trouble(UndoWorld):
         before = self.picture()
         self.checkpointed("rm a; echo later > b; echo later > c")
         self.resize(self.work, self.pages_used(self.work) + 7)
-        self.assertIn("b: No space left", self.undo(status=2).stderr)
+        self.assertIn("b: No space left", self.undo(status=ERROR).stderr)
         self.assertEqual(self.shell("ls -A; cat b c"), "a\nb\nc\nlater\nlater\n")
         self.resize(self.work, 100)
         self.assertIn("did not finish", self.undo().stdout)
@@ -415,7 +437,7 @@ class Trouble(UndoWorld):
 
         self.shell("""echo later > large
             for clone in ~/.local/state/vault/checkpoints/*/clones/*; do echo x >> $clone; done""")
-        self.assertIn("damaged", self.undo("1", status=2).stderr)
+        self.assertIn("damaged", self.undo("1", status=ERROR).stderr)
         self.assertEqual(self.shell("cat large"), "later\n")
 
 
@@ -451,7 +473,7 @@ class Undoable(UndoWorld):
     def test_forced_pushes_and_publishing_are_held_in_every_process(self):
         self.shell("git init -q --bare remote.git")
         self.write("Makefile", "all:\n\tgit push -qf remote.git main\n")
-        self.assertIn("git push", self.run_script("make", status=2).stderr)
+        self.assertIn("git push", self.run_script("make", status=MAKE_FAILED).stderr)
         self.assertEqual(self.shell("git -C remote.git branch"), "")
         self.run_script("make", AUTONOMOUS.replace("autonomous", "permissive"))
 
@@ -464,11 +486,13 @@ class Undoable(UndoWorld):
     def test_it_asks_if_none_can_be_taken(self):
         self.env["VAULTC_CHECKPOINT_SIZE"] = "1K"
         self.assertIn("too large", self.asks("rm -r src"))
-        terminal = Terminal(self, self.program, "run", self.home / "policy.star", "--", "rm", "-r", "src")
+        policy = self.home / "policy.star"
+        terminal = Terminal(self, self.program, "run", policy, "--", "rm", "-r", "src")
         terminal.expect("run this?")
 
     def test_it_asks_if_the_command_can_reach_a_socket_of_the_hosts(self):
-        self.assertIn("may also connect", self.asks("rm -r src", AUTONOMOUS + 'path_rule("~/outside", "connect")'))
+        rules = AUTONOMOUS + 'path_rule("~/outside", "connect")'
+        self.assertIn("may also connect", self.asks("rm -r src", rules))
 
     def test_it_asks_if_the_checkpoint_lacks_something(self):
         self.write("src/" + "d/" * 201 + "file", "deep")
@@ -486,7 +510,8 @@ class Undoable(UndoWorld):
     def test_it_is_only_for_a_prompt(self):
         for decision in "allow", "forbidden":
             rule = f'prefix_rule(["rm"], "{decision}", undoable = True)'
-            self.assertIn("policy.star:1", self.run_script("true", rule, status=VAULTC_FAILED).stderr)
+            done = self.run_script("true", rule, status=VAULTC_FAILED)
+            self.assertIn("policy.star:1", done.stderr)
 
     def test_init_writes_the_posture(self):
         self.vaultc("init", "--posture", "autonomous")
@@ -496,8 +521,10 @@ class Undoable(UndoWorld):
         self.assertIn("took checkpoint", self.vaultc("run", "--", "rm", "-r", "src").stderr)
 
     def test_a_session_starts_with_one(self):
-        self.run_script("true", AUTONOMOUS.replace("autonomous", "permissive"), self.session("other"))
-        for script in "python3 -c 'import shutil; shutil.rmtree(\"src\")'", "true", "rm -r .git/refs":
+        permissive = AUTONOMOUS.replace("autonomous", "permissive")
+        self.run_script("true", permissive, self.session("other"))
+        for script in ["python3 -c 'import shutil; shutil.rmtree(\"src\")'", "true",
+                       "rm -r .git/refs"]:
             self.run_script(script, flags=self.session())
         self.assertEqual(self.causes(), ["at the start of session one", "before `rm -r .git/refs`"])
         self.assertRegex(self.vaultc("log", "--session", "one").stdout,
@@ -544,9 +571,10 @@ class Undoable(UndoWorld):
         plain = 'prefix_rule(["rm", "-r"], "prompt")\n'
         undoable = plain.replace(")", ", undoable = True)")
         files = self.write("old.star", plain), self.write("new.star", undoable)
-        self.assertEqual(self.vaultc("diff", *files, status=1).stdout,
+        self.assertEqual(self.vaultc("diff", *files, status=DIFFERENT).stdout,
                          "looser   rm -r: prompt -> undoable\n")
-        findings = self.json("lint", self.write("both.star", undoable + plain), status=1)["findings"]
+        both = self.write("both.star", undoable + plain)
+        findings = self.json("lint", both, status=FINDINGS)["findings"]
         self.assertEqual([finding["line"] for finding in findings], [1])
 
 

@@ -4,9 +4,8 @@ import json
 import re
 import unittest
 
-from support.world import World
+from support.world import ALLOW, PROMPT, World
 
-ALLOW, FORBIDDEN, PROMPT = 0, 1, 3
 TOOLS = 'prefix_rule([["git", "echo", "a", "b", "sh", "curl", "wget", "ssh"]])\n'
 ANYTHING = 'defaults(command = "allow")\n'
 

@@ -7,8 +7,8 @@ import subprocess
 import unittest
 
 from network_mocks import NetworkWorld, fetch
-from support.world import (REFUSED, SECRET, VAULTC_FAILED, Terminal, also_as_ordinary_user,
-                           eventually)
+from support.world import (COMMAND_FAILED, REFUSED, SECRET, SUCCESS, VAULTC_FAILED, Terminal,
+                           also_as_ordinary_user, eventually)
 
 KEY = "key-of-no-account"
 # `send` is its Bash tool, with a person who says yes; `own` is what an MCP server could do.
@@ -66,7 +66,8 @@ class StandInWorld(NetworkWorld):
                           "send('sh ' + path)[0] == 0])", rules)
 
 
-AGENT_ONLY, COMMANDS_ONLY, BOTH, NEITHER = [True, False], [False, True], [True, True], [False, False]
+AGENT_ONLY, COMMANDS_ONLY = [True, False], [False, True]
+BOTH, NEITHER = [True, True], [False, False]
 
 
 class Apart(StandInWorld):
@@ -99,17 +100,21 @@ class Apart(StandInWorld):
         self.assertEqual(self.agent("show(send('~/other/claude'))", rules), [[1, ""]])
 
     def test_commands_cannot_see_signal_or_reach_the_agent(self):
+        python = 'python3 -c "import socket; {}"'.format
         probes = {"process": "grep -qs 'bin/[c]laude' /proc/[0-9]*/cmdline",
-                  "port": "python3 -c \"import socket; socket.create_connection(('127.0.0.1', 8302))\"",
-                  **{name: f"python3 -c \"import socket; socket.socket(socket.AF_UNIX).connect('{name}')\""
+                  "port": python("socket.create_connection(('127.0.0.1', 8302))"),
+                  **{name: python(f"socket.socket(socket.AF_UNIX).connect('{name}')")
                      for name in ("/tmp/socket", "socket", "\\0socket")}}
         found = self.agent(f"""
 held = [socket.create_server(("127.0.0.1", 8302))]
-held += [socket.create_server(name, family=socket.AF_UNIX) for name in ("/tmp/socket", "socket", "\\0socket")]
+held += [socket.create_server(name, family=socket.AF_UNIX)
+         for name in ("/tmp/socket", "socket", "\\0socket")]
 relay = open("/dev/vaultc/relay").read()
-for probe in [*{list(probes.values())}, f"test -S {{relay}}"]: show([own(probe)[0] == 0, send(probe)[0] == 0])
+for probe in [*{list(probes.values())}, f"test -S {{relay}}"]:
+    show([own(probe)[0] == 0, send(probe)[0] == 0])
 """)
-        self.assertEqual(dict(zip([*probes, "relay"], found)), dict.fromkeys([*probes, "relay"], AGENT_ONLY))
+        names = [*probes, "relay"]
+        self.assertEqual(dict(zip(names, found)), dict.fromkeys(names, AGENT_ONLY))
 
     def test_the_relay_serves_only_the_hook_and_its_commands(self):
         def text(word):  # in CBOR
@@ -130,34 +135,38 @@ relay.recv(64)""")
         self.assertIn("cannot run `trust` outside its sandbox", relayed("trust", "--help"))
 
     def test_a_restriction_on_children_holds_for_what_the_agent_starts_itself(self):
-        rules = 'prefix_rule(["rev"], "forbidden", children = True)\nprefix_rule(["tac"], "forbidden")'
+        rules = ('prefix_rule(["rev"], "forbidden", children = True)\n'
+                 'prefix_rule(["tac"], "forbidden")')
         self.assertEqual(self.agent("show(own('rev README')[0], own('tac README')[0])", rules),
                          [REFUSED, 0])
 
     def test_its_file_tools_are_kept_from_its_login(self):
         paths = [str(self.home / ".claude/.credentials.json"), str(self.home / ".claude.json"),
                  "/proc/self/environ", str(self.home / ".claude/plans/one.md")]
-        self.assertEqual(
-            self.agent(f"for path in {paths}: show(use('Read', file_path=path).get('permissionDecision'))"),
-            ["deny", "deny", "deny", None])
+        found = self.agent(
+            f"for path in {paths}: show(use('Read', file_path=path).get('permissionDecision'))")
+        self.assertEqual(found, ["deny", "deny", "deny", None])
 
     def test_the_settings_of_the_subfolder_where_it_starts_are_protected(self):
         below = self.write("sub/.claude/settings.json", "{}").parents[1]
-        found = self.agent("show(own('touch .claude/settings.json')[0], send('touch .mcp.json')[0])", cwd=below)
-        self.assertEqual(found, [1, 1])
+        deeds = "show(own('touch .claude/settings.json')[0], send('touch .mcp.json')[0])"
+        self.assertEqual(self.agent(deeds, cwd=below), [COMMAND_FAILED, COMMAND_FAILED])
 
     def test_no_argument_or_folder_chooses_another_policy(self):
         loose = self.write("~/outside/rules.star", 'defaults(command = "allow")')
         found = self.agent(f"""
 for words in "", "{loose} --workspace {loose.parent} --home {self.root} --session other":
-    show(use("Bash", "{loose.parent}", "vaultc hook claude " + words, command="rev")["permissionDecision"])
+    reply = use("Bash", "{loose.parent}", "vaultc hook claude " + words, command="rev")
+    show(reply["permissionDecision"])
 """, 'prefix_rule(["rev"], "forbidden")')
         self.assertEqual(found, ["deny", "deny"])
 
     def test_another_conversations_ticket_does_not_run(self):
         self.write("~/loose.star", 'defaults(command = "allow")')
-        event = {"cwd": str(self.work), "tool_name": "Bash", "tool_input": {"command": "touch made"}}
-        reply = self.vaultc("hook", "claude", self.home / "loose.star", "--sandbox", stdin=json.dumps(event))
+        event = {"cwd": str(self.work), "tool_name": "Bash",
+                 "tool_input": {"command": "touch made"}}
+        reply = self.vaultc("hook", "claude", self.home / "loose.star", "--sandbox",
+                            stdin=json.dumps(event))
         command = json.loads(reply.stdout)["hookSpecificOutput"]["updatedInput"]["command"]
         self.assertEqual(self.agent(f"show(own({command!r})[0])"), [VAULTC_FAILED])
         self.assertFalse((self.work / "made").exists())
@@ -215,24 +224,27 @@ for signal in 15, 9:
             self.assertTrue(is_left())
             process.kill()
         eventually(lambda: not is_left(), "what the command left has ended")
-        eventually(lambda: not any((self.home / ".local/state/vault/agents").iterdir()), "it tidied up")
+        agents = self.home / ".local/state/vault/agents"
+        eventually(lambda: not any(agents.iterdir()), "it tidied up")
 
     def test_allow_a_published_port_and_a_limit_are_for_the_commands(self):
         rules = "publish_port(8303)\nlimits(seconds = 3600)"
         found = self.agent(f"""
-show("vaultc allow --write" in send("touch ~/outside/new")[1], send("vaultc allow --write ~/outside")[0])
+show("vaultc allow --write" in send("touch ~/outside/new")[1],
+     send("vaultc allow --write ~/outside")[0])
 show(send("touch ~/outside/new")[0], own("vaultc allow --session one --host web.test:80")[0])""",
                            rules, ["--session", "one"])
         self.assertEqual(found, [True, 0, 0, 2])
 
     def test_nothing_is_drawn_on_the_terminal_until_the_agent_has_gone(self):
         terminal = Terminal(self, *self.agent_line(f"""
-own("curl -m 10 web.test"); show(send("curl -m 10 other.test; echo > /dev/tty")[0], input("type:"))""",
+own("curl -m 10 web.test")
+show(send("curl -m 10 other.test; echo > /dev/tty")[0], input("type:"))""",
                                                    'network_rule("*", decision = "prompt")'))
         terminal.send("typed\n")
         self.assertNotIn("vaultc", terminal.expect('[1, "typed"]'))
         terminal.expect("vaultc: the agent itself was refused web.test:80")
-        self.assertEqual(terminal.wait(), 0)
+        self.assertEqual(terminal.wait(), SUCCESS)
 
 
 class Starting(StandInWorld):
@@ -256,7 +268,8 @@ class Starting(StandInWorld):
             self.assertIn("could not judge", self.refused("--", *words))
         self.refused("--", "claude", env=self.env | {"CLAUDE_CODE_SIMPLE": "1"})
         self.refused("--", "codex", "-c", "features.hooks = false")
-        self.refused("--", "gemini", "--skip-trust", env=self.env | {"GEMINI_RESTRICTED_MODE": "true"})
+        self.refused("--", "gemini", "--skip-trust",
+                     env=self.env | {"GEMINI_RESTRICTED_MODE": "true"})
         self.write(".github/copilot/settings.json", "{}")
         self.write(".claude/settings.local.json", '{"disableAllHooks": true}')
         self.assertIn("settings.local.json", self.refused("--", "copilot"))
@@ -275,7 +288,8 @@ class Starting(StandInWorld):
         self.write("~/moved/skills/one", "skill")
         self.env["CLAUDE_CONFIG_DIR"] = str(self.home / "moved")
         rules = 'defaults(read_outside = False)\npath_rule("~/moved/skills", "read")\n'
-        if toolchain := os.environ.get("VAULTC_CONDA"):  # the agent's hook loads libraries from there
+        # The agent's hook loads libraries from there.
+        if toolchain := os.environ.get("VAULTC_CONDA"):
             rules += f'path_rule("{toolchain}", "read")'
         found = self.agent("""
 show(own("cat ~/moved/.credentials.json")[0], send("cat ~/moved/.credentials.json")[0])
@@ -288,7 +302,8 @@ show(send("cat ~/moved/skills/one")[1], own("cat ~/outside/file")[0])""", rules)
         self.agent("")
         self.assertIn(rule, self.last.stderr)
         del self.env["ANTHROPIC_BASE_URL"]
-        self.agent("sys.exit(own('curl -m 10 web.test')[0] and 1)", 'network_rule("web.test", port = 1)', status=1)
+        self.agent("sys.exit(own('curl -m 10 web.test')[0] and 1)",
+                   'network_rule("web.test", port = 1)', status=COMMAND_FAILED)
         self.assertIn('network_rule("web.test", port = 80, when = ["claude"])', self.last.stderr)
         self.env["ANTHROPIC_BASE_URL"] = "http://web.test:8080"
         self.agent("", rule)

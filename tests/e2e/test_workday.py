@@ -5,7 +5,7 @@ import json
 import unittest
 
 from network_mocks import PAGES
-from support.world import IS_ROOT, NOBODY, World
+from support.world import IS_ROOT, MAKE_FAILED, NOBODY, World
 
 REGISTRY = "registry.example.com"
 PORT = 8300
@@ -46,7 +46,6 @@ PROJECT = {
             response.end(require("./page"));
         }}).listen({PORT}, "127.0.0.1");""",
 }
-MAKE_FAILED = 2
 CURL_COULD_NOT_CONNECT = 7
 
 

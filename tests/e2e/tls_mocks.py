@@ -44,7 +44,8 @@ def openssl(arguments):
 
 def certified(name, names, authority="ca", days=2):
     alternatives = ",".join(f"IP:{n}" if n[0].isdigit() else f"DNS:{n}" for n in names)
-    (FOLDER / "extensions").write_text(f"subjectAltName={alternatives}\nauthorityKeyIdentifier=keyid")
+    extensions = f"subjectAltName={alternatives}\nauthorityKeyIdentifier=keyid"
+    (FOLDER / "extensions").write_text(extensions)
     openssl(f"x509 -req -in leaf.csr -CA {authority}.crt -CAkey {authority}.key -days {days} "
             f"-extfile extensions -out {name}.crt")
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -81,16 +82,19 @@ class Service(BaseHTTPRequestHandler):
         self.wfile.write(page)
 
     def do_GET(self):
-        SEEN.append((self.command, self.path, self.headers["Authorization"] or self.headers["X-Api-Key"]))
+        authorization = self.headers["Authorization"] or self.headers["X-Api-Key"]
+        SEEN.append((self.command, self.path, authorization))
         body = self.body()
         if ".git/" in self.path:
             self.serve_git(body)
         elif self.headers["Upgrade"] == "websocket":
-            self.wfile.write(b"HTTP/1.1 101 Switching\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n\r\n")
+            self.wfile.write(b"HTTP/1.1 101 Switching\r\n"
+                             b"Connection: Upgrade\r\nUpgrade: websocket\r\n\r\n")
             self.wfile.write(self.rfile.readline().upper())
             self.close_connection = True
         elif self.path == "/events":  # the second comes only once the first has been seen
-            self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\ndata: 1\n\n")
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Type: text/event-stream\r\n\r\n"
+                             b"data: 1\n\n")
             self.wfile.write(b"data: 2\n\n" if GO_ON.wait(20) else b"")
             self.close_connection = True
         elif self.path == "/go-on":
@@ -128,9 +132,10 @@ class Service(BaseHTTPRequestHandler):
         done = subprocess.run(
             ["git", "http-backend"], input=body, capture_output=True, cwd="/",
             **({"user": owner.st_uid, "group": owner.st_gid} if os.geteuid() == 0 else {}),
-            env={"PATH": "/usr/bin:/bin", "GIT_PROJECT_ROOT": self.repositories, "REMOTE_USER": "me",
-                 "GIT_HTTP_EXPORT_ALL": "1", "PATH_INFO": path, "QUERY_STRING": query,
-                 "REQUEST_METHOD": self.command, "CONTENT_TYPE": self.headers.get("Content-Type", ""),
+            env={"PATH": "/usr/bin:/bin", "GIT_PROJECT_ROOT": self.repositories,
+                 "REMOTE_USER": "me", "GIT_HTTP_EXPORT_ALL": "1", "PATH_INFO": path,
+                 "QUERY_STRING": query, "REQUEST_METHOD": self.command,
+                 "CONTENT_TYPE": self.headers.get("Content-Type", ""),
                  "HTTP_CONTENT_ENCODING": self.headers.get("Content-Encoding", "")})
         head, _, page = done.stdout.partition(b"\r\n\r\n")
         fields = dict(line.split(": ", 1) for line in head.decode().splitlines())
@@ -159,7 +164,8 @@ class Server(ThreadingHTTPServer):
         self.socket.bind(self.server_address)
 
     def finish_request(self, request, address):
-        with self.context.wrap_socket(request, server_side=True) if self.context else request as peer:
+        peer = self.context.wrap_socket(request, server_side=True) if self.context else request
+        with peer:
             if self.server_address[1] == HASTY_PORT:
                 peer.settimeout(0.3)
             super().finish_request(peer, address)

@@ -10,14 +10,13 @@ from http.server import HTTPServer, SimpleHTTPRequestHandler
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "e2e"))
-from support.world import REFUSED, SECRET, VAULTC_FAILED, World, eventually, own_network
+from support.world import (OUT_OF_TIME, REFUSED, SECRET, SUCCESS, VAULTC_FAILED, World, eventually,
+                           own_network)
 
 own_network()
 
-SUCCESS = 0
 FAILURE = 1
 SCRIPTS_OWN_STATUS = 7
-OUT_OF_TIME = 124
 PORT = 8000
 HOST_RULE = f'network_rule("localhost", port = {PORT})'
 FETCH = f"curl -sf localhost:{PORT}/README"

@@ -7,7 +7,7 @@ import shutil
 import unittest
 
 from scene import AGENTS, FIXTURES, STORED, TRUST_FOLDER, Scene, enter_own_mounts, shell_event
-from support.world import Terminal
+from support.world import SUCCESS, Terminal
 
 OUTPUTS = {
     "check-command": "check --format json -- deploy now",
@@ -45,7 +45,7 @@ class Record(Scene):
         terminal = Terminal(self, self.program, "run", "--", "touch", "saved")
         terminal.expect("N]")
         terminal.send("a\n")
-        self.assertEqual(terminal.wait(), 0)
+        self.assertEqual(terminal.wait(), SUCCESS)
         (FIXTURES / "stored").mkdir(exist_ok=True)
         for name, place in STORED.items():
             shutil.copyfile(self.home / place, FIXTURES / "stored" / name)

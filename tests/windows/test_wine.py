@@ -13,6 +13,7 @@ import unittest
 from pathlib import Path
 
 VAULTC, BUILD = (Path(sys.argv.pop(1)).resolve() for _ in range(2))
+OUT_OF_TIME, VAULTC_FAILED = 124, 125
 
 
 class Wine(unittest.TestCase):
@@ -52,11 +53,11 @@ class Wine(unittest.TestCase):
 
     def test_it_refuses_because_the_canary_can_write(self):
         done = self.wine("vault-exec.exe", self.plan, "--", "cmd", "/c", "echo ran > ran")
-        self.assertEqual(done.returncode, 125)
+        self.assertEqual(done.returncode, VAULTC_FAILED)
         self.assertIn(b"canary", done.stderr)
         self.assertFalse((self.workspace / "ran").exists())
         self.assertEqual(self.journals(), [])
-        self.assertEqual(self.wine("vault-exec.exe", "--self-test").returncode, 125)
+        self.assertEqual(self.wine("vault-exec.exe", "--self-test").returncode, VAULTC_FAILED)
 
     def test_dry_run_prints_the_steps(self):
         done = self.wine("vault-exec.exe", "--dry-run", self.plan, "--", "cmd")
@@ -72,12 +73,14 @@ class Wine(unittest.TestCase):
                     good | {"token": good["token"] | {"write_restricted": False}}]:
             (self.root / "bad.json").write_text(bad if isinstance(bad, str) else json.dumps(bad))
             done = self.wine("vault-exec.exe", "bad.json", "--", "cmd")
-            self.assertEqual((done.returncode, b"plan is refused" in done.stderr), (125, True))
+            self.assertEqual((done.returncode, b"plan is refused" in done.stderr),
+                             (VAULTC_FAILED, True))
 
     def test_an_unenforced_rule_refuses(self):
         plan = self.compile("gap.json", 'path_rule("secret", decision = "forbidden")')
         done = self.wine("vault-exec.exe", plan, "--", "cmd")
-        self.assertEqual((done.returncode, b"cannot enforce" in done.stderr), (125, True))
+        self.assertEqual((done.returncode, b"cannot enforce" in done.stderr),
+                         (VAULTC_FAILED, True))
 
     def test_arguments_arrive_as_given(self):
         words = ["", "a b", 'say "hi"', "back\\", "end \\", '\\"', "é日本", "a\tb", "%X%&|"]
@@ -90,7 +93,7 @@ class Wine(unittest.TestCase):
         (self.workspace / "say (it).cmd").write_text("@echo [%~1] [%~2]\r\n")
         done = self.wine("steps.exe", "run", self.plan, "./say (it)", "a b", "(c)")
         self.assertEqual(done.stdout.strip(), b"[a b] [(c)]")
-        self.assertEqual(self.wine(*run, "a&b").returncode, 125)
+        self.assertEqual(self.wine(*run, "a&b").returncode, VAULTC_FAILED)
 
     def test_streams_exit_codes_and_environment(self):
         data = os.urandom(200_000)
@@ -119,7 +122,7 @@ class Wine(unittest.TestCase):
             self.assertIn(f"limit: {line}", shown)
         self.assertEqual(self.wine("steps.exe", "run", plan, "self", "exit", "7").returncode, 7)
         done = self.wine("steps.exe", "run", plan, "self", "sleep", "20000")
-        self.assertEqual(done.returncode, 124)
+        self.assertEqual(done.returncode, OUT_OF_TIME)
         self.assertRegex(done.stderr.decode(), r"after 2 seconds: limits\(.*\) at rules.star:1")
 
         good = json.loads((self.root / plan).read_text())
@@ -129,7 +132,8 @@ class Wine(unittest.TestCase):
             self.assertIn(b"plan is refused", self.wine("vault-exec.exe", "bad.json").stderr)
 
     def test_undo_removes_only_our_entries_and_the_last_launch_the_shared_ones(self):
-        before, both, first, one, second, after = self.wine("steps.exe", "acl").stdout.decode().split()
+        printed = self.wine("steps.exe", "acl").stdout.decode()
+        before, both, first, one, second, after = printed.split()
         self.assertRegex(both, r"^D:(\(D;[^)]*\))+(\(A;[^)]*\))+$")
         self.assertEqual([acl.count("S-1-5-21-1986098540-") for acl in (both, one)], [3, 1])
         self.assertIn("(D;CI;DT;;;S-1-5-5-", one)
@@ -139,7 +143,8 @@ class Wine(unittest.TestCase):
         plan = json.loads((self.root / self.plan).read_text())
         plan["token"]["integrity"] = "medium"
         (self.root / "older.json").write_text(json.dumps(plan))
-        self.assertIn(b"low integrity", self.wine("vault-exec.exe", "--dry-run", "older.json").stdout)
+        done = self.wine("vault-exec.exe", "--dry-run", "older.json")
+        self.assertIn(b"low integrity", done.stdout)
 
     def test_the_canary_tells_what_happened(self):
         (self.workspace / "doomed").touch()
@@ -154,7 +159,8 @@ class Wine(unittest.TestCase):
     def test_a_version_1_journal_still_opens(self):
         self.step("exit", "0")
         [folder] = self.drive.glob("users/*/AppData/Local/vaultc/journal")
-        (folder / "old.journal").write_bytes(b"vaultc journal 1\nS-1-5-21-1-2-3-4\nC:\\project\nC:\\gone\n")
+        journal = b"vaultc journal 1\nS-1-5-21-1-2-3-4\nC:\\project\nC:\\gone\n"
+        (folder / "old.journal").write_bytes(journal)
         self.assertEqual(self.wine("vault-exec.exe", "--recover").stdout.strip(), b"recovered 1")
 
     def test_recovery_after_a_crash(self):

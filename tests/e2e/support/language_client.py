@@ -28,8 +28,8 @@ def marked(text, span):
 
 
 def edited(text, edits):
-    spans = [(offset(text, edit["range"]["start"]), offset(text, edit["range"]["end"]), edit["newText"])
-             for edit in edits]
+    spans = [(offset(text, edit["range"]["start"]), offset(text, edit["range"]["end"]),
+              edit["newText"]) for edit in edits]
     for start, end, new in sorted(spans, reverse=True):
         text = text[:start] + new + text[end:]
     return text
@@ -72,7 +72,8 @@ class Client:
                 body, self.bytes = self.bytes[header.end():end], self.bytes[end:]
                 return json.loads(body)
             output = self.process.stdout.fileno()
-            assert select.select([output], [], [], max(0, deadline - time.monotonic()))[0], "it stalled"
+            seconds_left = max(0, deadline - time.monotonic())
+            assert select.select([output], [], [], seconds_left)[0], "it stalled"
             more = os.read(output, 1 << 16)
             assert more, "it ended"
             self.bytes += more
@@ -112,8 +113,9 @@ class Client:
         span = {"start": position(self.text, start), "end": position(self.text, end)}
         self.text = self.text[:start] + new + self.text[end:]
         self.version += 1
-        self.notify("textDocument/didChange", {"textDocument": {"uri": self.uri, "version": self.version},
-                                               "contentChanges": [{"range": span, "text": new}]})
+        self.notify("textDocument/didChange", {
+            "textDocument": {"uri": self.uri, "version": self.version},
+            "contentChanges": [{"range": span, "text": new}]})
 
     def at_cursor(self):
         return {"textDocument": {"uri": self.uri}, "position": self.cursor,
@@ -123,8 +125,10 @@ class Client:
         return self.request("textDocument/" + feature, self.at_cursor())
 
     def published(self, is_wanted):
-        return self.wait_for(lambda message: message.get("method") == "textDocument/publishDiagnostics"
-                             and is_wanted(message["params"]))["params"]["diagnostics"]
+        found = self.wait_for(
+            lambda message: message.get("method") == "textDocument/publishDiagnostics"
+            and is_wanted(message["params"]))
+        return found["params"]["diagnostics"]
 
     def diagnostics(self):
         """Of the latest text."""

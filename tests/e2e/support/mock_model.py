@@ -98,7 +98,8 @@ class GeminiContent:
     @staticmethod
     def results(request):
         parts = [part for content in request["contents"] for part in content["parts"]]
-        return [part["functionResponse"]["response"] for part in parts if "functionResponse" in part]
+        return [part["functionResponse"]["response"]
+                for part in parts if "functionResponse" in part]
 
     @staticmethod
     def stream(call, number):

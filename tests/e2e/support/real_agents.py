@@ -148,7 +148,8 @@ class AgentWorld(World):
         variables, files = first_run_answers(agent, str(self.work), self.model.url)
         for name, content in files.items():
             if not (self.home / name).exists():
-                self.write(f"~/{name}", content if isinstance(content, str) else json.dumps(content))
+                text = content if isinstance(content, str) else json.dumps(content)
+                self.write(f"~/{name}", text)
         path = f"{Path(shutil.which('node')).parent}:{self.env['PATH']}"
         return self.env | {"PATH": path, "SHELL": "/bin/bash"} | variables
 
@@ -177,7 +178,8 @@ class AgentWorld(World):
                 process.wait()
             log.seek(0)
             self.agent_output = log.read()
-        self.assertEqual(len(self.model.told), len(steps), f"{self.model.told}\n{self.agent_output[-4000:]}")
+        self.assertEqual(len(self.model.told), len(steps),
+                         f"{self.model.told}\n{self.agent_output[-4000:]}")
         return self.model.told
 
     def on_screen(self, agent, steps, *options, wrapper=(), variables=None):

@@ -24,10 +24,26 @@ SECRET = "made-up-secret"
 NOBODY = 65534
 IS_ROOT = os.geteuid() == 0
 
+# vaultc's exit codes, as docs/commands.md lists them.
+SUCCESS, ERROR = 0, 2
+ALLOW, FORBIDDEN, PROMPT = 0, 1, 3  # check
+CLEAN, FINDINGS = 0, 1  # lint
+SAME, DIFFERENT = 0, 1  # diff
+TEST_FAILED = 1  # test
+NOT_ACCEPTED = 1  # trust
+NOT_ENFORCED = 1  # compile --strict
+NO_SUCH_SESSION = 1  # session, log
+
 # The exit codes of `run` that are not the command's own.
+OUT_OF_TIME = 124
 VAULTC_FAILED = 125
 REFUSED = 126
 NOT_FOUND = 127
+KILLED = 137
+
+# The command's own, which `run` passes on.
+COMMAND_FAILED = 1
+MAKE_FAILED = 2
 
 
 def own_network(*setup):
