@@ -8,13 +8,11 @@ from pathlib import Path
 
 from support import containers
 from support.hooks import HookWorld
-from support.world import (IS_ROOT, NOBODY, REFUSED, SECRET, VAULTC_FAILED, World, eventually,
-                           own_network)
+from support.world import (IS_ROOT, KILLED, LAYER_MISSING, NOBODY, REFUSED, SECRET, VAULTC_FAILED,
+                           World, eventually, own_network)
 
 own_network()
 
-FAILURE = 1
-KILLED = 137
 HIDE_ENV = 'path_rule("**/.env", decision = "forbidden")'
 SCRATCH = 'path_rule("~/outside", scratch = True)'
 UNDOABLE = 'prefix_rule(["rm"], "prompt", undoable = True)'
@@ -52,7 +50,7 @@ class MachineWorld(HookWorld):
 
     def layers(self, failing):
         """What `doctor` says of each layer, where just these fail."""
-        report = self.json("doctor", status=FAILURE if failing else 0)
+        report = self.json("doctor", status=LAYER_MISSING if failing else 0)
         layers = {entry["layer"]: entry for entry in report["layers"]}
         self.assertEqual([name for name in layers if not layers[name]["works"]], failing, layers)
         for name in failing:
@@ -230,7 +228,7 @@ class DockerOnLinux510(MachineWorld):
         done = self.sandboxed("touch ran", status=VAULTC_FAILED)
         self.assertIn("neither bubblewrap nor Landlock", done.stderr)
         self.assertFalse((self.work / "ran").exists())
-        sandbox = self.json("doctor", status=FAILURE)["layers"][-1]
+        sandbox = self.json("doctor", status=LAYER_MISSING)["layers"][-1]
         self.assertIn("neither bubblewrap", sandbox["detail"])
 
 

@@ -7,11 +7,11 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from support.world import SECRET, VAULTC_FAILED, World, also_as_ordinary_user, own_network
+from support.world import (COMMAND_FAILED, SECRET, VAULTC_FAILED, World, also_as_ordinary_user,
+                           own_network)
 
 own_network()
 
-FAILURE = 1
 PYTHON = "/usr/bin/python3 -c"
 TRACE = f"{PYTHON} 'import ctypes; exit(ctypes.CDLL(None).ptrace(0, 0, 0, 0) != 0)'"
 
@@ -266,7 +266,7 @@ class Artifacts(World):
             path_rule("/dev/kmsg")
             path_rule("README", decision = "forbidden")""")
         for text in "touch ../outside/new", "cat ../.ssh/key", "cat README", "test -e /dev/kmsg":
-            self.vaultc("run", "--", *text.split(), status=FAILURE)
+            self.vaultc("run", "--", *text.split(), status=COMMAND_FAILED)
             self.call(*text.split())
         self.vaultc("run", "--", "touch", "new")
 
@@ -276,7 +276,7 @@ class Artifacts(World):
         self.shell(f"bwrap {words} --seccomp 3 touch inside 3< ../filter.bpf")
         for refused in TRACE, "cat ../.ssh/key":
             self.call("sh", "-c", f"bwrap {words} --seccomp 3 {refused} 3< ../filter.bpf",
-                      status=FAILURE)
+                      status=COMMAND_FAILED)
             self.shell(refused)
 
     def test_doctor(self):

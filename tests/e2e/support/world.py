@@ -32,6 +32,7 @@ SAME, DIFFERENT = 0, 1  # diff
 TEST_FAILED = 1  # test
 NOT_ACCEPTED = 1  # trust
 NOT_ENFORCED = 1  # compile --strict
+LAYER_MISSING = 1  # doctor
 NO_SUCH_SESSION = 1  # session, log
 
 # The exit codes of `run` that are not the command's own.
