@@ -1,5 +1,6 @@
 #include "lint/diff.hpp"
 
+#include "base/arena.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/comparison.hpp"
@@ -304,6 +305,7 @@ void Comparison::doubt(const policy::Rule& rule, const std::string& summary) {
 }
 
 Difference diff(const Policy& before, const Policy& after, const compile::ProjectContext& context) {
+  const ArenaScope arena;
   Comparison comparison{.before = before, .after = after, .context = context};
   CommandComparer(comparison).run();
   compare_undoable(comparison);

@@ -3,6 +3,7 @@
 #include <set>
 #include <tuple>
 
+#include "base/arena.hpp"
 #include "base/format.hpp"
 #include "base/text.hpp"
 #include "lint/checks.hpp"
@@ -155,6 +156,7 @@ void report_idle_exception(Inspection& inspection, const policy::Rule& rule,
 }
 
 std::vector<Finding> lint_loaded(const load::Loader& loader, const Settings& settings) {
+  const ArenaScope arena;
   Inspection inspection{.policy = loader.policy(), .settings = settings};
   check_wording(inspection);
   check_hazards(inspection);
