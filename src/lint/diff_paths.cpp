@@ -48,6 +48,13 @@ Outcome outcome_of(const access::Files& files, std::string_view path, Access acc
   return decision == policy::Decision::prompt ? Outcome::prompt : Outcome::forbidden;
 }
 
+std::vector<std::string> summaries_of(const std::vector<PathRule>& rules, const Policy& policy) {
+  std::vector<std::string> summaries;
+  summaries.reserve(rules.size());
+  for (const PathRule& rule : rules) summaries.push_back(summary(rule, policy));
+  return summaries;
+}
+
 // One policy's path rules, in one view.
 class PathSide {
  public:
@@ -59,9 +66,16 @@ class PathSide {
   // With no command.
   const access::Files& files() const { return files_; }
   std::vector<PathRule> during(const Fits& fits) const { return rules_.during(fits); }
+  // All that `files` is made from.
+  std::vector<std::string> lasting_summaries() const {
+    std::vector<std::string> summaries = summaries_of(rules_.always(), policy_);
+    for (const policy::Defaults& call : policy_.defaults) summaries.push_back(summary(call));
+    return summaries;
+  }
 
-  // The table with `more` rules, which need be right only for `paths`.
-  access::Files files_with(std::vector<PathRule> more, const Paths& paths) const {
+  // The table with `more` rules, which need be right only for `paths`. Nothing if that is `files`.
+  std::optional<access::Files> files_with(std::vector<PathRule> more, const Paths& paths) const {
+    if (more.empty()) return std::nullopt;
     if (rules_.always().size() <= few_path_rules) {
       more.insert(more.end(), rules_.always().begin(), rules_.always().end());
       return table(std::move(more));
@@ -128,11 +142,17 @@ class PathComparer {
     std::vector<PathRule> old_rules = before_.during(occasion.before);
     std::vector<PathRule> new_rules = after_.during(occasion.after);
     if (old_rules.empty() && new_rules.empty()) return;
+    // Each table has the whole base profile in it, so those that cannot differ are not made.
+    if (have_same_lasting_rules_ &&
+        summaries_of(old_rules, both_.before) == summaries_of(new_rules, both_.after))
+      return;
     Paths paths;
     add_reached(paths, old_rules);
     add_reached(paths, new_rules);
-    compare(before_.files_with(std::move(old_rules), paths),
-            after_.files_with(std::move(new_rules), paths), paths, occasion.command);
+    const std::optional<access::Files> before = before_.files_with(std::move(old_rules), paths);
+    const std::optional<access::Files> after = after_.files_with(std::move(new_rules), paths);
+    compare(before ? *before : before_.files(), after ? *after : after_.files(), paths,
+            occasion.command);
   }
 
   void compare(const access::Files& before, const access::Files& after, const Paths& paths,
@@ -163,6 +183,7 @@ class PathComparer {
   PathTables& tables_;
   PathSide before_;
   PathSide after_;
+  bool have_same_lasting_rules_ = before_.lasting_summaries() == after_.lasting_summaries();
   Paths samples_ = {other_path};  // of the rules with no `when`
   bool differs_ = false;
 };

@@ -240,6 +240,13 @@ class Diff(Review):
         self.assertRegex(lines,
                          r"^looser .* A_TOKEN, during npm or yarn add: forbidden -> allow\n$")
 
+    def test_a_lifted_restriction_counts_for_an_unchanged_conditional_grant(self):
+        grant = 'path_rule("~/outside/sub", "write", when = ["make"])'
+        self.write("old.star", grant + '\npath_rule("~/outside", "write", "forbidden")')
+        self.write("new.star", grant)
+        lines = self.vaultc("diff", "old.star", "new.star", status=DIFFERENT).stdout
+        self.assertRegex(lines, r"^looser .*/outside/sub, during make: forbidden -> allow\n$")
+
     def test_it_never_guesses_same(self):
         result = self.diff(['prefix_rule(["t", regex("a+")])'],
                            ['prefix_rule(["t", regex("a{1,9}")])'], DIFFERENT)
