@@ -1,8 +1,11 @@
 #pragma once
 
-// <sys/mount.h>, with the calls that glibc declares only from 2.36 on.
+// <sys/mount.h>, with the calls that glibc declares only from 2.36 on, and the attributes
+// that most mounts have.
 
 #include <sys/mount.h>
+
+#include <cstdint>
 
 #if defined(__GLIBC__) && !__GLIBC_PREREQ(2, 36)
 #include <linux/mount.h>
@@ -35,3 +38,10 @@ inline int fsmount(int settings, unsigned flags, unsigned attributes) {
   return static_cast<int>(syscall(SYS_fsmount, settings, flags, attributes));
 }
 #endif
+
+namespace vaultc::exec {
+
+inline constexpr std::uint64_t plain_files = MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
+inline constexpr std::uint64_t read_only_files = plain_files | MOUNT_ATTR_RDONLY;
+
+}  // namespace vaultc::exec

@@ -25,11 +25,6 @@ bool change_mount(int mount, mount_attr change, Depth depth) {
   return mount_setattr(mount, "", flags, &change, sizeof change) == 0;
 }
 
-FileKind kind_of_open(int file) {
-  struct stat status {};
-  return fstat(file, &status) == 0 && S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::file;
-}
-
 // Over the path itself, in the tree that we see.
 void guard_in_place(int root, int null_device, const std::string& path, bool hides_it) {
   const Descriptor target = open_without_links(root, path);
@@ -73,6 +68,11 @@ Descriptor open_without_links(int root, const std::string& path) {
   return Descriptor(static_cast<int>(syscall(SYS_openat2, root, relative, &how, sizeof how)));
 }
 
+FileKind kind_of_open(int file) {
+  struct stat status {};
+  return fstat(file, &status) == 0 && S_ISDIR(status.st_mode) ? FileKind::folder : FileKind::file;
+}
+
 Descriptor copy_of_tree(int source, std::uint64_t attributes) {
   Descriptor copy(
       open_tree(source, "", OPEN_TREE_CLONE | OPEN_TREE_CLOEXEC | AT_EMPTY_PATH | AT_RECURSIVE));
@@ -97,9 +97,8 @@ Descriptor new_file_system(const char* type, MountOptions options, std::uint64_t
 }
 
 Descriptor cover_for(FileKind kind, int null_device) {
-  constexpr std::uint64_t inert = MOUNT_ATTR_RDONLY | MOUNT_ATTR_NODEV | MOUNT_ATTR_NOSUID;
-  return kind == FileKind::folder ? new_file_system("tmpfs", {{"mode", "0"}}, inert)
-                                  : copy_of_tree(null_device, inert);
+  return kind == FileKind::folder ? new_file_system("tmpfs", {{"mode", "0"}}, read_only_files)
+                                  : copy_of_tree(null_device, read_only_files);
 }
 
 void attach(const Descriptor& mount, int target, const std::string& path_for_messages) {

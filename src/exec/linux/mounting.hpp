@@ -17,6 +17,8 @@ bool kernel_has_mount_attributes();
 
 // The absolute `path`, taken from `root`. It may itself be a link. Invalid if there is none.
 Descriptor open_without_links(int root, const std::string& path);
+// A folder, or else a file.
+FileKind kind_of_open(int file);
 
 // These three give a mount that is attached nowhere yet, and throw if they cannot.
 // `attributes` are MOUNT_ATTR_* flags.

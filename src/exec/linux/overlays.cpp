@@ -24,8 +24,6 @@ namespace {
 
 constexpr auto fuse_magic = 0x65735546;  // <linux/magic.h> has it only from 5.17 on
 
-constexpr std::uint64_t layer_attributes = MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
-
 Descriptor open_folder(const std::string& host_root, const std::string& path) {
   const Descriptor root(open(child_path(host_root, ".").c_str(), O_PATH | O_CLOEXEC));
   Descriptor folder = open_without_links(root.get(), child_path(path, "."));
@@ -55,7 +53,7 @@ Descriptor new_overlay(const std::string& host_root, const std::string& store,
                           {"workdir", name_of(work).c_str()},
                           {"userxattr", nullptr},
                           {"volatile", nullptr}},
-                         layer_attributes);
+                         plain_files);
 }
 
 // Whether a name was added to the folder itself, or removed, since the layer was made.
@@ -132,7 +130,7 @@ Descriptor mount_layers_in_store(const recipe::Recipe& recipe) {
     if (is_mounted && exists(overlay_folder(recipe.layer_store, layer))) continue;
     umount2(place.c_str(), MNT_DETACH);
     if (const std::string plain = plain_folder(recipe.layer_store, layer); exists(plain)) {
-      attach_at(copy_of_tree(open_folder(host_root, plain).get(), layer_attributes), place);
+      attach_at(copy_of_tree(open_folder(host_root, plain).get(), plain_files), place);
     } else {
       retire(host_root + recipe.layer_store, layer);  // what a failed attempt has left
       attach_at(new_overlay(host_root, recipe.layer_store, layer), place);
@@ -148,7 +146,7 @@ bool mount_plain_layer(const Descriptor& mount_namespace, const std::string& pla
     // A mount can be copied only from one's own namespace, and the command's hides this one.
     if (setns(owner.get(), CLONE_NEWUSER) != 0 || unshare(CLONE_NEWNS) != 0) _exit(exit_failed);
     try {
-      const Descriptor layer = copy_of_tree(open_folder("", plain).get(), layer_attributes);
+      const Descriptor layer = copy_of_tree(open_folder("", plain).get(), plain_files);
       if (setns(mount_namespace.get(), CLONE_NEWNS) != 0) _exit(exit_failed);
       attach(layer, open_folder("", folder).get(), folder);
     } catch (const Error&) {

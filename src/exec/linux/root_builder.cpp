@@ -5,20 +5,13 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include <array>
-#include <climits>
-
 #include "base/diagnostic.hpp"
 #include "base/text.hpp"
 #include "exec/linux/mounting.hpp"
+#include "host/disk.hpp"
 
 namespace vaultc::exec {
 namespace {
-
-bool is_folder(int file) {
-  struct stat status {};
-  return fstat(file, &status) == 0 && S_ISDIR(status.st_mode);
-}
 
 // Some hosts make one device a link to another, as `random` to `urandom`.
 Descriptor open_device(int host, const std::string& path) {
@@ -55,8 +48,7 @@ Descriptor make_if_missing(int root, const std::string& path, FileKind kind) {
 }
 
 void put_at(int root, const std::string& path, const Descriptor& mount) {
-  const FileKind kind = is_folder(mount.get()) ? FileKind::folder : FileKind::file;
-  attach(mount, make_if_missing(root, path, kind).get(), path);
+  attach(mount, make_if_missing(root, path, kind_of_open(mount.get())).get(), path);
 }
 
 Descriptor new_tmpfs(const char* mode) {
@@ -92,10 +84,8 @@ void add_terminals(int root, int host, const std::string& console) {
 }
 
 std::string terminal_name() {
-  std::array<char, PATH_MAX> name{};
-  if (isatty(STDOUT_FILENO) == 0 || readlink("/proc/self/fd/1", name.data(), name.size() - 1) <= 0)
-    return {};
-  return name.data();
+  if (isatty(STDOUT_FILENO) == 0) return {};
+  return host::real_disk().link_target("/proc/self/fd/1");
 }
 
 void RootBuilder::add(const bwrap::Mount& mount) {

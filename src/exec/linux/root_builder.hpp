@@ -16,9 +16,6 @@
 
 namespace vaultc::exec {
 
-inline constexpr std::uint64_t plain_files = MOUNT_ATTR_NOSUID | MOUNT_ATTR_NODEV;
-inline constexpr std::uint64_t read_only_files = plain_files | MOUNT_ATTR_RDONLY;
-
 // Modes must not depend on the user's mask.
 class PlainMask {
  public:
