@@ -47,7 +47,7 @@ struct Outcome {
 // A command while its layers are being found.
 struct OpenCommand {
   std::size_t index = 0;
-  const std::optional<Word>& input;
+  const Word* input = nullptr;
   std::optional<Folders> moved;  // where it leaves the shell, if it succeeds
 };
 
@@ -74,8 +74,7 @@ class Tracer {
 
   Trace of_command(std::span<const std::string> words) && {
     const Launched& command = keep({{.words = shell::known_words(words)}})[0];
-    if (!words.empty())
-      separate_command(shell_join(words), command.words, std::nullopt, {}, start_);
+    if (!words.empty()) separate_command(shell_join(words), command.words, nullptr, {}, start_);
     return finish();
   }
 
@@ -197,8 +196,8 @@ class Tracer {
                          const Folders& folders) {
     if (command.words.empty() && command.assignments.empty() && command.redirections.empty())
       return {folders, folders};
-    const std::optional<Word> input = command.input ? std::optional(*command.input) : std::nullopt;
-    OpenCommand open{.index = add_command(command.text, frame, folders), .input = input};
+    OpenCommand open{.index = add_command(command.text, frame, folders),
+                     .input = command.input.get()};
     traced(open).redirections = command.redirections;
     traced(open).has_unknown_input = command.input && !command.input->is_known();
     if (!command.words.empty()) {
@@ -212,8 +211,8 @@ class Tracer {
     return {folders, folders};
   }
 
-  void separate_command(std::string_view text, Words words, const std::optional<Word>& input,
-                        const Frame& frame, const Folders& folders) {
+  void separate_command(std::string_view text, Words words, const Word* input, const Frame& frame,
+                        const Folders& folders) {
     OpenCommand open{.index = add_command(text, frame, folders), .input = input};
     add_layer(open, words, {}, frame, folders);
   }

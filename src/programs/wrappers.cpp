@@ -65,7 +65,7 @@ class Unwrapper {
     if (!operands.empty()) rest_ = {operands[0], words_.data() + words_.size()};
   }
 
-  void run(const std::optional<Word>& input) {
+  void run(const Word* input) {
     const bool has_idle_verb = !rest_.empty() && rest_[0].is_known() &&
                                !looks_like_option(rest_[0].text) &&
                                is_listed(program_.idle_options, rest_[0].text);
@@ -208,7 +208,7 @@ class Unwrapper {
     shell_of_its_own();
   }
 
-  void shell(const std::optional<Word>& input) {
+  void shell(const Word* input) {
     const Words rest = rest_.subspan(!rest_.empty() && rest_[0].is("-") ? 1 : 0);
     const bool reads_input = rest.empty() || reading_.find("-s") != nullptr ||
                              rest[0].text.starts_with("/dev/") ||
@@ -217,7 +217,7 @@ class Unwrapper {
       if (!rest.empty()) script(rest[0]);
     } else if (reads_input) {
       const bool reads_standard_input = rest.empty() || reading_.find("-s") != nullptr;
-      if (input && reads_standard_input) return script(*input);
+      if (input != nullptr && reads_standard_input) return script(*input);
       doubt("runs whatever script it is fed");
     } else {
       add(Kind::wrapped, rest).transparent = false;  // so a restriction on the file holds
@@ -298,7 +298,7 @@ bool may_launch_others(const std::string& key) {
          is_part_of_a_suite(key);
 }
 
-std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input) {
+std::vector<Launched> launched_by(const Invocation& invocation, const Word* input) {
   std::vector<Launched> launched;
   for (const Reading& reading : invocation.readings()) {
     for (const Program* program : reading.path) {

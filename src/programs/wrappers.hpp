@@ -34,8 +34,8 @@ struct Launched {
 // False only if `launched_by` gives nothing for any command with this `program_key`.
 bool may_launch_others(const std::string& key);
 
-// `input` is a here-document or here-string, which a shell would run.
-std::vector<Launched> launched_by(const Invocation& invocation, const std::optional<Word>& input);
+// `input` is a here-document or here-string, which a shell would run, or null.
+std::vector<Launched> launched_by(const Invocation& invocation, const Word* input);
 
 // What a command may run because of the variables that it is given, as with `GIT_EDITOR=...`.
 std::vector<Launched> launched_through(std::span<const shell::Assignment> assignments);

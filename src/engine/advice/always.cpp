@@ -22,7 +22,7 @@ bool runs_other_code(const std::vector<std::string>& words, const policy::Policy
                            hazard.kind == Kind::wrapper;
     return runs_code && split_words(hazard.command)[0] == name;
   };
-  return !launched_by(invocation, std::nullopt).empty() ||
+  return !launched_by(invocation, nullptr).empty() ||
          std::ranges::any_of(programs::known_hazards(), is_it);
 }
 
