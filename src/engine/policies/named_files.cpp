@@ -102,8 +102,9 @@ void vet_named_files(const Options& options, std::span<const std::string> names)
 
 std::vector<std::string> vetted_files(const Options& options, std::span<const std::string> names) {
   if (names.empty()) return vetted_project_files(options);
-  vet_named_files(options, names);
-  return load::policy_files(names);
+  std::vector<std::string> files = load::policy_files(names);
+  for (const std::string& file : files) vet(options, file);
+  return files;
 }
 
 std::string read_named_file(const Options& options, const std::string& name) {
