@@ -129,12 +129,12 @@ class Preparation {
     } catch (const Damage& damage) {
       throw_damaged(preview_.checkpoint.id, damage.what());
     }
-    leave_rebuilt(found.rebuilt);
+    add_rebuilt_leftovers(found.rebuilt);
     return true;
   }
 
   // Nobody can tell whether these have changed, so no undo may seem to have restored them.
-  void leave_rebuilt(const std::vector<std::string>& folders) {
+  void add_rebuilt_leftovers(const std::vector<std::string>& folders) {
     std::vector<Leftover>& leftovers = preview_.differences.leftovers;
     std::set<std::string> named;
     for (const Leftover& leftover : leftovers) named.insert(leftover.path);

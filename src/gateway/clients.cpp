@@ -24,7 +24,7 @@ void Client::consent(const access::Endpoint& subject, const std::string& name,
 
 void Client::consent(plan::HostQuestion question, Consented done) {
   const Subject subject(question.subject, question.request);
-  const bool may_ask = !has_left_ && consents_.size() < consent_limit;
+  const bool may_ask = !is_silent_ && consents_.size() < consent_limit;
   if (!may_ask && !consents_.contains(subject)) return done(false);
   Consent& known = consents_[subject];
   if (known.answer) return done(*known.answer);
@@ -57,20 +57,20 @@ plan::HostRefused Client::refusal(const access::Endpoint& subject,
 }
 
 void Client::report(const plan::HostRefused& refused) {
-  if (has_left_ || reported_.size() > plan::host_report_limit) return;
+  if (is_silent_ || reported_.size() > plan::host_report_limit) return;
   if (!reported_.emplace(refused.subject, refused.cause).second) return;
   const plan::HostRefused last{.cause = plan::HostRefused::Cause::too_many_to_report};
   events_.add({.client = id_, .what = reported_.size() > plan::host_report_limit ? last : refused});
 }
 
 void Client::report(const plan::RequestRefused& refused) {
-  if (has_left_ || refused_requests_.size() >= plan::host_report_limit) return;
+  if (is_silent_ || refused_requests_.size() >= plan::host_report_limit) return;
   if (refused_requests_.insert(subject_of(refused) + reason_of(refused)).second)
     events_.add({.client = id_, .what = refused});
 }
 
 void Client::report(const plan::CredentialUsed& used) {
-  if (has_left_ || used_credentials_.size() >= plan::host_report_limit) return;
+  if (is_silent_ || used_credentials_.size() >= plan::host_report_limit) return;
   if (used_credentials_.emplace(used.host, used.rule.summary).second)
     events_.add({.client = id_, .what = used});
 }
@@ -80,7 +80,7 @@ void Client::report_name(const std::string& name) {
 }
 
 void Client::report_reached(const access::Endpoint& subject) {
-  if (!has_left_ && reached_.size() < plan::host_report_limit && reached_.insert(subject).second)
+  if (!is_silent_ && reached_.size() < plan::host_report_limit && reached_.insert(subject).second)
     events_.add({.client = id_, .what = plan::HostReached{.subject = subject}});
 }
 
@@ -110,7 +110,7 @@ bool Client::may_fetch_records(const std::string& name) {
 
 void Client::fall_silent() {
   while (!open_questions_.empty()) answer(open_questions_.begin()->first, false);
-  has_left_ = true;
+  is_silent_ = true;
 }
 
 void Clients::add(ClientId id, access::Hosts hosts, InspectorDoor inspector) {

@@ -73,7 +73,7 @@ class Client {
   std::set<Subject> used_credentials_;  // with the rule's summary
   std::set<access::Endpoint> reached_;
   std::set<std::string> services_;  // that were looked up on the strength of their host's name
-  bool has_left_ = false;
+  bool is_silent_ = false;
 };
 
 using ClientRef = std::shared_ptr<Client>;

@@ -167,8 +167,8 @@ std::optional<plan::Event> Notices::conclude_git_work(const Call& call, const Fo
     return std::nullopt;
   }
   refused->objection = objection;
-  const bool is_new = told_.size() < most_news_told && told_.emplace(target.path, objection).second;
-  return is_new ? std::move(*refused) : if_new(std::move(refused));
+  return take_turn_to_tell(target.path, objection) ? std::move(*refused)
+                                                   : if_new(std::move(refused));
 }
 
 std::optional<plan::Event> Notices::refuse_change(const Call& call, plan::PathRefused refused) {
@@ -192,9 +192,12 @@ void Notices::note_later_files(const Call& call, const Found& target, FileKind k
   }
 }
 
+bool Notices::take_turn_to_tell(const std::string& path, const std::string& detail) {
+  return told_.size() < most_news_told && told_.emplace(path, detail).second;
+}
+
 void Notices::tell(plan::FileNews news) {
-  if (told_.size() < most_news_told && told_.emplace(news.path, news.detail).second)
-    suspicion_.deeds().news.push_back(std::move(news));
+  if (take_turn_to_tell(news.path, news.detail)) suspicion_.deeds().news.push_back(std::move(news));
 }
 
 void Notices::expect_outcome(const Call& call, const Found& target, bool should_work) {

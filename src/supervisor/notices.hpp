@@ -38,6 +38,8 @@ class Notices {
                                                const GitWork::Outcome& outcome);
   std::optional<plan::Event> refuse_change(const exec::Call& call, plan::PathRefused refused);
   void note_later_files(const exec::Call& call, const exec::Found& target, FileKind kind);
+  // False if this has been told, or too much else has.
+  bool take_turn_to_tell(const std::string& path, const std::string& detail);
   // Leaves it for the next sweep to report, unless it has been.
   void tell(plan::FileNews news);
   void expect_outcome(const exec::Call& call, const exec::Found& target, bool should_work);

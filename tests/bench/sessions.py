@@ -72,23 +72,27 @@ def session(bench: Bench, *policy: str) -> Iterator[Job]:
         seconds(bench.job("session", "end", NAME))
 
 
-def joining(bench: Bench) -> list[Figure]:
+def start_ratios(bench: Bench) -> tuple[float, float]:
+    """`run true` in a session and beside it, each against bare bubblewrap."""
     with session(bench) as true:
         bare, joined, alone = bench.medians(
             200, Job([*BARE_BWRAP, "true"]), true, bench.job("run", "--", "true"), compare=False)
-    return [Figure("run true in a session: times bare bwrap", joined / bare, 0.8),
-            Figure("run true beside a session: times bare bwrap", alone / bare, 2.1)]
+    return joined / bare, alone / bare
+
+
+def joining(bench: Bench) -> list[Figure]:
+    joined, alone = start_ratios(bench)
+    return [Figure("run true in a session: times bare bwrap", joined, 0.8),
+            Figure("run true beside a session: times bare bwrap", alone, 2.1)]
 
 
 def lived_in(bench: Bench) -> list[Figure]:
     """Each secret and each cache in the home folder is a mount."""
     for name in LIVED_IN_HOME:
         write(str(Path.home() / name), "made up")
-    with session(bench) as true:
-        bare, joined, alone = bench.medians(
-            200, Job([*BARE_BWRAP, "true"]), true, bench.job("run", "--", "true"), compare=False)
-    return [Figure("run true in a session, a lived-in home: times bare bwrap", joined / bare),
-            Figure("run true alone, a lived-in home: times bare bwrap", alone / bare)]
+    joined, alone = start_ratios(bench)
+    return [Figure("run true in a session, a lived-in home: times bare bwrap", joined),
+            Figure("run true alone, a lived-in home: times bare bwrap", alone)]
 
 
 def unpacking(bench: Bench) -> list[Figure]:
