@@ -121,7 +121,9 @@ class UnderTheHook(AgentWorld):
         self.set_up("codex")
         self.assertEqual(state(), "unguarded")
         screen = self.on_screen("codex", [ASKED])
-        screen.answer("Trust all and continue", "2", "Enter")
+        # Enter must wait for the cursor, since Codex may drop the key that moves it.
+        screen.answer("› 1. Review hooks", "2")
+        screen.answer("› 2. Trust all and continue", "Enter")
         self.asks(screen, "Would you like to run", "y")
         self.assertEqual(state(), "guarded")
 
